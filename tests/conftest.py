@@ -1,0 +1,37 @@
+"""Fixtures that every test may use, and the rule that CI allows no skipped test."""
+
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+ROOT = Path(__file__).parents[1]
+
+settings.register_profile("quick", derandomize=True, deadline=None, max_examples=25, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def test_data():
+    """The folder of real benchmark data, which is not part of the repository."""
+    folder = Path(os.environ.get("ZSDA_TEST_DATA", ROOT.parent / "shared" / "data"))
+    if not folder.is_dir():
+        pytest.skip("No benchmark data: set ZSDA_TEST_DATA to their folder.")
+    return folder
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_cache(tmp_path_factory):
+    """Keep the user's own download cache out of the tests."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("ZSDA_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if os.environ.get("ZSDA_NO_SKIP") and report.skipped and not hasattr(report, "wasxfail"):
+        report.outcome = "failed"
+    return report

@@ -1,0 +1,1 @@
+"""Data sets: the container, the built-in sets, readers and downloads."""

@@ -1,0 +1,199 @@
+"""Rows from several domains, and their split into sources and targets."""
+
+import hashlib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from zsda_core.registry import Task
+from zsda_core.validation import is_blank
+
+Names = str | int | Iterable[str | int] | None
+
+
+@dataclass(eq=False, repr=False, init=False)
+class DomainDataset:
+    """Features, labels and a domain name for every row.
+
+    Parameters
+    ----------
+    X : array or DataFrame of shape (n_rows, n_features)
+    y : array of shape (n_rows,)
+        Classes or numbers. None, NaN and the empty string mean unlabelled.
+    domain : array of shape (n_rows,)
+        Domain names, stored as strings.
+    labelled : array of bool, optional
+        Marks further rows as unlabelled where False.
+    task : {"classification", "regression"}, optional
+        By default regression if the labels are floats that are not all whole.
+    **details
+        Any of the attributes below.
+
+    Attributes
+    ----------
+    name, description : str
+    feature_names : list of str or None
+    row_ids, groups : array of shape (n_rows,) or None
+        The input's own ids; and groups, such as patients, that a validation split keeps whole.
+    attributes : dict
+        Facts about whole domains, as ``{attribute: {domain: value}}``.
+    image_shape : (height, width) or None
+        Set where the features are grey pixels in [0, 1].
+    thumbnails : sequence of bytes or None
+        A small JPEG per row.
+    notes : list of str
+        What the reader decided, dropped or suspects, to show to the user.
+
+    Examples
+    --------
+    >>> data = DomainDataset([[0.0], [1.0], [2.0]], ["a", "b", "a"], ["lab", "lab", "field"])
+    >>> X, y, sample_domain = data.pack(target="field")
+    >>> y.tolist(), sample_domain.tolist()
+    (['a', 'b', ''], [0, 0, -2])
+    """
+
+    X: np.ndarray
+    y: np.ndarray
+    domain: np.ndarray
+    labelled: np.ndarray
+    task: Task
+    name: str = "data"
+    description: str = ""
+    feature_names: list[str] | None = None
+    row_ids: np.ndarray | None = None
+    groups: np.ndarray | None = None
+    attributes: dict[str, dict[str, Any]] = field(default_factory=dict)
+    image_shape: tuple[int, int] | None = None
+    thumbnails: Sequence[bytes] | None = None
+    notes: list[str] = field(default_factory=list)
+
+    def __init__(
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        domain: ArrayLike,
+        labelled: ArrayLike | None = None,
+        task: Task | None = None,
+        **details: Any,
+    ) -> None:
+        self.attributes, self.notes = {}, []
+        if isinstance(X, pd.DataFrame):
+            self.feature_names = [str(column) for column in X.columns]
+        self.X = np.asarray(X)
+        if self.X.dtype not in (np.float32, np.float64):
+            self.X = self.X.astype(np.float32 if self.X.itemsize <= 2 else np.float64)
+        self.y, self.domain = np.asarray(y), np.asarray(domain).astype(str)
+        if self.X.ndim != 2 or 0 in self.X.shape:
+            raise ValueError(
+                f"X must be a table of rows and features; its shape is {self.X.shape}."
+            )
+        for label, values in (("y", self.y), ("domain", self.domain), ("labelled", labelled)):
+            if values is not None and np.shape(values) != (len(self.X),):
+                raise ValueError(
+                    f"{label} has shape {np.shape(values)}, but X has {len(self.X)} rows."
+                )
+        self.labelled = ~is_blank(self.y)
+        if labelled is not None:
+            self.labelled &= np.asarray(labelled, dtype=bool)
+        fractional = self.y.dtype.kind == "f" and (self.y[self.labelled] % 1 != 0).any()
+        self.task = task or ("regression" if fractional else "classification")
+        for key, value in details.items():
+            if key not in self.__dataclass_fields__:
+                raise TypeError(f"DomainDataset got an unexpected argument {key!r}")
+            setattr(self, key, value)
+
+    def __repr__(self) -> str:
+        rows, features = self.X.shape
+        return f"<DomainDataset {self.name}: {rows} × {features}, {len(self.domain_names)} domains>"
+
+    @cached_property
+    def domain_names(self) -> list[str]:
+        """In order of first appearance. A source's code in ``pack`` is its index here."""
+        return [str(name) for name in pd.unique(self.domain)]
+
+    @cached_property
+    def classes(self) -> np.ndarray | None:
+        """The sorted labels of all labelled rows, or None for regression."""
+        return np.unique(self.y[self.labelled]) if self.task == "classification" else None
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A hash of everything that a fit can depend on."""
+        digest = hashlib.sha256(repr((self.X.shape, self.task, self.feature_names)).encode())
+        digest.update(np.ascontiguousarray(self.X).data)
+        for column in (self.y, self.domain, self.labelled, self.groups):
+            digest.update(repr(None if column is None else column.tolist()).encode())
+        return digest.hexdigest()
+
+    def rows(self, domains: Names) -> np.ndarray:
+        """The indices of the rows of one or several domains, in order."""
+        return np.flatnonzero(np.isin(self.domain, self._known(domains)))
+
+    def roles(self, target: Names = None, sources: Names = None) -> tuple[list[str], list[str]]:
+        """The targets and the sources, checked. Sources default to all other labelled domains."""
+        targets = self._known(target)
+        has_labels = set(self.domain[self.labelled].tolist())
+        if sources is None:
+            chosen = [d for d in self.domain_names if d not in targets and d in has_labels]
+        else:
+            chosen = self._known(sources)
+        for name in chosen:
+            if name in targets:
+                raise ValueError(f"Domain {name!r} cannot be both a source and a target.")
+            if name not in has_labels:
+                raise ValueError(f"Domain {name!r} has no labels, so it cannot be a source.")
+        if not chosen:
+            raise ValueError("There is no source: at least one labelled domain must be left.")
+        return targets, chosen
+
+    def packed_rows(self, target: Names = None, sources: Names = None) -> np.ndarray:
+        """The rows that ``pack`` returns: the sources' labelled rows and all the targets'."""
+        targets, chosen = self.roles(target, sources)
+        in_source = np.isin(self.domain, chosen) & self.labelled
+        return np.flatnonzero(in_source | np.isin(self.domain, targets))
+
+    def pack(
+        self, target: Names = None, sources: Names = None
+    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """``X, y, sample_domain`` for an estimator, in row order, with target labels masked.
+
+        The source ``domain_names[i]`` gets the code ``i``, and as a target it gets ``-i - 1``.
+        """
+        targets, chosen = self.roles(target, sources)
+        rows = self.packed_rows(targets, chosen)
+        codes = pd.Index(self.domain_names).get_indexer(self.domain[rows]).astype(np.int64)
+        is_target = np.isin(self.domain[rows], targets)
+        codes[is_target] = -codes[is_target] - 1
+        return self.X[rows], self.mask(self.y[rows], is_target), codes
+
+    def mask(self, y: np.ndarray, hidden: np.ndarray) -> np.ndarray:
+        """A copy of ``y`` with NaN, "", -1 or None where ``hidden``, as its type allows."""
+        blank: Any
+        if self.task == "regression" or y.dtype.kind == "f":
+            y, blank = y.astype(np.float64), np.nan
+        elif y.dtype.kind == "U":
+            y, blank = y.copy(), ""
+        elif y.dtype.kind in "iu" and -1 not in y[~hidden]:
+            y, blank = y.astype(np.int64), -1
+        else:
+            y, blank = y.astype(object), None
+        y[hidden] = blank
+        return y
+
+    def _known(self, names: Names) -> list[str]:
+        if names is None:
+            return []
+        if isinstance(names, str) or not isinstance(names, Iterable):
+            names = [names]
+        wanted = [str(name) for name in names]
+        for name in wanted:
+            if name not in self.domain_names:
+                shown = ", ".join(self.domain_names[:20])
+                more = ", …" if len(self.domain_names) > 20 else ""
+                raise ValueError(f"There is no domain {name!r}. The domains are: {shown}{more}.")
+        return list(dict.fromkeys(wanted))

@@ -1,0 +1,1 @@
+"""Protocols, metrics and the papers' tables."""

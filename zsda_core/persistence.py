@@ -1,0 +1,139 @@
+"""Model files: arrays and JSON in a safetensors container, never a pickle.
+
+An estimator takes part through two methods. ``_state()`` returns what it learned, as nested dicts
+and lists of arrays and JSON values. ``_restore(state)`` takes that back, and must not size anything
+from numbers in the file, which may be a stranger's. The attributes in ``_SHARED`` and
+``preprocessor_`` are stored for it, and are in place before ``_restore`` runs.
+"""
+
+import json
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import safetensors.numpy
+from safetensors import SafetensorError
+from sklearn.utils.validation import check_is_fitted
+
+from zsda_core import __version__
+from zsda_core.files import atomic_path
+from zsda_core.preprocessing import Preprocessor
+from zsda_core.registry import estimator_class
+
+FORMAT_VERSION = 1
+_SHARED = ("n_features_in_", "feature_names_in_", "classes_", "source_domains_")
+
+
+def save_model(model: Any, path: str | PathLike[str]) -> None:
+    """Write a fitted estimator to ``path``, atomically."""
+    content = model_to_bytes(model)
+    with atomic_path(path) as scratch:
+        scratch.write_bytes(content)
+
+
+def load_model(path: str | PathLike[str]) -> Any:
+    """Read an estimator that ``save_model`` wrote. It predicts as it did before."""
+    try:
+        content = Path(path).read_bytes()
+    except OSError as error:
+        raise ValueError(f"Cannot read the model file {path}: {error.strerror}.") from error
+    return model_from_bytes(content)
+
+
+def model_to_bytes(model: Any) -> bytes:
+    estimator_class(type(model).__name__)
+    check_is_fitted(model)
+    settings = model.get_params()
+    if isinstance(settings.get("random_state"), np.random.RandomState | np.random.Generator):
+        settings["random_state"] = None
+    tensors: dict[str, np.ndarray] = {}
+    content = {
+        "settings": settings,
+        "shared": {name: getattr(model, name) for name in _SHARED if hasattr(model, name)},
+        "preprocessing": vars(model.preprocessor_),
+        "state": model._state(),
+    }
+    header = {
+        "format_version": FORMAT_VERSION,
+        "written_by": __version__,
+        "estimator": type(model).__name__,
+        **_encode(content, "", tensors),
+    }
+    return safetensors.numpy.save(tensors, metadata={"zsda": json.dumps(header)})
+
+
+def model_from_bytes(content: bytes) -> Any:
+    header, tensors = _open(content)
+    model = estimator_class(str(header.get("estimator")))()
+    try:
+        stored = _decode(header, tensors)
+        model.set_params(**stored["settings"])
+        if "device" in stored["settings"]:
+            model.set_params(device="cpu")
+        for name in _SHARED:
+            if name in stored["shared"]:
+                setattr(model, name, stored["shared"][name])
+        model.preprocessor_ = Preprocessor(**stored["preprocessing"])
+        model._restore(stored["state"])
+        _try_out(model, max(tensor.size for tensor in tensors.values()))
+    except (LookupError, TypeError, ValueError, AttributeError, RuntimeError) as error:
+        raise ValueError(f"The model file is damaged: its parts do not fit ({error}).") from error
+    return model
+
+
+def _open(content: bytes) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+    try:
+        tensors = safetensors.numpy.load(content)
+    except (SafetensorError, KeyError) as error:
+        raise ValueError("This is not a zsda model file, or it was cut short.") from error
+    try:
+        # safetensors offers its metadata for files on disk only.
+        length = int.from_bytes(content[:8], "little")
+        header = json.loads(json.loads(content[8 : 8 + length])["__metadata__"]["zsda"])
+        newer = header["format_version"] > FORMAT_VERSION
+    except (KeyError, TypeError, ValueError, RecursionError) as error:
+        raise ValueError("This safetensors file is not a zsda model file.") from error
+    if newer:
+        raise ValueError(
+            f"The model file has format version {header['format_version']}, newer than this zsda "
+            f"reads ({FORMAT_VERSION}). Upgrade zsda to open it."
+        )
+    return header, tensors
+
+
+def _try_out(model: Any, largest_array: int) -> None:
+    """Use the model once, so that a damaged file fails now and not on a user's rows."""
+    if model.n_features_in_ > largest_array:
+        raise ValueError("it claims more features than it has weights")
+    rows = pd.DataFrame(
+        np.ones((2, model.n_features_in_)), columns=getattr(model, "feature_names_in_", None)
+    )
+    (model.predict if hasattr(model, "predict") else model.transform)(rows)
+
+
+def _encode(value: Any, path: str, tensors: dict[str, np.ndarray]) -> Any:
+    """``value`` as JSON, with each numeric array moved to ``tensors`` under its path."""
+    if isinstance(value, dict):
+        return {key: _encode(item, f"{path}/{key}", tensors) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_encode(item, f"{path}/{i}", tensors) for i, item in enumerate(value)]
+    if isinstance(value, np.ndarray) and value.dtype.kind in "OU":
+        return {"$text": value.tolist(), "object": value.dtype == object}
+    if isinstance(value, np.ndarray):
+        tensors[path] = np.asarray(value, order="C")  # safetensors scrambles any other order
+        return {"$array": path}
+    return value.item() if isinstance(value, np.generic) else value
+
+
+def _decode(value: Any, tensors: dict[str, np.ndarray]) -> Any:
+    if isinstance(value, list):
+        return [_decode(item, tensors) for item in value]
+    if not isinstance(value, dict):
+        return value
+    if "$array" in value:
+        return tensors[value["$array"]]
+    if "$text" in value:
+        return np.array(value["$text"], dtype=object if value["object"] else str)
+    return {key: _decode(item, tensors) for key, item in value.items()}

@@ -1,0 +1,84 @@
+"""Every method, by the name that the command line, the app and model files know it by."""
+
+from dataclasses import dataclass, field
+from importlib import import_module
+from typing import Any, Literal
+
+Task = Literal["classification", "regression"]
+
+# What a method may see of the target domain while it is fitted.
+Setting = Literal["nothing", "unlabelled rows", "some labels"]
+
+
+@dataclass(frozen=True)
+class Method:
+    """An estimator class per task, the parameters that make it this method, and its yardstick.
+
+    ``module`` is relative to ``zsda_core``. ``baseline`` names the method that it is shown beside.
+    """
+
+    label: str
+    sees: Setting
+    module: str
+    classifier: str
+    regressor: str | None = None
+    params: dict[str, Any] = field(default_factory=dict)
+    baseline: str | None = None
+
+    def supports(self, task: Task) -> bool:
+        return task == "classification" or self.regressor is not None
+
+
+METHODS: dict[str, Method] = {
+    "latent": Method(
+        "Latent domain vectors",
+        "nothing",
+        "latent.estimators",
+        "LatentDomainClassifier",
+        "LatentDomainRegressor",
+        baseline="baseline",
+    ),
+    "baseline": Method(
+        "Baseline", "nothing", "baselines.pooled", "BaselineClassifier", "BaselineRegressor"
+    ),
+    "capls": Method("CAPLS", "unlabelled rows", "subspace.capls", "CAPLS", baseline="slpp"),
+    "slpp": Method(
+        "Source-only SLPP", "unlabelled rows", "subspace.capls", "CAPLS", params={"n_iter": 0}
+    ),
+    "slpp-known": Method("SLPP (Algorithm 1)", "some labels", "subspace.slpp", "SLPPClassifier"),
+}
+
+# Estimators that can be saved but are no method of their own.
+_TRANSFORMERS = {"SLPP": "subspace.slpp"}
+
+
+def get_method(name: str) -> Method:
+    if name not in METHODS:
+        raise ValueError(f"Unknown method {name!r}. Choose from: {', '.join(METHODS)}.")
+    return METHODS[name]
+
+
+def make_estimator(name: str, task: Task = "classification", seed: int = 0, **params: Any) -> Any:
+    """An unfitted estimator of the named method. ``params`` override the method's own."""
+    method = get_method(name)
+    class_name = method.classifier if task == "classification" else method.regressor
+    if class_name is None:
+        raise ValueError(f"{method.label} needs classes, and these labels are numbers to regress.")
+    estimator = estimator_class(class_name)()
+    if "random_state" in estimator.get_params():
+        estimator.set_params(random_state=seed)
+    return estimator.set_params(**{**method.params, **params})
+
+
+def estimator_class(class_name: str) -> type:
+    """One of our estimator classes. No other name resolves, since a model file supplies it."""
+    modules = _TRANSFORMERS | {
+        name: method.module
+        for method in METHODS.values()
+        for name in (method.classifier, method.regressor)
+        if name
+    }
+    if class_name not in modules:
+        raise ValueError(f"{class_name!r} is not an estimator of this version of zsda.")
+    found: type = getattr(import_module(f"zsda_core.{modules[class_name]}"), class_name)
+    return found

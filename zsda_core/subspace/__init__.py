@@ -1,0 +1,1 @@
+"""SLPP and CAPLS: a joint subspace, refined by confident pseudo-labels."""

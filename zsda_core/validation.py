@@ -1,0 +1,87 @@
+"""What every estimator checks about domains and labels."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from sklearn.utils.multiclass import check_classification_targets
+
+DomainNames = Mapping[int, str] | Sequence[str] | None
+
+
+def check_sample_domain(sample_domain: ArrayLike | None, n_rows: int) -> np.ndarray:
+    """One integer per row: negative for a target row, otherwise a source. None is one source."""
+    if sample_domain is None:
+        return np.zeros(n_rows, dtype=np.int64)
+    codes = np.asarray(sample_domain)
+    if codes.dtype == object:
+        codes = np.array(codes.tolist())
+    whole = codes.dtype.kind == "f" and np.isfinite(codes).all() and (codes % 1 == 0).all()
+    if codes.dtype.kind not in "iu" and not whole:
+        raise ValueError(
+            "sample_domain must hold integers, negative for target rows, but it holds "
+            f"{codes.dtype} values. DomainDataset.pack turns domain names into such integers."
+        )
+    if codes.shape != (n_rows,):
+        raise ValueError(
+            f"sample_domain has shape {codes.shape}, but X has {n_rows} rows: give one per row."
+        )
+    return codes.astype(np.int64)
+
+
+def source_rows(codes: np.ndarray) -> np.ndarray:
+    """The mask of source rows, of which there must be some."""
+    is_source: np.ndarray = codes >= 0
+    if not is_source.any():
+        raise ValueError("There is no source row: every value of sample_domain is negative.")
+    return is_source
+
+
+def name_domains(codes: np.ndarray, names: DomainNames) -> list[str]:
+    """The name of each source code, from a mapping or from a sequence indexed by code."""
+    if names is None:
+        return [str(code) for code in codes]
+    try:
+        return [str(names[int(code)]) for code in codes]
+    except (KeyError, IndexError):
+        raise ValueError(
+            f"domain_names must name every source in sample_domain ({codes.tolist()}): give a "
+            "dict from those integers to names, or a list indexed by them."
+        ) from None
+
+
+def is_blank(y: np.ndarray) -> np.ndarray:
+    """Where there is no label: None, NaN or an empty string."""
+    blank: np.ndarray = pd.isna(y)
+    if y.dtype.kind in "OU":
+        blank[~blank] = y[~blank] == ""
+    return blank
+
+
+def is_masked(y: np.ndarray, classes: np.ndarray) -> np.ndarray:
+    """Which target labels are hidden: blanks, and SKADA's -1 unless that is one of the classes."""
+    masked = is_blank(y)
+    if y.dtype.kind in "ifO" and -1 not in classes.tolist():
+        masked[~masked] = y[~masked] == -1
+    return masked
+
+
+def encode_labels(y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The sorted classes of labelled rows, and each row's index into them."""
+    if (blank := is_blank(y)).any():
+        raise ValueError(
+            f"y is missing (NaN, None or empty) in {blank.sum()} source rows. Drop those rows, or "
+            "mark them as target rows with a negative sample_domain."
+        )
+    if y.dtype == object and not all(isinstance(label, str) for label in y):
+        if any(isinstance(label, str) for label in y):
+            raise ValueError("y mixes text and numbers. Make all labels one or the other.")
+        y = np.array(y.tolist())
+    check_classification_targets(y)
+    classes, indices = np.unique(y, return_inverse=True)
+    if len(classes) < 2:
+        raise ValueError(
+            f"The source rows hold only one class ({classes[0]}); at least two are needed."
+        )
+    return classes, indices
