@@ -1,0 +1,85 @@
+"""The built-in digit sets, made at load time from a committed subset of MNIST."""
+
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from zsda_core.datasets.dataset import DomainDataset
+
+ANGLES = (0, 15, 30, 45, 60, 75)
+_ROTATED_SIDE = 16
+_SOURCES_SIDE = 8
+
+
+@cache
+def _mnist() -> tuple[np.ndarray, np.ndarray]:
+    with np.load(Path(__file__).with_name("mnist-subset.npz")) as subset:
+        return subset["images"], subset["labels"].astype(np.int64)
+
+
+def _pixels(images: list[Image.Image], side: int) -> np.ndarray:
+    small = [np.asarray(image.resize((side, side), Image.Resampling.BOX)) for image in images]
+    return np.reshape(small, (len(small), -1)).astype(np.float32) / 255
+
+
+def turned_digits(angle: float, rows: slice = slice(1000)) -> tuple[np.ndarray, np.ndarray]:
+    """MNIST digits turned anticlockwise by ``angle`` degrees, as 16 × 16 pixels, and labels."""
+    images, labels = _mnist()
+    turned = [
+        Image.fromarray(image).rotate(angle, Image.Resampling.BILINEAR) for image in images[rows]
+    ]
+    return _pixels(turned, _ROTATED_SIDE), labels[rows]
+
+
+def _rotations(name: str, description: str, rows: list[slice]) -> DomainDataset:
+    X, y = zip(*map(turned_digits, ANGLES, rows), strict=True)
+    return DomainDataset(
+        np.vstack(X),
+        np.concatenate(y),
+        np.repeat(ANGLES, len(y[0])),
+        name=name,
+        description=description,
+        attributes={"angle": {str(angle): angle for angle in ANGLES}},
+        image_shape=(_ROTATED_SIDE, _ROTATED_SIDE),
+    )
+
+
+def rotated_digits() -> DomainDataset:
+    return _rotations(
+        "rotated-digits",
+        "The same 1,000 MNIST digits, turned by 0° to 75°. Held-out images are therefore turned "
+        "copies of training images.",
+        [slice(1000)] * len(ANGLES),
+    )
+
+
+def rotated_digits_disjoint() -> DomainDataset:
+    return _rotations(
+        "rotated-digits-disjoint",
+        "MNIST digits turned by 0° to 75°, with 830 different digits at each angle.",
+        [slice(830 * i, 830 * (i + 1)) for i in range(len(ANGLES))],
+    )
+
+
+def _cropped(images: np.ndarray) -> np.ndarray:
+    """Each digit's bounding box, stretched to 8 × 8."""
+    whole = [Image.fromarray(image) for image in images]
+    return _pixels([image.crop(image.getbbox()) for image in whole], _SOURCES_SIDE)
+
+
+def digit_sources() -> DomainDataset:
+    from sklearn.datasets import load_digits
+
+    uci = load_digits()
+    images, labels = (array[:1800] for array in _mnist())
+    return DomainDataset(
+        np.vstack([_cropped(np.round(uci.images * 255 / 16).astype(np.uint8)), _cropped(images)]),
+        np.concatenate([uci.target, labels]),
+        np.repeat(["uci", "mnist"], [len(uci.target), len(labels)]),
+        name="digit-sources",
+        description="Digits from two collections, UCI optical digits and MNIST, both cropped to "
+        "8 × 8: other writers, pens and scanners, and a shift that nobody synthesised.",
+        image_shape=(_SOURCES_SIDE, _SOURCES_SIDE),
+    )
