@@ -45,6 +45,22 @@ METHODS: dict[str, Method] = {
     "slpp": Method(
         "Source-only SLPP", "unlabelled rows", "subspace.capls", "CAPLS", params={"n_iter": 0}
     ),
+    "capls-lda": Method(
+        "CAPLS(LDA)",
+        "unlabelled rows",
+        "subspace.capls",
+        "CAPLS",
+        params={"projection": "lda"},
+        baseline="slpp",
+    ),
+    "capls-sp": Method(
+        "CAPLS, structured prediction",
+        "unlabelled rows",
+        "subspace.capls",
+        "CAPLS",
+        params={"labelling": "structured"},
+        baseline="slpp",
+    ),
     "slpp-known": Method("SLPP (Algorithm 1)", "some labels", "subspace.slpp", "SLPPClassifier"),
 }
 

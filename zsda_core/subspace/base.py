@@ -1,0 +1,152 @@
+"""What the subspace estimators and the methods they are compared with have in common."""
+
+import re
+from numbers import Integral
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.metrics import accuracy_score
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
+
+from zsda_core.preprocessing import Preprocessor
+from zsda_core.subspace.recognition import FLOATS, normalise
+from zsda_core.validation import (
+    DomainNames,
+    check_sample_domain,
+    encode_labels,
+    is_masked,
+    name_domains,
+    source_rows,
+)
+
+_REQUEST = {"sample_domain": True}
+
+
+class TrainingData(NamedTuple):
+    """Checked input. ``source`` and ``target`` index its rows; ``labels`` encodes ``y[source]``."""
+
+    X: np.ndarray
+    y: np.ndarray
+    source: np.ndarray
+    target: np.ndarray
+    labels: np.ndarray
+
+
+class LabelledRows(NamedTuple):
+    """Unit rows and their class indices: the sources' first, then the target's labelled ones."""
+
+    rows: np.ndarray
+    labels: np.ndarray
+    n_source: int
+
+
+def check_count(name: str, value: Any, least: int) -> None:
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+        raise ValueError(f"{name} must be a whole number of at least {least}; got {value!r}.")
+
+
+def check_choice(name: str, value: Any, choices: tuple[str, ...]) -> None:
+    if value not in choices:
+        raise ValueError(f"{name} must be one of {', '.join(choices)}; got {value!r}.")
+
+
+def check_solver_settings(n_components: Any, solver: Any, device: Any) -> None:
+    check_count("n_components", n_components, 1)
+    check_choice("solver", solver, ("auto", "dense"))
+    if not isinstance(device, str) or not re.fullmatch(r"cpu|cuda(:\d+)?", device):
+        raise ValueError(f'device must be "cpu", "cuda" or such as "cuda:1"; got {device!r}.')
+
+
+class DomainEstimator(BaseEstimator):
+    """Reads stacked rows, of which a negative ``sample_domain`` marks the target's."""
+
+    __metadata_request__fit: ClassVar = _REQUEST
+    preprocessing: str
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.required = True
+        return tags
+
+    def _read(
+        self, X: ArrayLike, y: ArrayLike, sample_domain: ArrayLike | None, names: DomainNames
+    ) -> TrainingData:
+        """Check the input, and record its features, classes and source domains."""
+        if y is None:
+            raise ValueError(
+                f"{type(self).__name__} requires y to be passed, but the target y is None."
+            )
+        table = validate_data(self, X, dtype=FLOATS)
+        column = column_or_1d(y, warn=True)
+        if len(column) != len(table):
+            raise ValueError(
+                f"y has {len(column)} labels, but X has {len(table)} rows: give one per row, with "
+                "any placeholder for an unlabelled target row."
+            )
+        codes = check_sample_domain(sample_domain, len(table))
+        is_source = source_rows(codes)
+        self.classes_, labels = encode_labels(column[is_source])
+        self.source_domains_ = name_domains(np.unique(codes[is_source]), names)
+        return TrainingData(
+            table, column, np.flatnonzero(is_source), np.flatnonzero(~is_source), labels
+        )
+
+    def _labelled_rows(self, data: TrainingData, dtype: type[np.floating]) -> LabelledRows:
+        """The rows that the zero-shot condition learns from. Fits the preprocessing on them."""
+        shown = data.target[~is_masked(data.y[data.target], self.classes_)]
+        labels = pd.Index(self.classes_, dtype=object).get_indexer(data.y[shown].astype(object))
+        if (labels < 0).any():
+            raise ValueError(
+                f"A target row has the label {data.y[shown][labels < 0].tolist()[0]!r}, which no "
+                "source row has. Mask it (NaN, None, an empty string or -1), or add source rows "
+                "of that class."
+            )
+        index = np.concatenate([data.source, shown])
+        used = data.X if len(index) == len(data.X) else data.X[index]
+        self.preprocessor_ = Preprocessor.fit(self.preprocessing, used)
+        rows = normalise(data.X, self.preprocessor_, dtype, index)
+        return LabelledRows(rows, np.concatenate([data.labels, labels]), len(data.source))
+
+    def _check_rows(self, X: ArrayLike, sample_domain: ArrayLike | None = None) -> np.ndarray:
+        check_is_fitted(self)
+        table: np.ndarray = validate_data(self, X, dtype=FLOATS, reset=False)
+        check_sample_domain(sample_domain, len(table))
+        return table
+
+
+class DomainClassifier(ClassifierMixin, DomainEstimator):
+    """Labels each row on its own, so ``sample_domain`` is checked but changes no prediction."""
+
+    __metadata_request__predict: ClassVar = _REQUEST
+    __metadata_request__predict_proba: ClassVar = _REQUEST
+    __metadata_request__score: ClassVar = _REQUEST
+
+    def _class_scores(self, X: np.ndarray) -> np.ndarray:
+        """A positive score for each row and class, highest for the predicted one."""
+        raise NotImplementedError
+
+    def predict_proba(self, X: ArrayLike, sample_domain: ArrayLike | None = None) -> np.ndarray:
+        """Class scores that sum to 1. They rank rows and classes, and are not calibrated."""
+        scores = self._class_scores(self._check_rows(X, sample_domain))
+        shares: np.ndarray = scores / scores.sum(axis=1, keepdims=True)
+        return shares
+
+    def predict(self, X: ArrayLike, sample_domain: ArrayLike | None = None) -> np.ndarray:
+        """The value of ``classes_`` with the highest score, for each row."""
+        best = self._class_scores(self._check_rows(X, sample_domain)).argmax(axis=1)
+        predicted: np.ndarray = self.classes_[best]
+        return predicted
+
+    def score(
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        sample_domain: ArrayLike | None = None,
+        sample_weight: ArrayLike | None = None,
+    ) -> float:
+        """Accuracy, from 0 to 1."""
+        return float(accuracy_score(y, self.predict(X, sample_domain), sample_weight=sample_weight))

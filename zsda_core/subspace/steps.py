@@ -1,0 +1,115 @@
+"""The record of one CAPLS step, and a person's changes to the pseudo-labels."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from numbers import Integral
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from zsda_core.subspace.recognition import Subspace
+
+UNCORRECTED = -1
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Step(Subspace):
+    """The subspace after one fit of CAPLS, and the target rows' labels in it.
+
+    The arrays below have one entry per target row, in the order of the input.
+
+    Attributes
+    ----------
+    number : int
+        0 for the fit on the sources alone.
+    pseudo_labels, confidence
+        The prediction after this step's fit, and its score (Eq. 11).
+    selected, fitted_labels
+        The rows that this step was fitted on, and the labels that it took them to have: the
+        pseudo-labels of the step before, with any corrections. Step 0 selects no row, and its
+        ``fitted_labels`` repeat its pseudo-labels.
+    corrected, banned
+        Masks of the rows that a branch had corrected or banned by this step.
+    """
+
+    number: int
+    classes: np.ndarray
+    pseudo_indices: np.ndarray
+    confidence: np.ndarray
+    selected: np.ndarray
+    fitted_indices: np.ndarray
+    corrected: np.ndarray
+    banned: np.ndarray
+
+    def __repr__(self) -> str:
+        return f"<Step {self.number}: {self.selected.sum()} of {len(self.selected)} rows selected>"
+
+    @property
+    def pseudo_labels(self) -> np.ndarray:
+        labels: np.ndarray = self.classes[self.pseudo_indices]
+        return labels
+
+    @property
+    def fitted_labels(self) -> np.ndarray:
+        labels: np.ndarray = self.classes[self.fitted_indices]
+        return labels
+
+    def state(self) -> dict[str, Any]:
+        return {name: value for name, value in super().state().items() if name != "classes"}
+
+    def check_rows(self, n_target: int) -> None:
+        """Refuse arrays from a model file that do not describe ``n_target`` rows."""
+        indices = (self.pseudo_indices, self.fitted_indices)
+        masks = (self.selected, self.corrected, self.banned)
+        if any(array.shape != (n_target,) for array in (self.confidence, *indices, *masks)):
+            raise ValueError("its steps differ in their number of rows")
+        if any(mask.dtype != bool for mask in masks) or not all(
+            array.dtype.kind == "i" and array.min() >= 0 and array.max() < len(self.classes)
+            for array in indices
+        ):
+            raise ValueError("a step's labels or selections are out of range")
+
+
+class Edits(NamedTuple):
+    """For each target row, its corrected class index or ``UNCORRECTED``, and if it is banned."""
+
+    corrections: np.ndarray
+    banned: np.ndarray
+
+    @classmethod
+    def none(cls, n_target: int) -> "Edits":
+        return cls(np.full(n_target, UNCORRECTED, dtype=np.int32), np.zeros(n_target, dtype=bool))
+
+    @classmethod
+    def after(cls, step: Step, corrections: Mapping[int, Any], banned: Iterable[int]) -> "Edits":
+        """Those in force at ``step``, with new ones on top."""
+        n_target, classes = len(step.selected), step.classes.tolist()
+        corrected_rows, banned_rows = _rows(corrections, n_target), _rows(banned, n_target)
+        if both := set(corrected_rows) & set(banned_rows):
+            raise ValueError(f"Target row {min(both)} is both corrected and banned: choose one.")
+        edits = cls(np.where(step.corrected, step.fitted_indices, UNCORRECTED), step.banned.copy())
+        for row, label in corrections.items():
+            if label not in classes:
+                raise ValueError(
+                    f"Target row {row} cannot be corrected to {label!r}: no source row has that "
+                    "label. Choose one of classes_."
+                )
+            edits.corrections[row], edits.banned[row] = classes.index(label), False
+        edits.banned[banned_rows] = True
+        return edits
+
+    @property
+    def corrected(self) -> np.ndarray:
+        mask: np.ndarray = self.corrections != UNCORRECTED
+        return mask
+
+
+def _rows(given: Iterable[Any], n_target: int) -> list[int]:
+    rows = list(given)
+    for row in rows:
+        if isinstance(row, bool) or not isinstance(row, Integral) or not 0 <= int(row) < n_target:
+            raise ValueError(
+                f"{row!r} is not a target row. Number them from 0 to {n_target - 1}, as in a "
+                "step's arrays."
+            )
+    return rows
