@@ -1,0 +1,60 @@
+"""The cache folder, and the data sets that ``zsda fetch`` and ``zsda embed`` leave in it."""
+
+import json
+import os
+import re
+from pathlib import Path
+
+import numpy as np
+import pooch
+
+from zsda_core.datasets.builtin import BUILT_IN
+from zsda_core.datasets.dataset import DomainDataset
+from zsda_core.datasets.inputs import reading
+from zsda_core.files import atomic_path
+
+_DETAILS = ("task", "description", "feature_names", "attributes", "image_shape", "notes")
+
+
+def cache_folder() -> Path:
+    """``ZSDA_CACHE``, or else the platform's own place for caches."""
+    return Path(os.environ.get("ZSDA_CACHE") or pooch.os_cache("zsda")).expanduser()
+
+
+def cached_names() -> list[str]:
+    return sorted(path.stem for path in (cache_folder() / "datasets").glob("[!.]*.npz"))
+
+
+def cached_path(name: str) -> Path:
+    if not re.fullmatch(r"\w[\w.-]*", name) or name in BUILT_IN:
+        raise ValueError(
+            f"{name!r} cannot name a data set: use letters, digits, dots and hyphens, and not the "
+            "name of a built-in set."
+        )
+    return cache_folder() / "datasets" / f"{name}.npz"
+
+
+def store(name: str, data: DomainDataset) -> None:
+    """Keep ``data`` under ``name``, in an .npz that is also an ordinary input file."""
+    details = {key: getattr(data, key) for key in _DETAILS}
+    arrays = {"X": data.X, "y": data.y, "domain": data.domain, "labelled": data.labelled}
+    for key, names in (("row_ids", data.row_ids), ("groups", data.groups)):
+        if names is not None:
+            arrays[key] = names.astype(str)
+    if data.thumbnails is not None:
+        arrays["thumbnails"] = np.frombuffer(b"".join(data.thumbnails), dtype=np.uint8)
+        arrays["thumbnail_ends"] = np.cumsum([len(image) for image in data.thumbnails])
+    with atomic_path(cached_path(name)) as scratch:
+        np.savez(scratch, allow_pickle=False, details=json.dumps(details), **arrays)
+
+
+def load(name: str) -> DomainDataset:
+    path = cached_path(name)
+    with reading(path, "a cached data set (fetch or embed it again)"), np.load(path) as stored:
+        arrays = dict(stored)
+        details = json.loads(arrays.pop("details").item())
+        details["image_shape"] = details["image_shape"] and tuple(details["image_shape"])
+        if "thumbnails" in arrays:
+            images = np.split(arrays.pop("thumbnails"), arrays.pop("thumbnail_ends")[:-1])
+            details["thumbnails"] = [image.tobytes() for image in images]
+        return DomainDataset(**arrays, **details, name=name)

@@ -1,0 +1,210 @@
+"""Fetching the papers' data sets into the cache, from their addresses, a mirror or a folder."""
+
+import gzip
+import hashlib
+import pickle
+from collections import Counter
+from collections.abc import Sequence
+from os import PathLike
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pooch
+
+from zsda_core.datasets import cache
+from zsda_core.datasets.arrays import read_arrays
+from zsda_core.datasets.catalogue import DOWNLOADS, Download, RemoteFile
+from zsda_core.datasets.dataset import DomainDataset
+from zsda_core.datasets.digits import ANGLES
+from zsda_core.datasets.images import read_images
+from zsda_core.datasets.inputs import InputFile, files_at, reading, unpacked
+from zsda_core.datasets.nbaiot import read_nbaiot
+from zsda_core.datasets.options import HUB_MODELS, Progress, ReadOptions, listing
+
+_TIMEOUT_SECONDS = 60
+
+
+class _AbsentError(ValueError):
+    """A file could not be had from where it was sought."""
+
+
+def fetch(name: str, source: str | PathLike[str] | None = None, **options: Any) -> DomainDataset:
+    """Download a data set, check it, and keep it in the cache for ``load_dataset(name)``.
+
+    Parameters
+    ----------
+    name : str
+        A key of ``DOWNLOADS``.
+    source : str or path, optional
+        A mirror's address or a folder, which holds the set's files directly or under ``name``.
+    **options
+        As for ``ReadOptions``. Images become DINOv2 features unless ``image_features`` is given.
+    """
+    if name not in DOWNLOADS:
+        raise ValueError(
+            f"Nothing named {name!r} can be fetched. Choose from: {', '.join(DOWNLOADS)}."
+        )
+    download, source = DOWNLOADS[name], None if source is None else str(source)
+    chosen = ReadOptions(**{"image_features": HUB_MODELS[0], **options})
+    if download.layout == "n-baiot":
+        data = read_nbaiot(files_at(_nbaiot_folder(source), chosen.limits), chosen)
+    else:
+        paths, notes = _gather(name, source, chosen.progress)
+        try:
+            data = _read(download, paths, chosen)
+        except ValueError as error:
+            raise ValueError(
+                f"{error} If the files are at fault, replace them in {paths[0].parent}."
+            ) from error
+        data.notes += notes
+    data.description = f"{download.description} {data.description}".strip()
+    cache.store(name, data)
+    return cache.load(name)
+
+
+def _nbaiot_folder(source: str | None) -> Path:
+    folder = Path(source).expanduser() if source else cache.cache_folder() / "downloads" / "n-baiot"
+    if not folder.is_dir():
+        raise ValueError(
+            "N-BaIoT is 1.8 GB of nested .rar files, so it is not downloaded for you. Get data set "
+            f"442 from the UCI Machine Learning Repository and unpack it into {folder}, or name "
+            "its folder (--from)."
+        )
+    return folder
+
+
+def _gather(name: str, source: str | None, progress: Progress) -> tuple[list[Path], list[str]]:
+    """The set's files. A mirror or folder may lack those whose content we could not check."""
+    files = DOWNLOADS[name].files
+    paths, notes = [], []
+    for file in files:
+        try:
+            if source is None or source.startswith(("http://", "https://")):
+                paths.append(_download(name, file, source, progress))
+            else:
+                paths.append(_find(name, file, Path(source).expanduser()))
+        except _AbsentError:
+            if source is None or file.sha256 or len(files) == 1:
+                raise
+            notes.append(f"{file.name} could not be had from the source, so its domain is absent.")
+    return paths, notes
+
+
+def _find(name: str, file: RemoteFile, source: Path) -> Path:
+    places = (source / name / file.name, source / file.name)
+    alone = source.is_file() and len(DOWNLOADS[name].files) == 1
+    path = source if alone else next((place for place in places if place.is_file()), None)
+    if path is None:
+        raise _AbsentError(f"There is no {file.name} in {source}. Save {file.url} as {places[1]}.")
+    if file.sha256 and pooch.file_hash(str(path)) != file.sha256:
+        raise ValueError(f"{path} does not match its checksum. Replace it with {file.url}.")
+    return path
+
+
+def _download(name: str, file: RemoteFile, mirror: str | None, progress: Progress) -> Path:
+    """pooch keeps a download under a scratch name until it is whole and matches its checksum."""
+    folder = cache.cache_folder() / "downloads" / name
+    urls = (
+        [f"{mirror.rstrip('/')}/{part}{file.name}" for part in (f"{name}/", "")]
+        if mirror
+        else [file.url]
+    )
+    for url in urls:
+        downloader = pooch.HTTPDownloader(
+            _Bar(file.name, progress), 2**16, timeout=_TIMEOUT_SECONDS
+        )
+        store = pooch.Pooch(folder, "", {file.name: file.sha256}, {file.name: url})
+        try:
+            return Path(store.fetch(file.name, downloader=downloader))
+        except OSError as error:
+            cause = type(error).__name__
+        except ValueError as error:
+            raise ValueError(
+                f"The file at {url} does not match its checksum, and was discarded."
+            ) from error
+    raise _AbsentError(
+        f"{urls[-1]} could not be downloaded ({cause}). Save {file.url} as {folder / file.name} "
+        "and fetch again, or name a mirror or a folder (--from)."
+    )
+
+
+class _Bar:
+    """The progress bar that pooch expects."""
+
+    def __init__(self, name: str, progress: Progress) -> None:
+        self.work, self.progress, self.done, self.total = f"Downloading {name}", progress, 0, 0
+
+    def update(self, count: int) -> None:
+        self.done += count
+        self.progress(self.work, min(self.done, self.total or self.done), self.total)
+
+    def reset(self) -> None:
+        self.done = 0
+
+    def close(self) -> None:
+        """There is nothing to release."""
+
+
+def _read(download: Download, paths: list[Path], options: ReadOptions) -> DomainDataset:
+    if download.layout == "mnist-r":
+        return _read_mnist_r(paths[0], download.files[0])
+    stored = [file for path in paths for file in files_at(path, options.limits)]
+    with unpacked(stored, options.limits) as files:
+        if download.layout == "table":
+            return _read_office_home(files)
+        if download.layout == "images":
+            return _read_photographs(files, download, options)
+        data = read_arrays(files, options)
+    domain = [name.lower().replace("caltech10", "caltech") for name in data.domain.tolist()]
+    if download.rows:
+        _check_rows(Counter(domain), {name: download.rows.get(name, 0) for name in domain})
+    return DomainDataset(data.X, data.y, domain, task=data.task)
+
+
+def _check_rows(found: Counter[str], expected: dict[str, int]) -> None:
+    if found != expected:
+        sizes = [
+            listing(f"{name} {count}" for name, count in rows.items()) for rows in (found, expected)
+        ]
+        raise ValueError(f"The files hold {sizes[0] or 'nothing'}, and not {sizes[1]}.")
+
+
+def _read_mnist_r(path: Path, file: RemoteFile) -> DomainDataset:
+    """The only pickle that is ever loaded, and only from the very bytes whose hash matched."""
+    content = path.read_bytes()
+    if hashlib.sha256(content).hexdigest() != file.sha256:
+        raise ValueError(f"{path} does not match its checksum, so it was not unpickled.")
+    X, y = zip(*pickle.loads(gzip.decompress(content), encoding="latin1"), strict=True)
+    return DomainDataset(
+        np.vstack(X).astype(np.float32),
+        np.concatenate(y),
+        np.repeat(ANGLES, [len(labels) for labels in y]),
+        attributes={"angle": {str(angle): angle for angle in ANGLES}},
+        image_shape=(16, 16),
+    )
+
+
+def _read_office_home(files: Sequence[InputFile]) -> DomainDataset:
+    """A header row; then features, label and domain, known by position alone."""
+    with reading("OfficeHomeResnet50.csv", "a CSV file in a zip"):
+        (file,) = (file for file in files if file.path.name == "OfficeHomeResnet50.csv")
+        with file.open() as stream:
+            table = pd.read_csv(stream)
+        X = table.iloc[:, :-2].to_numpy(dtype=np.float32)
+        y, domain = np.array(table.iloc[:, -2].tolist()), table.iloc[:, -1].str.lower()
+        return DomainDataset(np.ascontiguousarray(X), y, domain, task="classification")
+
+
+def _read_photographs(
+    files: Sequence[InputFile], download: Download, options: ReadOptions
+) -> DomainDataset:
+    """Only DOMAIN/[images/]CLASS/*.jpg, since the archives are whole repositories."""
+    photographs = []
+    for file in files:
+        parts = [part for part in file.path.parts if part != "images"][-3:]
+        if file.suffix == ".jpg" and len(parts) == 3 and parts[0].lower() in download.rows:
+            photographs.append(InputFile(PurePosixPath(parts[0].lower(), *parts[1:]), file.open))
+    _check_rows(Counter(file.path.parts[0] for file in photographs), download.rows)
+    return read_images(photographs, options, "images")

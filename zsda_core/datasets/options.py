@@ -1,0 +1,130 @@
+"""The choices that a user can make about reading, and the error that asks for one."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, fields
+from typing import Any, Literal, get_args
+
+from zsda_core.datasets.limits import Limits
+from zsda_core.registry import Task
+
+PIXELS = "pixels"
+HUB_MODELS = ("facebook/dinov2-small", "microsoft/resnet-50")
+
+Missing = Literal["stop", "drop-rows", "drop-columns", "fill"]
+TextColumns = Literal["encode", "drop"]
+SimilarNames = Literal["stop", "merge", "keep"]
+DecimalMark = Literal[".", ","]
+
+# Told what is being done, how much of it is done, and how much there is (0 if unknown).
+Progress = Callable[[str, int, int], None]
+
+_CHOICES = {
+    "task": (None, *get_args(Task)),
+    "missing": get_args(Missing),
+    "text_columns": get_args(TextColumns),
+    "similar_names": get_args(SimilarNames),
+    "decimal": (None, *get_args(DecimalMark)),
+}
+_LISTS = ("keep", "drop", "missing_values", "unlabelled")
+
+
+class ReadError(ValueError):
+    """Input that can be read once ``option``, a field of ``ReadOptions``, is set or changed."""
+
+    def __init__(self, message: str, option: str | None = None) -> None:
+        super().__init__(message)
+        self.option = option
+
+
+def no_progress(work: str, done: int, total: int) -> None:
+    """The ``Progress`` that shows nothing."""
+
+
+def listing(names: Iterable[object], most: int = 8) -> str:
+    """The first few names, for a message."""
+    shown = [str(name)[:60] for name in names]
+    more = f" and {len(shown) - most:,} more" if len(shown) > most else ""
+    return ", ".join(shown[:most]) + more
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """How to read a user's files. None means "guess"; every guess ends up in the data's notes.
+
+    Parameters
+    ----------
+    label_column, domain_column, group_column, id_column : str, optional
+        A column's name in any case, or ``""`` for "there is none".
+    task : {"classification", "regression"}, optional
+    keep, drop : sequence of str
+        Columns to use as features, or to leave out, whatever the guess.
+    features : sequence of str
+        Exactly the features to make from a table, such as a model's ``feature_names_in_``.
+    text_columns : {"encode", "drop"}
+        Whether a text column with few values becomes one 0/1 feature per value.
+    missing : {"stop", "drop-rows", "drop-columns", "fill"}
+        What to do about feature cells without a number. ``fill`` takes the domain's median.
+    missing_values : sequence of float
+        Stand-ins, such as -999, that count as missing cells.
+    unlabelled : sequence of str
+        Labels that mean "no label", as an empty cell does.
+    similar_names : {"stop", "merge", "keep"}
+        What to do about labels or domains that differ only in case or spaces.
+    encoding : str
+        Of a text file. The default is UTF-8, with or without a byte-order mark.
+    decimal : {".", ","}, optional
+    header_row : int, optional
+        The row of the column names, counted from 1; 0 if there is none.
+    sheet : str, optional
+        Of a workbook. By default the one with the most cells.
+    image_features : str
+        ``"pixels"``, or a Hugging Face model's name or folder.
+    device : str
+        Where that model runs, such as ``"cpu"`` or ``"cuda"``.
+    seed : int
+        For the sample that is drawn from the N-BaIoT files.
+    limits : Limits
+    progress : callable
+    """
+
+    label_column: str | None = None
+    domain_column: str | None = None
+    group_column: str | None = None
+    id_column: str | None = None
+    task: Task | None = None
+    keep: Sequence[str] = ()
+    drop: Sequence[str] = ()
+    features: Sequence[str] = ()
+    text_columns: TextColumns = "encode"
+    missing: Missing = "stop"
+    missing_values: Sequence[float] = ()
+    unlabelled: Sequence[str] = ()
+    similar_names: SimilarNames = "stop"
+    encoding: str = "utf-8-sig"
+    decimal: DecimalMark | None = None
+    header_row: int | None = None
+    sheet: str | None = None
+    image_features: str = PIXELS
+    device: str = "cpu"
+    seed: int = 0
+    limits: Limits = field(default_factory=Limits)
+    progress: Progress = no_progress
+
+    def __post_init__(self) -> None:
+        for name, choices in _CHOICES.items():
+            if (value := getattr(self, name)) not in choices:
+                allowed = ", ".join(repr(choice) for choice in choices if choice)
+                raise ReadError(f"{name} must be one of {allowed}; got {value!r}.", name)
+        for name in _LISTS:
+            value = getattr(self, name)
+            one = isinstance(value, str | int | float)
+            object.__setattr__(self, name, (value,) if one else tuple(value))
+
+    def choices(self) -> dict[str, Any]:
+        """The options that differ from their defaults and bear on what is read."""
+        return {
+            option.name: getattr(self, option.name)
+            for option in fields(self)
+            if option.name not in ("limits", "progress")
+            and getattr(self, option.name) != option.default
+        }

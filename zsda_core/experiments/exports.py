@@ -1,0 +1,162 @@
+"""What a user takes away: tables of results, and a script that repeats them."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from zsda_core.datasets.dataset import DomainDataset, Names
+from zsda_core.experiments.run import features_for
+from zsda_core.registry import get_method
+
+# Where a spreadsheet may begin a cell, as some split at semicolons and tabs, and then a formula.
+_FORMULA_START = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[=+@-])")
+_PLAIN_NUMBER = re.compile(r"[+-]?\d+(\.\d+)?")
+
+
+def to_csv(frame: pd.DataFrame) -> str:
+    """The table without its index. Text that a spreadsheet would run gets a leading apostrophe."""
+    safe = frame.rename(columns=_as_text)
+    for position, dtype in enumerate(safe.dtypes):
+        if not pd.api.types.is_numeric_dtype(dtype):
+            safe.isetitem(position, safe.iloc[:, position].map(_as_text))
+    text: str = safe.to_csv(index=False, lineterminator="\r\n")
+    return text
+
+
+def _as_text(cell: Any) -> Any:
+    if not isinstance(cell, str) or _PLAIN_NUMBER.fullmatch(cell):
+        return cell
+    return _FORMULA_START.sub(r"\1'", cell)
+
+
+def _identify(data: DomainDataset, rows: np.ndarray) -> dict[str, np.ndarray]:
+    ids = rows if data.row_ids is None else data.row_ids[rows]
+    return {"id": ids, "domain": data.domain[rows]}
+
+
+def _truth(data: DomainDataset, rows: np.ndarray) -> dict[str, np.ndarray]:
+    known = data.labelled[rows]
+    return {"label": np.where(known, data.y[rows].astype(object), None)} if known.any() else {}
+
+
+def predictions_table(
+    model: Any, data: DomainDataset, domains: Names, rows: np.ndarray | None = None
+) -> pd.DataFrame:
+    """``id, domain, predicted, confidence, label`` for the rows of ``domains``, or for ``rows``.
+
+    ``id`` is the input's own, or else the row's index. ``confidence`` is left out for a method
+    with no probabilities, and ``label`` where no row has one.
+    """
+    rows = data.rows(domains) if rows is None else rows
+    X, codes = features_for(model, data, rows), -pd.factorize(data.domain[rows])[0] - 1
+    columns = _identify(data, rows) | {"predicted": model.predict(X, sample_domain=codes)}
+    if hasattr(model, "predict_proba"):
+        columns["confidence"] = model.predict_proba(X, sample_domain=codes).max(axis=1)
+    return pd.DataFrame(columns | _truth(data, rows))
+
+
+def vectors_table(model: Any, data: DomainDataset, domains: Names = None) -> pd.DataFrame:
+    """``domain, role, rows, mean_k, std_k``: the posterior of each domain, from all its rows."""
+    if not hasattr(model, "posterior"):
+        raise ValueError(f"{type(model).__name__} has no domain vectors; the latent methods do.")
+    names = data.domain_names if domains is None else pd.unique(data.domain[data.rows(domains)])
+    records = []
+    for name in map(str, names):
+        rows = data.rows(name)
+        posterior = model.posterior(features_for(model, data, rows))
+        role = "source" if name in model.source_domains_ else "unseen"
+        records.append(
+            {"domain": name, "role": role, "rows": len(rows)}
+            | {f"mean_{k}": value for k, value in enumerate(posterior.mean, 1)}
+            | {f"std_{k}": value for k, value in enumerate(posterior.std, 1)}
+        )
+    return pd.DataFrame(records)
+
+
+def history_table(capls: Any, data: DomainDataset, targets: Names) -> pd.DataFrame:
+    """``step, id, domain, pseudo_label, confidence, selected, label``: each row at each step."""
+    if not hasattr(capls, "steps_"):
+        raise ValueError(f"{type(capls).__name__} has no steps; the CAPLS methods do.")
+    rows = data.rows(targets)
+    if (fitted := len(capls.steps_[0].pseudo_labels)) != len(rows):
+        raise ValueError(
+            f"The model was fitted on {fitted} target rows, and these are {len(rows)}."
+        )
+    identity, truth = _identify(data, rows), _truth(data, rows)
+    steps = (
+        pd.DataFrame(
+            {
+                "step": step.number,
+                **identity,
+                "pseudo_label": step.pseudo_labels,
+                "confidence": step.confidence,
+                "selected": step.selected,
+                **truth,
+            }
+        )
+        for step in capls.steps_
+    )
+    return pd.concat(steps, ignore_index=True)
+
+
+_SCRIPT = """\
+from zsda_core import load_dataset
+from zsda_core.experiments.run import evaluate, fit_method
+
+data = load_dataset({data})
+targets, sources = {split}
+model = fit_method({method}, data, targets, sources, {settings})
+print(evaluate(model, data, targets).scores)
+"""
+
+_ZERO_SHOT_SCRIPT = """\
+from zsda_core import load_dataset
+from zsda_core.experiments.zero_shot import run_zero_shot
+
+data = load_dataset({data})
+targets, sources = {split}
+result = run_zero_shot({method}, data, targets, sources, {settings})
+names = ("known_accuracy", "unseen_accuracy", "harmonic_mean")
+print({{name: getattr(result, name) for name in names}})
+"""
+
+
+def repeat_script(
+    method: str,
+    data_source: str | Mapping[str, Any],
+    targets: Names,
+    sources: Names = None,
+    seed: int = 0,
+    params: Mapping[str, Any] | None = None,
+) -> str:
+    """A Python script that fits the method again and prints its scores.
+
+    ``data_source`` is a name or path, or a data set's ``origin``. For a method that sees some of
+    the target's labels, ``params`` may hold ``known``.
+    """
+    reading = {"source": data_source} if isinstance(data_source, str) else dict(data_source)
+    template = _ZERO_SHOT_SCRIPT if get_method(method).sees == "some labels" else _SCRIPT
+    return template.format(
+        data=", ".join([_literal(reading.pop("source")), *_keywords(reading)]),
+        split=f"{_literal(targets)}, {_literal(sources)}",
+        method=_literal(method),
+        settings=", ".join(_keywords({"seed": seed, **(params or {})})),
+    )
+
+
+def _keywords(values: Mapping[str, Any]) -> list[str]:
+    if odd := [name for name in values if not name.isidentifier()]:
+        raise ValueError(f"{odd[0]!r} is not the name of a setting.")
+    return [f"{name}={_literal(value)}" for name, value in values.items()]
+
+
+def _literal(value: Any) -> str:
+    """Python source for plain values, so that a name from a file can only ever be a string."""
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(_literal, value))}]"
+    return repr(value)
