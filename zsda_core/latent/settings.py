@@ -1,0 +1,61 @@
+"""The settings that all network estimators share, their ranges, and what "auto" stands for."""
+
+import math
+from dataclasses import dataclass, replace
+from numbers import Integral, Real
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Preset:
+    """A size of network, with the training that suits it."""
+
+    n_hidden: int
+    n_layers: int = 1
+    encoder_layers: int = 1
+    channels: tuple[int, ...] = ()
+    dropout: float = 0.0
+    learning_rate: float = 0.001
+    batch_size: int = 512
+
+
+PRESETS = {
+    "paper": Preset(100),
+    "deep": Preset(200, n_layers=2, dropout=0.2, learning_rate=0.002),
+    "conv": Preset(128, channels=(16, 32), dropout=0.2, learning_rate=0.002, batch_size=160),
+}
+
+# The paper's set-up for School, its one regression task.
+PAPER_REGRESSION = Preset(10, encoder_layers=2)
+
+_ADJUSTABLE = ("n_hidden", "encoder_layers", "dropout", "learning_rate", "batch_size")
+
+
+def adjusted(preset: Preset, params: dict[str, Any]) -> Preset:
+    """``preset``, with each of its values that ``params`` gives in place of "auto"."""
+    given = {name: params[name] for name in _ADJUSTABLE if params[name] != "auto"}
+    for name, value in given.items():
+        if name == "dropout":
+            check_number(name, value, below=1)
+        elif name == "learning_rate":
+            check_number(name, value, positive=True)
+        else:
+            check_count(name, value)
+    return replace(preset, **{k: type(getattr(preset, k))(v) for k, v in given.items()})
+
+
+def check_count(name: str, value: Any, least: int = 1) -> None:
+    if not isinstance(value, Integral) or isinstance(value, bool) or int(value) < least:
+        raise ValueError(f"{name} must be a whole number of at least {least}; got {value!r}.")
+
+
+def check_number(name: str, value: Any, below: float = math.inf, positive: bool = False) -> None:
+    if not isinstance(value, Real) or not 0 <= float(value) < below or (positive and value == 0):
+        lower = "above 0" if positive else "of at least 0"
+        upper = f" and below {below}" if below < math.inf else ""
+        raise ValueError(f"{name} must be a number {lower}{upper}; got {value!r}.")
+
+
+def check_choice(name: str, value: Any, choices: tuple[str, ...]) -> None:
+    if value not in choices:
+        raise ValueError(f"{name} must be one of {', '.join(choices)}; got {value!r}.")
