@@ -95,7 +95,7 @@ def turning_moons() -> DomainDataset:
     for angle in range(0, 360, 15):
         X, y = shifted_domain("moons", "rotation", 0, 0.1, 200, rng)
         # Off centre, since two moons look the same after half a turn.
-        parts[str(angle)] = _turn(X + np.array([0.5, 0]), angle), y
+        parts[str(angle)] = _turn(X + np.array([0.3, 0]), angle), y
     return _family(
         parts,
         "angle",
