@@ -4,8 +4,17 @@ NumPy and SciPy each ship a BLAS with a thread pool of its own, and a pool keeps
 while after every call. A fit needs SciPy's factorisations, so it takes its products there too.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 from scipy.linalg import get_blas_funcs
+
+_CHUNK_ROWS = 1024
+
+
+def chunks(n_rows: int) -> Iterator[slice]:
+    """Slices that keep a temporary copy of the rows small."""
+    return (slice(start, start + _CHUNK_ROWS) for start in range(0, n_rows, _CHUNK_ROWS))
 
 
 def product(left: np.ndarray, right: np.ndarray) -> np.ndarray:

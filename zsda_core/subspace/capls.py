@@ -14,7 +14,7 @@ from zsda_core.subspace.base import TrainingData, check_choice, check_count, che
 from zsda_core.subspace.recognition import normalise, place_classes
 from zsda_core.subspace.selection import RULES, select
 from zsda_core.subspace.slpp import SubspaceClassifier
-from zsda_core.subspace.solver import Solution, Solver, working_dtype
+from zsda_core.subspace.solver import Solver, working_dtype
 from zsda_core.subspace.steps import Edits, Step
 from zsda_core.validation import DomainNames
 
@@ -200,6 +200,8 @@ class CAPLS(SubspaceClassifier):
     ) -> Iterator[Step]:
         """The steps that follow ``steps``. The first of them settles the width of the rest."""
         solver = Solver(rows, self.projection, self.solver, self.device)
+        if self.n_iter > 0:
+            solver.remember(labels)
         for number in range(len(steps), self.n_iter + 1):
             previous = steps[-1] if steps else None
             selected, fitted = self._choose(previous, edits)
@@ -207,7 +209,7 @@ class CAPLS(SubspaceClassifier):
                 np.concatenate([np.arange(len(labels)), len(labels) + np.flatnonzero(selected)]),
                 np.concatenate([labels, fitted[selected]]),
                 width,
-                previous.components if previous else None,
+                previous.solution if previous else None,
             )
             width = len(solution.components)
             subspace, target = place_classes(
@@ -225,6 +227,7 @@ class CAPLS(SubspaceClassifier):
                 fitted_indices=fitted if previous else predicted,
                 corrected=edits.corrected,
                 banned=edits.banned,
+                spare=solution.spare,
             )
             steps = [*steps, step]
             self._record(steps)
@@ -263,9 +266,8 @@ class CAPLS(SubspaceClassifier):
         """Only the run's own rows and labels give the step's class means and confidences again."""
         shape = (len(data.target), data.X.shape[1], branch.classes_.tolist())
         if shape == (len(step.selected), self.n_features_in_, self.classes_.tolist()):
-            solution = Solution(step.eigenvalues, step.components, step.solved_by)
             again, target = place_classes(
-                self._unit_rows(data), data.labels, solution, self.preprocessor_
+                self._unit_rows(data), data.labels, step.solution, self.preprocessor_
             )
             if np.allclose(again.class_means, step.class_means, atol=1e-3) and np.allclose(
                 step.class_scores(target).max(axis=1), step.confidence, rtol=1e-2

@@ -3,7 +3,8 @@
 import numpy as np
 import torch
 
-from zsda_core.subspace.problem import Eigenpairs, Problem, chunks
+from zsda_core.subspace.blas import chunks
+from zsda_core.subspace.problem import Eigenpairs, Problem
 
 
 def to_device(rows: np.ndarray, device: str) -> torch.Tensor:

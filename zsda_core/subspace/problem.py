@@ -1,6 +1,5 @@
 """The eigenproblems of SLPP and LDA, built from class sums, and their exact solutions."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,17 +7,11 @@ import scipy.linalg
 import scipy.sparse
 from numpy.typing import DTypeLike
 
-from zsda_core.subspace.blas import add_gram, product
-
-CHUNK_ROWS = 1024
+from zsda_core.subspace.blas import add_gram, chunks, product
+from zsda_core.subspace.scatter import SourceScatter
 
 Eigenpairs = tuple[np.ndarray, np.ndarray]
 """Eigenvalues, largest first, and their vectors as columns."""
-
-
-def chunks(n_rows: int) -> Iterator[slice]:
-    """Slices that keep a temporary copy of the rows small."""
-    return (slice(start, start + CHUNK_ROWS) for start in range(0, n_rows, CHUNK_ROWS))
 
 
 def class_sums(
@@ -39,7 +32,7 @@ class Problem:
     ``B`` is the identity plus each class's scatter about its mean times that class's weight, and
     ``between`` is ``N``. With the class sizes as weights, the class sums as ``N`` and a shift of
     1, this is Eq. 5, whose n × n matrices are thus never formed. With unit weights and no shift
-    it is LDA under the same ridge.
+    it is LDA under the same ridge. ``stored`` may hold the scatters of the first of the rows.
     """
 
     rows: np.ndarray
@@ -49,27 +42,42 @@ class Problem:
     weights: np.ndarray
     between: np.ndarray
     shift: float
+    stored: SourceScatter | None
 
     @classmethod
     def of(
-        cls, projection: str, rows: np.ndarray, index: np.ndarray, labels: np.ndarray
+        cls,
+        projection: str,
+        rows: np.ndarray,
+        index: np.ndarray,
+        labels: np.ndarray,
+        stored: SourceScatter | None = None,
     ) -> "Problem":
         counts = np.bincount(labels).astype(np.float64)
         sums = class_sums(rows, labels, len(counts), index)
         means = sums / counts[:, None]
         if projection == "slpp":
-            return cls(rows, index, labels, means, counts, sums.T, 1.0)
+            return cls(rows, index, labels, means, counts, sums.T, 1.0, stored)
         spread = np.sqrt(counts)[:, None] * (means - sums.sum(axis=0) / len(index))
-        return cls(rows, index, labels, means, np.ones_like(counts), spread.T, 0.0)
+        return cls(rows, index, labels, means, np.ones_like(counts), spread.T, 0.0, stored)
 
     def within(self, dtype: DTypeLike) -> np.ndarray:
         """The lower triangle of ``B``. Rows are centred first, so nothing large cancels."""
-        total = np.eye(self.rows.shape[1], dtype=dtype, order="F")
+        width, index, labels = self.rows.shape[1], self.index, self.labels
+        if self.stored is None or dtype != self.rows.dtype:
+            total = np.zeros((width, width), dtype, order="F")
+        else:
+            total = self.stored.weighted(self.weights)
+            # The stored scatters are about the sources' own class means.
+            sizes = np.sqrt(self.weights * self.stored.counts)[:, None]
+            add_gram(total, (sizes * (self.stored.means - self.means)).astype(dtype))
+            index, labels = index[self.stored.n_rows :], labels[self.stored.n_rows :]
+        total[np.diag_indices(width)] += 1
         means, scales = self.means.astype(dtype), np.sqrt(self.weights).astype(dtype)
-        for chunk in chunks(len(self.index)):
-            block = self.rows[self.index[chunk]].astype(dtype, copy=False)
-            block -= means[self.labels[chunk]]
-            block *= scales[self.labels[chunk], None]
+        for chunk in chunks(len(index)):
+            block = self.rows[index[chunk]].astype(dtype, copy=False)
+            block -= means[labels[chunk]]
+            block *= scales[labels[chunk], None]
             add_gram(total, block)
         return total
 

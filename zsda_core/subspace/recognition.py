@@ -9,8 +9,8 @@ from scipy.special import softmax
 from sklearn.utils.validation import check_array
 
 from zsda_core.preprocessing import Preprocessor, unit_rows
-from zsda_core.subspace.blas import product
-from zsda_core.subspace.problem import chunks, class_sums
+from zsda_core.subspace.blas import chunks, product
+from zsda_core.subspace.problem import class_sums
 from zsda_core.subspace.solver import Solution
 
 FLOATS = (np.float64, np.float32)
@@ -130,4 +130,6 @@ def place_classes(
     labelled, others = points[: len(labels)], points[len(labels) :]
     means = unit_rows(class_sums(labelled, labels, labels.max() + 1))
     clusters = cluster_means(others, means) if structured else None
-    return Subspace(preprocessor, *solution, centre, means, clusters), others
+    eigenvalues, components, solved_by, _ = solution
+    subspace = Subspace(preprocessor, eigenvalues, components, solved_by, centre, means, clusters)
+    return subspace, others

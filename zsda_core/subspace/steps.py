@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from zsda_core.subspace.recognition import Subspace
+from zsda_core.subspace.solver import Solution
 
 UNCORRECTED = -1
 
@@ -30,6 +31,8 @@ class Step(Subspace):
         ``fitted_labels`` repeat its pseudo-labels.
     corrected, banned
         Masks of the rows that a branch had corrected or banned by this step.
+    spare
+        A few further eigenvectors, as rows, from which the next step's solver starts.
     """
 
     number: int
@@ -40,6 +43,7 @@ class Step(Subspace):
     fitted_indices: np.ndarray
     corrected: np.ndarray
     banned: np.ndarray
+    spare: np.ndarray
 
     def __repr__(self) -> str:
         return f"<Step {self.number}: {self.selected.sum()} of {len(self.selected)} rows selected>"
@@ -54,6 +58,10 @@ class Step(Subspace):
         labels: np.ndarray = self.classes[self.fitted_indices]
         return labels
 
+    @property
+    def solution(self) -> Solution:
+        return Solution(self.eigenvalues, self.components, self.solved_by, self.spare)
+
     def state(self) -> dict[str, Any]:
         return {name: value for name, value in super().state().items() if name != "classes"}
 
@@ -63,6 +71,8 @@ class Step(Subspace):
         masks = (self.selected, self.corrected, self.banned)
         if any(array.shape != (n_target,) for array in (self.confidence, *indices, *masks)):
             raise ValueError("its steps differ in their number of rows")
+        if self.spare.shape[1:] != self.components.shape[1:]:
+            raise ValueError("a step's eigenvectors differ in length")
         if any(mask.dtype != bool for mask in masks) or not all(
             array.dtype.kind == "i" and array.min() >= 0 and array.max() < len(self.classes)
             for array in indices
