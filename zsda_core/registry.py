@@ -61,7 +61,18 @@ METHODS: dict[str, Method] = {
         params={"labelling": "structured"},
         baseline="slpp",
     ),
-    "slpp-known": Method("SLPP (Algorithm 1)", "some labels", "subspace.slpp", "SLPPClassifier"),
+    "slpp-known": Method(
+        "SLPP (Algorithm 1)", "some labels", "subspace.slpp", "SLPPClassifier", baseline="1nn"
+    ),
+    "1nn": Method("1-NN", "some labels", "baselines.classic", "NearestNeighbourClassifier"),
+    "svm": Method("SVM", "some labels", "baselines.classic", "SVMClassifier", baseline="1nn"),
+    "lda": Method("LDA", "some labels", "baselines.classic", "LDAClassifier", baseline="1nn"),
+    "mr": Method(
+        "MR", "some labels", "baselines.prototypes", "ManifoldRidgeClassifier", baseline="1nn"
+    ),
+    "bidilel": Method(
+        "BiDiLEL", "some labels", "baselines.prototypes", "BiDiLELClassifier", baseline="1nn"
+    ),
 }
 
 # Estimators that can be saved but are no method of their own.

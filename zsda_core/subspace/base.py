@@ -1,7 +1,7 @@
 """What the subspace estimators and the methods they are compared with have in common."""
 
 import re
-from numbers import Integral
+from numbers import Integral, Real
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -47,6 +47,12 @@ class LabelledRows(NamedTuple):
 def check_count(name: str, value: Any, least: int) -> None:
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
         raise ValueError(f"{name} must be a whole number of at least {least}; got {value!r}.")
+
+
+def check_positive(name: str, value: Any, or_zero: bool = False) -> None:
+    usable = isinstance(value, Real) and 0 <= float(value) < np.inf and (or_zero or value != 0)
+    if not usable:
+        raise ValueError(f"{name} must be a positive number{' or 0' * or_zero}; got {value!r}.")
 
 
 def check_choice(name: str, value: Any, choices: tuple[str, ...]) -> None:
