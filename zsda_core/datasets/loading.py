@@ -11,15 +11,18 @@ from zsda_core.datasets.catalogue import DOWNLOADS
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.datasets.inputs import InputFile, files_at, unpacked, uploaded_files
 from zsda_core.datasets.options import ReadError, ReadOptions, listing
+from zsda_core.datasets.tables import formats
+from zsda_core.datasets.tables.reader import read_tables
 
 Source = str | PathLike[str]
 Kind = Literal["n-baiot", "images", "arrays", "tables"]
 
 SUFFIXES: dict[Kind, tuple[str, ...]] = {
     "arrays": arrays.SUFFIXES,
-    "tables": (),
+    "tables": formats.SUFFIXES,
     "images": images.SUFFIXES,
 }
+_READERS = {"arrays": arrays.read_arrays, "tables": read_tables, "n-baiot": nbaiot.read_nbaiot}
 
 
 def available_datasets() -> list[str]:
@@ -96,6 +99,8 @@ def sort_out(files: Sequence[InputFile]) -> tuple[Kind, list[InputFile]]:
     """What kind of data these files are, by the commonest kind, and the files of that kind."""
     if nbaiot.find_traffic(files):
         return "n-baiot", list(files)
+    # Beside other files, a .txt is a read-me or a licence.
+    files = [file for file in files if file.suffix != ".txt"] or files
     kinds = {kind: [f for f in files if f.suffix in ends] for kind, ends in SUFFIXES.items()}
     kind = max(kinds, key=lambda kind: len(kinds[kind]))
     if kinds[kind]:
@@ -120,8 +125,7 @@ def _read(
         if kind == "images":
             data = images.read_images(files, options, name)
         else:
-            readers = {"arrays": arrays.read_arrays, "n-baiot": nbaiot.read_nbaiot}
-            data = readers[kind](files, options)
+            data = _READERS[kind](files, options)
     if len(files) < len(found):
         read = {file.path for file in files}
         others = listing(file.path for file in found if file.path not in read)

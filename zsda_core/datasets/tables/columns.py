@@ -1,0 +1,108 @@
+"""Which column is the label, the domain, the group and the id, judged by their names."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from zsda_core.datasets.labels import fold
+from zsda_core.datasets.options import ReadError, ReadOptions, listing
+
+# In order of preference. Each may be followed by "id" or "name", or be a plural.
+_USUAL = {
+    "label_column": "label class target y outcome response category diagnosis",
+    "domain_column": "domain site source dataset hospital school centre center device batch "
+    "environment location",
+    "group_column": "group patient subject participant person user",
+}
+_ID = re.compile(
+    r"(.* )?(id|uuid|guid|name|file|filename|path|filepath|url)|id .*"
+    r"|((row|sample|image) )?(index|idx)|(row|sample|image) (number|no|nr)|row|image|img"
+    r"|(row|sample|image|patient|subject|user)id|unnamed \d+|(index )?level \d+|"
+)
+_DATE = re.compile(r"(.* )?(date|datetime|timestamp)")
+
+
+@dataclass(frozen=True)
+class Roles:
+    """Column names as the table spells them, or None where there is no such column."""
+
+    label_column: str | None
+    domain_column: str | None
+    group_column: str | None
+    id_column: str | None
+
+
+def _words(name: str) -> str:
+    """One form for PatientID and patient_id: patient id."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
+    return " ".join(re.findall(r"[^\W_]+", spaced.lower()))
+
+
+def _rank(name: str, role: str) -> int | None:
+    stem = re.sub(r"^(sample|class) (?=domain|label)| (id|name)$", "", _words(name))
+    usual = _USUAL[role].split()
+    return next((i for i, word in enumerate(usual) if stem in (word, f"{word}s")), None)
+
+
+def is_id(name: str) -> bool:
+    return _ID.fullmatch(_words(name)) is not None
+
+
+def is_date(name: str) -> bool:
+    return _DATE.fullmatch(_words(name)) is not None
+
+
+def is_label(name: str) -> bool:
+    """A name that says "label" beyond doubt, unlike y, which may be a coordinate."""
+    return _rank(name, "label_column") in (0, 1, 2)
+
+
+def may_have_role(name: str, options: ReadOptions) -> bool:
+    """Such a column is read letter for letter, so that NA and 007 survive."""
+    chosen = (options.label_column, options.domain_column, options.group_column, options.id_column)
+    usual = is_id(name) or any(_rank(name, role) is not None for role in _USUAL)
+    return usual or any(fold(name) == fold(choice) for choice in chosen if choice)
+
+
+def match(wanted: str, names: Sequence[str]) -> str | None:
+    """The column of that name; failing that, the only one that differs just in case or spaces."""
+    if wanted in names:
+        return wanted
+    alike = [name for name in names if fold(name) == fold(wanted)]
+    return alike[0] if len(alike) == 1 else None
+
+
+def require(wanted: str, names: Sequence[str], option: str) -> str:
+    if (found := match(wanted, names)) is None:
+        flag = "--" + option.replace("_", "-")
+        raise ReadError(
+            f"There is no column {wanted!r} ({flag}). The columns are: {listing(names, 20)}.",
+            option,
+        )
+    return found
+
+
+def choose_roles(names: Sequence[str], options: ReadOptions, several_files: bool) -> Roles:
+    """The user's choices, and a guess for each role that they left open."""
+    chosen: dict[str, str | None] = {}
+    for role in (*_USUAL, "id_column"):
+        if (wanted := getattr(options, role)) is not None:
+            name = require(wanted, names, role) if wanted else None
+            if name is not None and name in chosen.values():
+                raise ReadError(f"The column {name!r} cannot have two roles.", role)
+            chosen[role] = name
+    taken = {match(name, names) for name in (*options.keep, *options.drop)}
+    taken |= set(options.features)
+    for role in (role for role in (*_USUAL, "id_column") if role not in chosen):
+        free = [name for name in names if name not in taken and name not in chosen.values()]
+        chosen[role] = _guess(role, free, several_files)
+    return Roles(**chosen)
+
+
+def _guess(role: str, names: list[str], several_files: bool) -> str | None:
+    if role == "id_column":
+        return min(filter(is_id, names), key=lambda name: _words(name) != "id", default=None)
+    ranks = {name: rank for name in names if (rank := _rank(name, role)) is not None}
+    if role == "domain_column" and several_files:  # the files are the domains, unless it says so
+        ranks = {name: rank for name, rank in ranks.items() if rank == 0}
+    return min(ranks, key=ranks.__getitem__, default=None)

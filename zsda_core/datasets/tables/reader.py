@@ -1,0 +1,170 @@
+"""A data set from one table with a domain column, or from a table per domain."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import astuple, dataclass
+
+import numpy as np
+import pandas as pd
+
+from zsda_core.datasets import labels
+from zsda_core.datasets.dataset import DomainDataset
+from zsda_core.datasets.inputs import InputFile, file_domains
+from zsda_core.datasets.missing import settle_missing
+from zsda_core.datasets.options import ReadError, ReadOptions, listing
+from zsda_core.datasets.tables.cells import as_text, is_missing
+from zsda_core.datasets.tables.columns import Roles, choose_roles
+from zsda_core.datasets.tables.features import Feature, FeatureChooser, named_features
+from zsda_core.datasets.tables.formats import read_table
+from zsda_core.datasets.tables.stack import Stack
+from zsda_core.registry import Task
+
+_NOT_A_PLAIN_NUMBER = re.compile(r"\s*(0\d+|true|false)\s*", re.I)
+_BLOCK_COLUMNS = 64
+
+
+@dataclass(frozen=True)
+class Preview:
+    """The first file's first rows, all the files' columns, and the roles that they would get."""
+
+    head: pd.DataFrame
+    columns: list[str]
+    roles: Roles
+
+
+def preview_tables(files: Sequence[InputFile], options: ReadOptions) -> Preview:
+    stack = Stack([read_table(file, options, head_only=True) for file in files])
+    roles = choose_roles(stack.names, options, len(files) > 1)
+    return Preview(stack.tables[0].frame.head(), stack.names, roles)
+
+
+def read_tables(files: Sequence[InputFile], options: ReadOptions) -> DomainDataset:
+    stack = _read_stack(files, options)
+    notes = [note for table in stack.tables for note in table.notes]
+    roles = choose_roles(stack.names, options, len(files) > 1)
+    notes.append(_describe(roles, len(files)))
+    domain = _domains(stack, roles.domain_column, file_domains(files), options, notes)
+    y, labelled, task = _labels(stack, roles.label_column, options, notes)
+    if options.features:
+        features, attributes = named_features(stack, options.features, notes), {}
+    else:
+        chooser = FeatureChooser(stack, domain, options, notes)
+        taken = astuple(roles)
+        chooser.choose([name for name in stack.names if name not in taken])
+        features, attributes = chooser.features, chooser.attributes
+    options.limits.check_shape(len(domain), len(features), "The table")
+    data = DomainDataset(
+        _matrix(features),
+        y,
+        domain,
+        labelled,
+        task,
+        feature_names=list(options.features) or [feature.name for feature in features],
+        row_ids=_row_ids(stack, roles.id_column),
+        groups=_groups(stack, roles.group_column, options, notes),
+        attributes=attributes,
+        notes=notes,
+    )
+    return settle_missing(data, options, lambda row, i: stack.locate(row, features[i].column))
+
+
+def _read_stack(files: Sequence[InputFile], options: ReadOptions) -> Stack:
+    tables, n_cells = [], 0
+    for done, file in enumerate(files):
+        options.progress("Reading tables", done, len(files))
+        tables.append(read_table(file, options))
+        n_cells += tables[-1].frame.size
+        options.limits.check("cells", n_cells, "The set of tables")
+    stack = Stack(tables)
+    options.limits.check("cells", sum(stack.sizes) * len(stack.names), "The set of tables")
+    return stack
+
+
+def _describe(roles: Roles, n_files: int) -> str:
+    whole = "each file is a domain" if n_files > 1 else "none found, so all rows are one domain"
+    parts = [
+        f"Label: {roles.label_column or 'none found, so no row is labelled'} (--label-column)",
+        f"Domain: {roles.domain_column or whole} (--domain-column)",
+    ]
+    if roles.group_column:
+        parts.append(f"Groups kept whole in validation: {roles.group_column} (--group-column)")
+    if roles.id_column:
+        parts.append(f"Row ids: {roles.id_column} (--id-column)")
+    return ". ".join(parts) + "."
+
+
+def _domains(
+    stack: Stack, column: str | None, by_file: list[str], options: ReadOptions, notes: list[str]
+) -> np.ndarray:
+    names = pd.Series(np.repeat(np.array(by_file, dtype=object), stack.sizes))
+    if column is not None:
+        lacking = stack.lacking(column)
+        has_column = np.repeat([table.name not in lacking for table in stack.tables], stack.sizes)
+        names = names.mask(has_column, as_text(stack.cells(column)))
+    names = labels.settle_spelling(names, "domain", options, notes)
+    if column is not None and (blank := np.flatnonzero(names == "")).size:
+        raise ReadError(
+            f"Every row needs a domain, but {stack.locate(blank[0], column)}. Fill it in, or "
+            "choose another column (--domain-column).",
+            "domain_column",
+        )
+    return names.to_numpy(dtype=str)
+
+
+def _labels(
+    stack: Stack, column: str | None, options: ReadOptions, notes: list[str]
+) -> tuple[np.ndarray, np.ndarray, Task]:
+    if column is None:
+        return labels.numeric_labels(np.full(sum(stack.sizes), np.nan), "", options, notes)
+    if lacking := stack.lacking(column):
+        notes.append(f"Unlabelled, having no column {column}: {listing(lacking)}.")
+    texts = as_text(stack.cells(column))
+    blank = texts.str.strip().isin(["", *map(str, options.unlabelled)]).to_numpy()
+    numbers = np.where(blank, np.nan, stack.numbers(column))
+    is_number = np.isfinite(numbers)
+    words = texts[~blank & ~is_number]
+    mostly_numbers = is_number.sum() > len(words)
+    task = options.task or (
+        labels.guess_task(numbers[is_number], column) if mostly_numbers else None
+    )
+    if task == "regression":
+        if len(junk := words[~words.map(is_missing).astype(bool)]):
+            raise ReadError(
+                f"Regression needs numbers as labels, but {stack.locate(junk.index[0], column)}. "
+                "Correct it, declare it as no label (--unlabelled), or classify (--task).",
+                "task",
+            )
+        if len(words):
+            notes.append(f"{len(words):,} labels such as {words.iloc[0]!r} count as unlabelled.")
+    elif len(words) or any(map(_NOT_A_PLAIN_NUMBER.fullmatch, texts.unique())):
+        if doubtful := list(filter(is_missing, words.unique())):
+            notes.append(
+                f"Read as classes, not as empty labels (--unlabelled): {listing(doubtful)}."
+            )
+        return labels.text_labels(texts.mask(blank, ""), options, notes)
+    return labels.numeric_labels(numbers, column, options, notes)
+
+
+def _row_ids(stack: Stack, column: str | None) -> np.ndarray:
+    """The id column, or else each row's number in its file, as a spreadsheet shows it."""
+    if column is None:
+        return np.concatenate([table.frame.index for table in stack.tables])
+    return as_text(stack.cells(column)).to_numpy()
+
+
+def _groups(
+    stack: Stack, column: str | None, options: ReadOptions, notes: list[str]
+) -> np.ndarray | None:
+    if column is None:
+        return None
+    names = labels.settle_spelling(as_text(stack.cells(column)), "group", options, notes)
+    return names.mask(names == "", "row " + names.index.astype(str)).to_numpy(dtype=str)
+
+
+def _matrix(features: list[Feature]) -> np.ndarray:
+    """Filled a block at a time: a single column of a row-major array is slow to write."""
+    X = np.empty((len(features[0].values), len(features)))
+    for start in range(0, len(features), _BLOCK_COLUMNS):
+        block = features[start : start + _BLOCK_COLUMNS]
+        X[:, start : start + len(block)] = np.stack([feature.numbers() for feature in block]).T
+    return X

@@ -1,0 +1,61 @@
+"""Several tables, one below the other, with their columns matched by name."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from zsda_core.datasets.labels import fold
+from zsda_core.datasets.tables.cells import as_numbers, cell_text
+from zsda_core.datasets.tables.formats import Table
+
+
+class Stack:
+    """Joins one column at a time, so that the whole is never copied.
+
+    A column that a table lacks is empty in that table's rows.
+    """
+
+    def __init__(self, tables: Sequence[Table]) -> None:
+        self.tables = tables
+        self.sizes = [len(table.frame) for table in tables]
+        self._parts: dict[str, dict[int, pd.Series]] = {}
+        for index, table in enumerate(tables):
+            unmatched = {fold(name): name for name in self._parts if name not in table.frame}
+            for name, cells in table.frame.items():
+                if name.startswith("unnamed ") and cells.isna().all():
+                    continue
+                known = name if name in self._parts else unmatched.pop(fold(name), name)
+                self._parts.setdefault(known, {})[index] = cells
+        self.names = list(self._parts)
+
+    def _pieces(self, name: str) -> list[pd.Series]:
+        parts = self._parts[name]
+        return [
+            parts[i] if i in parts else pd.Series(np.full(size, np.nan))
+            for i, size in enumerate(self.sizes)
+        ]
+
+    def cells(self, name: str) -> pd.Series:
+        return pd.concat([piece.astype(object) for piece in self._pieces(name)], ignore_index=True)
+
+    def numbers(self, name: str) -> np.ndarray:
+        pieces = zip(self._pieces(name), self.tables, strict=True)
+        numbers = [as_numbers(piece, table.decimal) for piece, table in pieces]
+        return numbers[0] if len(numbers) == 1 else np.concatenate(numbers)
+
+    def lacking(self, name: str) -> list[str]:
+        """The tables without this column."""
+        return [table.name for i, table in enumerate(self.tables) if i not in self._parts[name]]
+
+    def locate(self, row: int, name: str) -> str:
+        """Where a cell is in its file, and what it holds."""
+        index = int(np.searchsorted(np.cumsum(self.sizes), row, side="right"))
+        table, within = self.tables[index], row - sum(self.sizes[:index])
+        if index not in self._parts[name]:
+            return f"{table.name} has no column {name!r}"
+        cell = self._parts[name][index].iloc[within]
+        content = (
+            "is empty or marked as missing" if pd.isna(cell) else f"holds {cell_text(cell)[:40]!r}"
+        )
+        return f"{table.name}, row {table.frame.index[within]}, column {name!r} {content}"
