@@ -41,6 +41,34 @@ METHODS: dict[str, Method] = {
     "baseline": Method(
         "Baseline", "nothing", "baselines.pooled", "BaselineClassifier", "BaselineRegressor"
     ),
+    "ccsa": Method(
+        "CCSA", "nothing", "baselines.ccsa", "CCSAClassifier", "CCSARegressor", baseline="baseline"
+    ),
+    "crossgrad": Method(
+        "CrossGrad",
+        "nothing",
+        "baselines.crossgrad",
+        "CrossGradClassifier",
+        "CrossGradRegressor",
+        baseline="baseline",
+    ),
+    "latent-film": Method(
+        "Latent domain vectors, FiLM",
+        "nothing",
+        "latent.estimators",
+        "LatentDomainClassifier",
+        "LatentDomainRegressor",
+        params={"conditioning": "film", "n_latent": 4, "max_epochs": 200},
+        baseline="baseline-film",
+    ),
+    "baseline-film": Method(
+        "FiLM's network without z",
+        "nothing",
+        "baselines.pooled",
+        "BaselineClassifier",
+        "BaselineRegressor",
+        params={"network": "deep", "max_epochs": 200},
+    ),
     "capls": Method("CAPLS", "unlabelled rows", "subspace.capls", "CAPLS", baseline="slpp"),
     "slpp": Method(
         "Source-only SLPP", "unlabelled rows", "subspace.capls", "CAPLS", params={"n_iter": 0}

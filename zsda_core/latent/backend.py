@@ -4,12 +4,18 @@ The networks use only operations that both libraries spell alike. NumPy serves d
 the CPU, since at these sizes an update is mostly call overhead, and NumPy's is the smaller.
 """
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 # A NumPy array or a torch tensor, according to the backend.
 Array = Any
+
+
+@lru_cache(maxsize=64)
+def _constant(value: int, length: int, dtype: np.dtype) -> np.ndarray:
+    return np.full(length, value, dtype)
 
 
 class Backend:
@@ -24,13 +30,16 @@ class Backend:
         """The values as a NumPy array, which may share their memory."""
         return np.asarray(array)
 
+    def take_rows(self, array: Array, rows: Array) -> Array:
+        return array.take(rows, axis=0)
+
     def rectify(self, array: Array) -> Array:
         """ReLU in place. NumPy vectorises ``maximum`` against a row of zeros, but not a scalar."""
-        return np.maximum(array, np.zeros(array.shape[-1], array.dtype), out=array)
+        return np.maximum(array, _constant(0, array.shape[-1], array.dtype), out=array)
 
     def row_sums(self, array: Array) -> Array:
         """Sums over the last axis of a matrix, as a product: several times faster than ``sum``."""
-        return array @ np.ones(array.shape[-1], array.dtype)
+        return array @ _constant(1, array.shape[-1], array.dtype)
 
 
 class TorchBackend(Backend):
@@ -52,6 +61,9 @@ class TorchBackend(Backend):
 
     def fetch(self, array: Array) -> np.ndarray:
         return np.asarray(array.cpu())
+
+    def take_rows(self, array: Array, rows: Array) -> Array:
+        return array.index_select(0, rows)
 
     def rectify(self, array: Array) -> Array:
         return array.relu_()

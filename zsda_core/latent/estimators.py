@@ -238,9 +238,15 @@ class LatentDomainClassifier(_LatentDomainModel, NetworkClassifier):
     """
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class LatentDomainRegressor(_LatentDomainModel, NetworkRegressor):
     """``LatentDomainClassifier``'s model and parameters, with a Gaussian likelihood.
 
     The paper's network is here the one for its regression task: 10 hidden units and a two-layer
-    η. Targets are standardised inside, and ``validation_score_`` is an RMSE in their own unit.
+    η. ``validation_score_`` is an RMSE in the targets' own unit.
+
+    Parameters
+    ----------
+    scale_targets : bool, default=True
+        Whether the network is trained on standardised targets. Predictions are in their own unit.
     """

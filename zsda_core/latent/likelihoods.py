@@ -7,7 +7,7 @@ import numpy as np
 
 from zsda_core.latent.backend import Array, Backend
 
-# Of standardised targets. Keeps the likelihood bounded on data without noise.
+# As a share of the targets' variance. Keeps the likelihood bounded on data without noise.
 _SMALLEST_VARIANCE = 1e-4
 
 
@@ -20,13 +20,13 @@ class Categorical:
     def slope(self, backend: Backend, outputs: Array, y: Array) -> tuple[Array, Array]:
         """The mean log-likelihood, and the derivative of its negative by the outputs."""
         xp, n_rows = backend.xp, len(y)
-        is_label = backend.put(np.arange(self.n_outputs)[:, None]) == y
+        labels = y, backend.put(np.arange(n_rows))
         shifted = outputs - xp.amax(outputs, 0)
         slope = xp.exp(shifted)
         total = slope.sum(0)
-        log_likelihood = ((shifted * is_label).sum() - xp.log(total).sum()) / n_rows
+        log_likelihood = (shifted[labels] - xp.log(total)).sum() / n_rows
         slope /= total * n_rows
-        slope[is_label] -= 1 / n_rows
+        slope[labels] -= 1 / n_rows
         return log_likelihood, slope
 
     def expectation(self, outputs: np.ndarray) -> np.ndarray:
@@ -47,18 +47,21 @@ class Categorical:
 class Gaussian:
     """Noise around the one output; ``y`` holds ``(target - centre) / scale``.
 
+    ``spread`` is the standard deviation of those values.
+
     The variance is its maximum-likelihood value on the batch. A fixed one would set the balance
     between likelihood and KL by the targets' spread, and not by how well they can be predicted.
     """
 
     centre: float
     scale: float
+    spread: float = 1.0
     n_outputs = 1
 
     def slope(self, backend: Backend, outputs: Array, y: Array) -> tuple[Array, Array]:
         """The mean log-likelihood, and the derivative of its negative by the outputs."""
         errors = outputs - y
-        variance = errors[0] @ errors[0] / len(y) + _SMALLEST_VARIANCE
+        variance = errors[0] @ errors[0] / len(y) + _SMALLEST_VARIANCE * self.spread**2
         errors /= variance * len(y)
         return -(backend.xp.log(2 * math.pi * variance) + 1) / 2, errors
 

@@ -111,10 +111,10 @@ class LatentNetwork(Network):
     def assessment(self, sources: Sources) -> Assessment:
         """Validation rows are predicted at their domain's posterior mean."""
         watched, sizes = _watched_rows(sources)
-        x_watched = self.backend.put(sources.X[watched]).T
+        x_watched = self.backend.put(sources.X[watched].T.copy())
         X, domain = sources.X[sources.held_back], sources.domain[sources.held_back]
         blocks, block_domain, places = _equal_blocks(domain)
-        x = self.backend.put(X[blocks]).T
+        x = self.backend.put(X[blocks].T.copy())
 
         def assess() -> tuple[np.ndarray, Posterior]:
             posterior = self.posterior(_run_means(self.backend.fetch(self.eta(x_watched)), sizes))

@@ -33,7 +33,7 @@ class Epoch:
     number : int
         0 is before any update.
     log_likelihood : float
-        The mean over the epoch's training rows; for regression, of the standardised targets.
+        The mean over the epoch's training rows; for regression, of the targets as scaled.
     kl : float
         The mean over the source domains, in nats; 0 for a method without domain vectors.
     validation_score : float

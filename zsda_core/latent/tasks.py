@@ -1,5 +1,6 @@
 """What makes a network estimator a classifier or a regressor."""
 
+from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import numpy as np
@@ -48,9 +49,11 @@ class NetworkClassifier(ClassifierMixin, NetworkEstimator):
         return Categorical(len(self.classes_))
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class NetworkRegressor(RegressorMixin, NetworkEstimator):
+    scale_targets: bool = True
+
     __metadata_request__score: ClassVar = {"sample_domain": True}
-    _likelihood: Gaussian
 
     def score(
         self,
@@ -78,11 +81,13 @@ class NetworkRegressor(RegressorMixin, NetworkEstimator):
                 "mark them as target rows with a negative sample_domain."
             )
         if not continuing:
-            self._likelihood = Gaussian(float(numbers.mean()), float(numbers.std()) or 1.0)
+            mean, spread = float(numbers.mean()), float(numbers.std()) or 1.0
+            scaling = (mean, spread, 1.0) if self.scale_targets else (0.0, 1.0, spread)
+            self._likelihood: Gaussian = Gaussian(*scaling)
         return ((numbers - self._likelihood.centre) / self._likelihood.scale).astype(np.float32)
 
     def _restore_likelihood(self, stored: dict[str, Any]) -> Gaussian:
-        centre, scale = float(stored["centre"]), float(stored["scale"])
-        if not (np.isfinite([centre, scale]).all() and scale > 0):
+        centre, *scales = (float(stored[name]) for name in ("centre", "scale", "spread"))
+        if not (np.isfinite([centre, *scales]).all() and min(scales) > 0):
             raise ValueError("the targets' centre and scale are not usable")
-        return Gaussian(centre, scale)
+        return Gaussian(centre, *scales)

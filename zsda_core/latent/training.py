@@ -116,7 +116,7 @@ class Trainer:
         total = 0.0
         for chosen, domain, size in zip(put(rows), put(domains), put(sizes), strict=True):
             self.network.gradient[:] = 0
-            batch = Batch(self.X[chosen].T, self.y[chosen], domain, size)
+            batch = Batch(self.backend.take_rows(self.X, chosen).T, self.y[chosen], domain, size)
             total += self.network.learn(batch, rng)
             if number == 0:
                 return float(total)
