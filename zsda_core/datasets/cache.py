@@ -57,4 +57,4 @@ def load(name: str) -> DomainDataset:
         if "thumbnails" in arrays:
             images = np.split(arrays.pop("thumbnails"), arrays.pop("thumbnail_ends")[:-1])
             details["thumbnails"] = [image.tobytes() for image in images]
-        return DomainDataset(**arrays, **details, name=name)
+        return DomainDataset(**arrays, **details, name=name, origin={"source": name})

@@ -30,8 +30,13 @@ class _AbsentError(ValueError):
     """A file could not be had from where it was sought."""
 
 
-def fetch(name: str, source: str | PathLike[str] | None = None, **options: Any) -> DomainDataset:
-    """Download a data set, check it, and keep it in the cache for ``load_dataset(name)``.
+def fetch(
+    name: str,
+    source: str | PathLike[str] | None = None,
+    store_as: str | None = None,
+    **options: Any,
+) -> DomainDataset:
+    """Download a data set, check it, and keep it in the cache for ``load_dataset``.
 
     Parameters
     ----------
@@ -39,9 +44,21 @@ def fetch(name: str, source: str | PathLike[str] | None = None, **options: Any) 
         A key of ``DOWNLOADS``.
     source : str or path, optional
         A mirror's address or a folder, which holds the set's files directly or under ``name``.
+    store_as : str, optional
+        Its name in the cache, if not ``name``.
     **options
         As for ``ReadOptions``. Images become DINOv2 features unless ``image_features`` is given.
     """
+    if store_as:
+        cache.cached_path(store_as)  # refuses a bad name before the work
+    cache.store(store_as or name, read_download(name, source, **options))
+    return cache.load(store_as or name)
+
+
+def read_download(
+    name: str, source: str | PathLike[str] | None = None, **options: Any
+) -> DomainDataset:
+    """As ``fetch``, but the cache's data sets stay as they are."""
     if name not in DOWNLOADS:
         raise ValueError(
             f"Nothing named {name!r} can be fetched. Choose from: {', '.join(DOWNLOADS)}."
@@ -55,13 +72,15 @@ def fetch(name: str, source: str | PathLike[str] | None = None, **options: Any) 
         try:
             data = _read(download, paths, chosen)
         except ValueError as error:
+            if getattr(error, "option", None) in ("image_features", "device"):
+                raise
             raise ValueError(
-                f"{error} If the files are at fault, replace them in {paths[0].parent}."
+                f"{error} The files are in {paths[0].parent}; delete a bad download to retry."
             ) from error
         data.notes += notes
     data.description = f"{download.description} {data.description}".strip()
-    cache.store(name, data)
-    return cache.load(name)
+    data.name = name
+    return data
 
 
 def _nbaiot_folder(source: str | None) -> Path:

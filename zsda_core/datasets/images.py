@@ -10,6 +10,7 @@ from PIL import Image, ImageOps
 
 from zsda_core.datasets import labels
 from zsda_core.datasets.dataset import DomainDataset
+from zsda_core.datasets.embedding import embed
 from zsda_core.datasets.inputs import InputFile, reading
 from zsda_core.datasets.limits import Limits
 from zsda_core.datasets.options import PIXELS, ReadError, ReadOptions, listing
@@ -41,8 +42,6 @@ def read_images(files: Sequence[InputFile], options: ReadOptions, name: str) -> 
             f"{description} For photographs a network's are far better (--image-features)."
         )
     else:
-        from zsda_core.datasets.embedding import embed
-
         found = embed(files, partial(_decode, options=options), options)
         description = f"Features are from {options.image_features}."
     rows = [row for row, result in enumerate(found) if result is not None]
@@ -106,7 +105,8 @@ def _decode(file: InputFile, side: int, options: ReadOptions) -> tuple[Image.Ima
         if options.missing == "drop-rows":
             return None
         raise ReadError(
-            f"{error} Remove it, or choose drop-rows (--missing).", "missing"
+            f"{error} Remove it, or skip it (--missing drop-rows; embed: --skip-unreadable).",
+            "missing",
         ) from error
     small, thumbnail = image.copy(), io.BytesIO()
     small.thumbnail((_THUMBNAIL_SIDE, _THUMBNAIL_SIDE))

@@ -1,0 +1,42 @@
+"""The ``zsda`` command. Commands import what they need when they run, so that help is quick."""
+
+import io
+import sys
+from typing import Any
+
+import typer
+from typer.core import TyperGroup
+
+from zsda_core.cli import data, models, reproduce, serve
+from zsda_core.cli.terminal import tell
+
+
+class _Commands(TyperGroup):
+    def invoke(self, ctx: Any) -> Any:
+        """Bad input is one message, and no traceback."""
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise
+        except (ValueError, OSError) as error:
+            tell(f"Error: {error}")
+            raise typer.Exit(1) from error
+
+
+app = typer.Typer(
+    cls=_Commands,
+    help="Domain adaptation by latent domain vectors and by SLPP/CAPLS.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+app.command("app")(serve.serve)
+for command in (data.inspect, models.run, models.predict, data.fetch, data.embed):
+    app.command()(command)
+app.command()(reproduce.reproduce)
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a name that the terminal cannot show
+    app(prog_name="zsda")

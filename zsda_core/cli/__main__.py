@@ -1,0 +1,3 @@
+from zsda_core.cli import main
+
+main()

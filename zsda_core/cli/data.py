@@ -1,0 +1,105 @@
+"""``zsda inspect``, ``zsda fetch`` and ``zsda embed``."""
+
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from zsda_core.cli.reading import Data, read, tell_notes, with_read_options
+from zsda_core.cli.terminal import AsJson, progress_bar, show, show_json, show_table
+from zsda_core.datasets.catalogue import DOWNLOADS
+from zsda_core.datasets.options import HUB_MODELS, listing
+
+if TYPE_CHECKING:
+    from zsda_core.datasets.dataset import DomainDataset
+
+_Features = Annotated[
+    str,
+    typer.Option("--image-features", "--model", help="pixels, or a model's hub name or folder."),
+]
+_Device = Annotated[str, typer.Option(help="Where the model runs: cpu, cuda, ...")]
+
+
+@with_read_options
+def inspect(data: Data, as_json: AsJson = False, *, reading: dict[str, Any]) -> None:
+    """Show how data are read: rows, features, domains and classes."""
+    _show_summary(read(data, reading), as_json)
+
+
+def fetch(
+    dataset: Annotated[str, typer.Argument(metavar="NAME", help=", ".join(DOWNLOADS))],
+    source: Annotated[
+        str | None, typer.Option("--from", help="A mirror's address, or a folder of the files.")
+    ] = None,
+    name: Annotated[str | None, typer.Option(help="Keep it under another name.")] = None,
+    image_features: _Features = HUB_MODELS[0],
+    device: _Device = "cpu",
+    seed: Annotated[int, typer.Option(help="For the sample of n-baiot.")] = 0,
+    as_json: AsJson = False,
+) -> None:
+    """Download one of the papers' data sets into the cache."""
+    from zsda_core.datasets import downloads
+
+    chosen = {"image_features": image_features, "device": device, "seed": seed}
+    with progress_bar() as progress:
+        data = downloads.fetch(dataset, source, store_as=name, progress=progress, **chosen)
+    tell_notes(data)
+    _show_summary(data, as_json)
+
+
+def embed(
+    folder: Annotated[Path, typer.Argument(help="A folder or zip of domain/class/image.")],
+    image_features: _Features = HUB_MODELS[0],
+    name: Annotated[str | None, typer.Option(help="By default, FOLDER-MODEL.")] = None,
+    device: _Device = "cpu",
+    skip_unreadable: Annotated[
+        bool, typer.Option("--skip-unreadable", help="Name such images, and go on without them.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Turn images into a data set in the cache. Stop at any time: the same command resumes."""
+    from zsda_core.datasets import cache
+
+    own_name = f"{folder.resolve().stem}-{Path(image_features).name}"
+    name = name or re.sub(r"[^\w.]+", "-", own_name).strip("-.")
+    cache.cached_path(name)  # refuses a bad name before the work
+    missing = "drop-rows" if skip_unreadable else "stop"
+    chosen = {"image_features": image_features, "device": device, "missing": missing}
+    data = read([str(folder.absolute())], chosen)
+    if data.thumbnails is None:
+        raise ValueError(f"{folder} holds tables or arrays, which need no embedding.")
+    cache.store(name, data)
+    data.name = name
+    _show_summary(data, as_json)
+
+
+def _show_summary(data: "DomainDataset", as_json: bool) -> None:
+    rows = {name: data.rows(name) for name in data.domain_names}
+    labelled = {name: int(data.labelled[found].sum()) for name, found in rows.items()}
+    classes = None if data.classes is None else data.classes.tolist()
+    if as_json:
+        show_json(
+            {
+                "name": data.name,
+                "task": data.task,
+                "n_rows": len(data.X),
+                "n_features": data.X.shape[1],
+                "domains": {name: len(found) for name, found in rows.items()},
+                "labelled": labelled,
+                "classes": classes,
+                "features": data.feature_names,
+                "attributes": list(data.attributes),
+                "notes": data.notes,
+            }
+        )
+        return
+    show(f"{data.name}: {len(data.X):,} rows, {data.X.shape[1]:,} features, {data.task}")
+    if data.description:
+        show(data.description)
+    if data.feature_names:
+        show(f"Features: {listing(data.feature_names, 20)}")
+    if classes:
+        show(f"{len(classes):,} classes: {listing(classes, 20)}")
+    counts = ((name, f"{len(rows[name]):,}", f"{labelled[name]:,}") for name in rows)
+    show_table(("domain", "rows", "labelled"), counts)

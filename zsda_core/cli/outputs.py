@@ -1,0 +1,61 @@
+"""The files that ``zsda run`` and ``zsda predict`` write."""
+
+import os
+from dataclasses import astuple, dataclass
+from pathlib import Path
+from typing import Any
+
+from zsda_core.cli.report import Outcome
+from zsda_core.cli.trial import Trial
+from zsda_core.experiments import exports
+from zsda_core.files import atomic_path
+from zsda_core.persistence import save_model
+
+
+@dataclass(frozen=True)
+class Outputs:
+    save: Path | None = None
+    predictions: Path | None = None
+    vectors: Path | None = None
+    history: Path | None = None
+    script: Path | None = None
+
+    def check(self, model: Any, targets: list[str]) -> None:
+        """Refuse now what would fail after the training."""
+        if self.vectors and not hasattr(model, "posterior"):
+            raise ValueError("--vectors needs a method with domain vectors, such as latent.")
+        if self.history and not hasattr(model, "branch"):
+            raise ValueError("--history needs a method with steps, such as capls.")
+        if self.predictions and not targets:
+            raise ValueError("--predictions needs rows to predict: name a --target.")
+        paths = [path.resolve() for path in astuple(self) if path]
+        if len(set(paths)) < len(paths):
+            raise ValueError("Two of the files to write have the same name.")
+        for path in paths:
+            folder = next(parent for parent in path.parents if parent.exists())
+            if not folder.is_dir() or not os.access(folder, os.W_OK):
+                raise ValueError(f"Cannot write {path}: {folder} is not a folder open to you.")
+
+    def write(self, outcome: Outcome) -> None:
+        model, data = outcome.model, outcome.data
+        if self.save:
+            save_model(model, self.save)
+        if self.predictions:
+            _write(self.predictions, exports.to_csv(outcome.predictions))
+        if self.vectors:
+            _write(self.vectors, exports.to_csv(exports.vectors_table(model, data)))
+        if self.history:
+            _write(
+                self.history, exports.to_csv(exports.history_table(model, data, outcome.targets))
+            )
+
+    def write_script(self, trial: Trial) -> None:
+        if self.script:
+            params = trial.params | ({"known": trial.known} if trial.known else {})
+            split = (trial.data.origin, trial.targets, trial.sources)
+            _write(self.script, exports.repeat_script(trial.method, *split, trial.seed, params))
+
+
+def _write(path: Path, text: str) -> None:
+    with atomic_path(path) as scratch:
+        scratch.write_bytes(text.encode())

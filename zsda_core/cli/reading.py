@@ -1,0 +1,81 @@
+"""The DATA argument and the options for reading it, which several commands share."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from zsda_core.cli.terminal import progress_bar, tell
+from zsda_core.datasets import options
+from zsda_core.registry import Task
+
+if TYPE_CHECKING:
+    from zsda_core.datasets.dataset import DomainDataset
+
+Data = Annotated[
+    list[str],
+    typer.Argument(metavar="DATA", help="A data set's name; or tables, arrays, a folder or a zip."),
+]
+
+# Each field of ReadOptions that the command line offers: its type, its flag and its help.
+_OPTIONS: dict[str, tuple[Any, str, str]] = {
+    "label_column": (str, "--label-column", 'Guessed from the usual names; "" for none.'),
+    "domain_column": (str, "--domain-column", 'Guessed; "" makes each file one domain.'),
+    "group_column": (str, "--group-column", "Rows, such as a patient's, kept whole in validation."),
+    "id_column": (str, "--id-column", "Row ids, repeated beside the predictions."),
+    "task": (Task, "--task", "Guessed from the labels."),
+    "keep": (list[str], "--keep", "A column to use as a feature after all. Repeatable."),
+    "drop": (list[str], "--drop", "A column to leave out. Repeatable."),
+    "text_columns": (options.TextColumns, "--text-columns", "By default, encode."),
+    "missing": (options.Missing, "--missing", "Cells without a number. By default, stop."),
+    "missing_values": (list[float], "--missing-value", "A stand-in, such as -999. Repeatable."),
+    "unlabelled": (list[str], "--unlabelled", "A label that means: no label. Repeatable."),
+    "similar_names": (options.SimilarNames, "--similar-names", "Such as Cat and cat."),
+    "encoding": (str, "--encoding", "Of a text file. By default, UTF-8."),
+    "decimal": (options.DecimalMark, "--decimal", "The decimal mark."),
+    "header_row": (int, "--header-row", "Counted from 1; 0 if there is no header."),
+    "sheet": (str, "--sheet", "Of a workbook. By default, the largest."),
+    "image_features": (str, "--image-features", "pixels, or a model's name or folder."),
+}
+
+
+def with_read_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Replace the command's ``reading`` parameter by the options; it gets those that were given."""
+
+    @functools.wraps(command)
+    def wrapper(**arguments: Any) -> None:
+        given = {name: arguments.pop(name) for name in _OPTIONS}
+        command(**arguments, reading={k: v for k, v in given.items() if v not in (None, [])})
+
+    own = [p for p in inspect.signature(command).parameters.values() if p.name != "reading"]
+    shared = [
+        inspect.Parameter(
+            name,
+            inspect.Parameter.KEYWORD_ONLY,
+            default=None,
+            annotation=Annotated[
+                kind | None, typer.Option(flag, help=text, rich_help_panel="Reading files")
+            ],
+        )
+        for name, (kind, flag, text) in _OPTIONS.items()
+    ]
+    wrapper.__signature__ = inspect.Signature([*own, *shared])  # type: ignore[attr-defined]
+    wrapper.__annotations__ = {p.name: p.annotation for p in (*own, *shared)}
+    return wrapper
+
+
+def read(data: list[str], reading: dict[str, Any]) -> "DomainDataset":
+    """Load the data, and say what was guessed on the way."""
+    from zsda_core.datasets.loading import load_dataset
+
+    with progress_bar() as progress:
+        loaded = load_dataset(data[0] if len(data) == 1 else data, progress=progress, **reading)
+    tell_notes(loaded)
+    return loaded
+
+
+def tell_notes(data: "DomainDataset") -> None:
+    for note in data.notes:
+        tell(f"Note: {note}")

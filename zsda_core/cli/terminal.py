@@ -1,0 +1,85 @@
+"""Results go to standard output; notes and progress go to standard error."""
+
+import json
+import math
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Annotated, Any
+
+import typer
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+from rich.table import Table
+
+from zsda_core.datasets import options
+
+AsJson = Annotated[bool, typer.Option("--json", help="Write one JSON object to standard output.")]
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+
+
+def _console(stderr: bool) -> Console:
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def _printable(value: object) -> str:
+    """Names come from files, and must not move the cursor."""
+    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], str(value))
+
+
+def tell(message: str) -> None:
+    _console(stderr=True).print(_printable(message), soft_wrap=True)
+
+
+def show(line: str) -> None:
+    _console(stderr=False).print(_printable(line), soft_wrap=True)
+
+
+def show_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    table = Table(box=None, pad_edge=False)
+    for position, name in enumerate(header):
+        table.add_column(_printable(name), justify="right" if position else "left", overflow="fold")
+    for row in rows:
+        table.add_row(*map(_printable, row))
+    show("")
+    _console(stderr=False).print(table)
+
+
+def show_json(content: dict[str, Any]) -> None:
+    typer.echo(json.dumps(_without_nan(content), indent=2, allow_nan=False))
+
+
+def _without_nan(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _without_nan(item) for key, item in value.items()}
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+@contextmanager
+def progress_bar() -> Iterator[options.Progress]:
+    """One passing bar on a terminal; in a log, a line for each tenth of slow work."""
+    console = _console(stderr=True)
+    bar = Progress(
+        TextColumn("{task.description}", markup=False),
+        BarColumn(),
+        TaskProgressColumn(),
+        TimeRemainingColumn(),
+        console=console,
+        transient=True,
+        redirect_stdout=False,
+        disable=not console.is_terminal,
+    )
+    task = bar.add_task("", total=None, visible=False)
+    logged = ("", 0)
+
+    def report(work: str, done: int, total: int) -> None:
+        nonlocal logged
+        bar.update(task, description=work, completed=done, total=total or None, visible=True)
+        tenth = (work, 10 * done // max(total, done, 1))
+        if bar.disable and tenth != logged and (bar.tasks[0].elapsed or 0) > 2:
+            logged = tenth
+            tell(f"{work}: {done:,} of {total:,}" if total else work)
+
+    with bar:
+        yield report
