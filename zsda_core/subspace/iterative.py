@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 import scipy.linalg
-from scipy.linalg.blas import dsyrk, dtrsm, snrm2, ssymm, strsm
+from scipy.linalg.blas import dsyrk, dtrsm, snrm2, ssymm, ssyrk, strsm
 from scipy.linalg.lapack import dpstrf
 
 from zsda_core.subspace.blas import product
@@ -125,7 +125,7 @@ def _pad(block: np.ndarray, width: int, random: np.random.Generator) -> np.ndarr
 def _krylov(pencil: _Pencil, seeds: np.ndarray) -> list[np.ndarray]:
     blocks = [seeds]
     for _ in range(_KRYLOV_DEPTH):
-        blocks.append(pencil.solve_b(_orthonormal(blocks[-1])))
+        blocks.append(pencil.solve_b(_independent(blocks[-1])))
     return blocks[1:]
 
 
@@ -134,16 +134,25 @@ def _filter(pencil: _Pencil, block: np.ndarray, n_wanted: int) -> np.ndarray:
     image = pencil.solve_k(pencil.times_b(block))
     quotients = np.einsum("ij,ij->j", block, image) / np.einsum("ij,ij->j", block, block)
     cut = 0.8 * max(float(quotients[:n_wanted].min()), 0.0)
-    first, *others = cut / 2 * (1 + np.polynomial.chebyshev.chebpts1(_FILTER_DEGREE))[::-1]
-    block = image - float(first) * block
-    for root in others:
+    roots = cut / 2 * (1 + np.polynomial.chebyshev.chebpts1(_FILTER_DEGREE))
+    *others, first = roots.tolist()
+    block = image - first * block
+    for root in reversed(others):
         block = _orthonormal(block)
-        block = pencil.solve_k(pencil.times_b(block)) - float(root) * block
+        block = pencil.solve_k(pencil.times_b(block)) - root * block
     return block
 
 
 def _orthonormal(block: np.ndarray) -> np.ndarray:
-    """A basis of the independent columns, by a pivoted Cholesky factor of their Gram matrix."""
+    """Nearly orthonormal columns in the same order, so that the strongest do not swamp the rest."""
+    gram = ssyrk(1.0, block, trans=True)
+    gram[np.diag_indices_from(gram)] *= 1 + 1e-5  # keeps it definite through the rounding
+    factor = scipy.linalg.cholesky(gram, check_finite=False)
+    return np.asarray(strsm(1.0, factor, block, side=1))
+
+
+def _independent(block: np.ndarray) -> np.ndarray:
+    """An orthonormal basis of the span, by a pivoted Cholesky factor of the Gram matrix."""
     precise = block.astype(np.float64, order="F")
     gram = dsyrk(1.0, precise, trans=True)
     lengths = np.sqrt(np.where(gram.diagonal() > 0, gram.diagonal(), 1))
@@ -156,7 +165,7 @@ def _orthonormal(block: np.ndarray) -> np.ndarray:
 
 
 def _rayleigh_ritz(pencil: _Pencil, block: np.ndarray, n_kept: int) -> _Ritz:
-    basis = _orthonormal(block)
+    basis = _independent(block)
     images = pencil.times_b(basis)
     along = product(pencil.directions.T, basis).astype(np.float64)
     minus_k = product(along.T, along * pencil.squares[:, None]) - np.eye(basis.shape[1])
