@@ -1,0 +1,70 @@
+"""Where the experiments' data come from: a folder that the user names, or the download cache."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from zsda_core.datasets.dataset import DomainDataset
+from zsda_core.datasets.downloads import read_download
+from zsda_core.datasets.loading import available_datasets, load_dataset, load_named
+
+
+class MissingDataError(ValueError):
+    """A data set is not at hand. The message says how to get it."""
+
+
+@dataclass(frozen=True)
+class Source:
+    """``get`` is the command that caches the data set.
+
+    In a data folder it is ``file``, or else a folder of its name with the files as downloaded.
+    """
+
+    title: str
+    get: str
+    file: str | None = None
+
+
+def _fetched(name: str, title: str, file: str | None = None) -> dict[str, Source]:
+    return {name: Source(title, f"zsda fetch {name}", file)}
+
+
+def _embedded(images: str, title: str) -> dict[str, Source]:
+    networks = {
+        "resnet50": ("ResNet-50", "microsoft/resnet-50"),
+        "dinov2": ("DINOv2-small", "facebook/dinov2-small"),
+    }
+    return {
+        f"{images}-{network}": Source(
+            f"{title}, {shown}",
+            f"zsda fetch {images}-images --model {model} --name {images}-{network}",
+            f"office-features/{images}-{network}.npz",
+        )
+        for network, (shown, model) in networks.items()
+    }
+
+
+SOURCES = {
+    **_fetched("mnist-r", "MNIST-r"),
+    **_fetched("school", "School"),
+    **_fetched("n-baiot", "N-BaIoT", "n-baiot/n-baiot-sample.npz"),
+    **_fetched("office-caltech-decaf6", "Office-Caltech, DeCAF6"),
+    **_fetched("office-caltech-surf", "Office-Caltech, SURF"),
+    **_fetched("office-home", "Office-Home, ResNet-50"),
+    **_embedded("office-caltech", "Office-Caltech"),
+    **_embedded("office31", "Office-31"),
+}
+
+
+def load_source(name: str, folder: Path | None = None) -> DomainDataset:
+    """The named data set from ``folder`` if it is there, and else built in or from the cache."""
+    if name not in SOURCES:
+        return load_named(name)
+    source = SOURCES[name]
+    place = source.file or f"{name}/"
+    if folder and (folder / place).exists():
+        return load_dataset(folder / place) if source.file else read_download(name, folder)
+    if name in available_datasets():
+        return load_named(name)
+    raise MissingDataError(
+        f"{source.title} is not at hand. Run: {source.get}; or give a --data folder with {place}."
+    )

@@ -1,0 +1,112 @@
+"""One fit of one method on one split: the unit that is run, stored and shared between tables."""
+
+import hashlib
+import json
+import platform
+import time
+from dataclasses import dataclass, field, fields
+from functools import cache, cached_property
+from importlib.metadata import version
+from typing import Any
+
+import numpy as np
+
+from zsda_core import __version__
+from zsda_core.datasets.dataset import DomainDataset
+from zsda_core.experiments.run import evaluate, features_for, fit_method
+from zsda_core.experiments.zero_shot import run_zero_shot
+from zsda_core.registry import get_method, make_estimator
+
+# Plain numbers, fit for JSON. Accuracies are percentages.
+Outcome = dict[str, Any]
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """A method with its settings, a split of a data set, and a seed."""
+
+    data: DomainDataset
+    method: str
+    targets: tuple[str, ...]
+    sources: tuple[str, ...] | None = None
+    seed: int = 0
+    params: dict[str, Any] = field(default_factory=dict)
+
+    @cached_property
+    def identity(self) -> dict[str, Any]:
+        """All that the outcome depends on, with defaults spelt out: equal fits are one trial."""
+        estimator = make_estimator(self.method, self.data.task, self.seed, **self.params)
+        targets, sources = self.data.roles(self.targets, self.sources)
+        return {
+            "zsda": __version__,
+            "data": self.data.fingerprint,
+            "targets": targets,
+            "sources": sources,
+            "seed": self.seed,
+            "estimator": type(estimator).__name__,
+            "settings": estimator.get_params(),
+        }
+
+    @cached_property
+    def key(self) -> str:
+        return hashlib.sha256(json.dumps(self.identity, sort_keys=True).encode()).hexdigest()[:32]
+
+    def without_data(self) -> dict[str, Any]:
+        return {f.name: getattr(self, f.name) for f in fields(self) if f.name != "data"}
+
+    def __str__(self) -> str:
+        held_out = self.targets[0] if len(self.targets) == 1 else f"{len(self.targets)} domains"
+        return f"{self.method} on {self.data.name} for {held_out}, seed {self.seed}"
+
+
+def run_trial(trial: Trial) -> Outcome:
+    started = time.perf_counter()
+    run = _zero_shot if get_method(trial.method).sees == "some labels" else _held_out
+    try:
+        outcome = run(trial)
+    except ValueError as error:
+        raise ValueError(f"{trial}: {error}") from error
+    return outcome | {"seconds": time.perf_counter() - started, "versions": _versions()}
+
+
+def _held_out(trial: Trial) -> Outcome:
+    data = trial.data
+    model = fit_method(trial.method, data, trial.targets, trial.sources, trial.seed, **trial.params)
+    score = evaluate(model, data, trial.targets).score
+    if score is None:
+        raise ValueError("the held-out rows have no labels to score against.")
+    outcome: Outcome = {
+        "score": score if data.task == "regression" else 100 * score,
+        "validation": getattr(model, "validation_score_", None),
+    }
+    if hasattr(model, "source_posterior_") and len(trial.targets) == 1:
+        outcome["posteriors"] = _posteriors(model, data, trial.targets[0])
+    return outcome
+
+
+def _posteriors(model: Any, data: DomainDataset, target: str) -> dict[str, Any]:
+    """The sources' posteriors, and last the held-out domain's."""
+    sources = model.source_posterior_
+    unseen = model.posterior(features_for(model, data, data.rows(target)))
+    return {
+        "domains": [*model.source_domains_, target],
+        "means": np.vstack([sources.mean, unseen.mean]).astype(float).round(5).tolist(),
+        "stds": np.vstack([sources.std, unseen.std]).astype(float).round(5).tolist(),
+    }
+
+
+def _zero_shot(trial: Trial) -> Outcome:
+    result = run_zero_shot(
+        trial.method, trial.data, trial.targets[0], trial.sources, seed=trial.seed, **trial.params
+    )
+    return {
+        "known": 100 * result.known_accuracy,
+        "unseen": 100 * result.unseen_accuracy,
+        "H": 100 * result.harmonic_mean,
+    }
+
+
+@cache
+def _versions() -> dict[str, str]:
+    libraries = {name: version(name) for name in ("numpy", "scipy", "scikit-learn", "torch")}
+    return {"zsda": __version__, "Python": platform.python_version(), **libraries}

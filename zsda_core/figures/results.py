@@ -1,0 +1,156 @@
+"""Tables of results as figures: ours filled, the paper's hollow, and quoted methods in grey."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from zsda_core.experiments.reproduce.results import MEAN, METRIC_LABELS, Cell, Table
+from zsda_core.figures import style
+from zsda_core.figures.style import Trace
+
+_OURS = {"symbol": "circle", "size": 9}
+_PAPER = {"symbol": "diamond-open", "size": 9, "line": {"width": 1.5}}
+
+
+def overview(table: Table) -> go.Figure:
+    """The whole table, as its paper would draw it."""
+    return {"points": by_case, "curve": curve, "posteriors": posteriors}[table.chart](table)
+
+
+def by_case(table: Table) -> go.Figure:
+    """Cases across, with a place for each method at each."""
+    traces = []
+    for number, (method, colour) in enumerate(_colours(table).items()):
+        cells = [table.cell(case, method) for case in table.cases]
+        places = np.arange(len(cells)) + 0.7 * ((number + 0.5) / len(table.methods) - 0.5)
+        traces += _pair(cells, places, colour, "y")
+        traces.append(style.key_entry(style.text(method), color=colour))
+    return style.figure(
+        traces + _key(table),
+        x=_names_axis(table.cases) | {"title": table.case_label},
+        y={"title": METRIC_LABELS[table.metric]},
+    )
+
+
+def by_method(table: Table, case: str = MEAN) -> go.Figure:
+    """One case, with a line for each method, those that the paper only quotes included."""
+    colours = _colours(table) | dict.fromkeys(table.quoted, style.GREY)
+    traces = []
+    for number, (method, colour) in enumerate(colours.items()):
+        traces += _pair([table.cell(case, method)], np.array([number]), colour, "x")
+    names = [f"{method} (quoted)" if method in table.quoted else method for method in colours]
+    return style.figure(
+        traces + _key(table),
+        x={"title": f"{METRIC_LABELS[table.metric]}, {style.text(case)}"},
+        y=_names_axis(names) | {"range": [len(names) - 0.5, -0.5]},
+    )
+
+
+def curve(table: Table) -> go.Figure:
+    """A line for each method over the values of a setting."""
+    traces = []
+    for method, colour in _colours(table).items():
+        cells = [table.cell(case, method) for case in table.cases]
+        (line,) = _pair(cells, np.arange(len(cells)), colour, "y")
+        name = {"name": style.text(method), "showlegend": True}
+        traces.append(line | name | {"mode": "lines+markers", "line": {"color": colour}})
+    return style.figure(
+        traces,
+        x=_names_axis(table.cases) | {"title": table.case_label},
+        y={"title": METRIC_LABELS[table.metric]},
+    )
+
+
+def posteriors(table: Table) -> go.Figure:
+    """Figure 3: a panel for each held-out angle, with each domain's mean and 1σ contour."""
+    traces = [
+        style.key_entry("Source", color=style.OURS),
+        style.key_entry("Held out", color=style.CONTRAST),
+    ]
+    axes: dict[str, Any] = {}
+    for panel, fit in enumerate(table.posteriors, start=1):
+        suffix = str(panel) if panel > 1 else ""
+        traces += [t | {"xaxis": f"x{suffix}", "yaxis": f"y{suffix}"} for t in _contours(fit)]
+        plain = {"gridcolor": style.GRID, "zeroline": False, "automargin": True}
+        axes[f"xaxis{suffix}"] = plain | {"title": f"z₁, with {fit['case']} held out"}
+        axes[f"yaxis{suffix}"] = plain | {"title": "z₂" if panel == 1 else None}
+    grid = {"rows": 1, "columns": max(1, len(table.posteriors)), "pattern": "independent"}
+    return style.figure(traces, grid=grid, **axes)
+
+
+def _contours(fit: dict[str, Any]) -> list[Trace]:
+    turn = np.linspace(0, 2 * np.pi, 49)
+    circle = np.column_stack([np.cos(turn), np.sin(turn)])
+    traces: list[Trace] = []
+    for domain, mean, std in zip(fit["domains"], fit["means"], fit["stds"], strict=True):
+        colour = style.CONTRAST if domain == fit["domains"][-1] else style.OURS
+        x, y = (mean + circle * std).T
+        traces += [
+            {"x": x, "y": y, "mode": "lines", "line": {"color": style.fade(colour, 0.5)}},
+            {
+                "x": mean[:1],
+                "y": mean[1:2],
+                "mode": "markers+text",
+                "text": f"{style.text(domain)}°",
+                "textposition": "top center",
+                "marker": {"color": colour, "size": 7},
+            },
+        ]
+    return [trace | {"hoverinfo": "skip", "cliponaxis": False} for trace in traces]
+
+
+def _colours(table: Table) -> dict[str, str]:
+    palette = style.CLASS_COLOURS
+    return {method: palette[number % len(palette)] for number, method in enumerate(table.methods)}
+
+
+def _names_axis(names: Sequence[str]) -> dict[str, Any]:
+    return {
+        "tickvals": list(range(len(names))),
+        "ticktext": style.texts(names),
+        "range": [-0.5, len(names) - 0.5],
+        "showgrid": False,
+    }
+
+
+def _pair(cells: Sequence[Cell], places: np.ndarray, colour: str, along: str) -> list[Trace]:
+    """Our figures and the paper's, whichever there are, with their values on the axis ``along``."""
+    series = {
+        "here": (_OURS, [(cell.mean, cell.spread) for cell in cells]),
+        "in the paper": (_PAPER, [(cell.paper, cell.paper_spread) for cell in cells]),
+    }
+    shown = {k: v for k, v in series.items() if any(mean is not None for mean, _ in v[1])}
+    gap = 0.07 if along == "y" else 0.24
+    traces = []
+    for number, (where, (marker, figures)) in enumerate(shown.items()):
+        means, spreads = zip(*figures, strict=True)
+        bars = {"array": spreads, "color": colour, "thickness": 1.2, "width": 2}
+        traces.append(
+            {
+                along: means,
+                "x" if along == "y" else "y": places + gap * (number - (len(shown) - 1) / 2),
+                f"error_{along}": bars | {"visible": any(spreads)},
+                "mode": "markers",
+                "marker": marker | {"color": colour},
+                "hoverinfo": "text",
+                "hovertext": [
+                    _hover(cell, where, *figure)
+                    for cell, figure in zip(cells, figures, strict=True)
+                ],
+            }
+        )
+    return traces
+
+
+def _hover(cell: Cell, where: str, mean: float | None, spread: float | None) -> str:
+    figure = "" if mean is None else f"{mean:.4g}" + (f" ± {spread:.2g}" if spread else "")
+    return f"{style.text(cell.method)}, {style.text(cell.case)}<br>{figure} {where}"
+
+
+def _key(table: Table) -> list[Trace]:
+    if all(cell.paper is None for cell in table.cells):
+        return []
+    ours = [style.key_entry("Here", **_OURS)] if table.measured else []
+    return [*ours, style.key_entry("In the paper", **_PAPER)]
