@@ -26,7 +26,7 @@ def serve(
     """Open the app in a browser."""
     if public:
         os.environ["ZSDA_PUBLIC"] = "1"
-    public = bool(os.environ.get("ZSDA_PUBLIC"))
+    public = os.environ.get("ZSDA_PUBLIC") == "1"
     if host not in _LOOPBACK and not public:
         tell(f"Warning: anyone who reaches {host} can use this machine freely; consider --public.")
     limits = PUBLIC_LIMITS if public else Limits()

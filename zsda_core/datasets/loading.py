@@ -5,6 +5,8 @@ from os import PathLike
 from pathlib import Path, PurePosixPath
 from typing import Any, Literal
 
+import numpy as np
+
 from zsda_core.datasets import arrays, cache, images, nbaiot
 from zsda_core.datasets.builtin import BUILT_IN
 from zsda_core.datasets.catalogue import DOWNLOADS
@@ -12,7 +14,7 @@ from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.datasets.inputs import InputFile, files_at, unpacked, uploaded_files
 from zsda_core.datasets.options import ReadError, ReadOptions, listing
 from zsda_core.datasets.tables import formats
-from zsda_core.datasets.tables.reader import read_tables
+from zsda_core.datasets.tables.reader import Preview, preview_tables, read_tables
 
 Source = str | PathLike[str]
 Kind = Literal["n-baiot", "images", "arrays", "tables"]
@@ -95,7 +97,15 @@ def load_upload(contents: Mapping[str, bytes], **options: Any) -> DomainDataset:
     return _read(files, [str(file.path) for file in files], name, chosen)
 
 
-def sort_out(files: Sequence[InputFile]) -> tuple[Kind, list[InputFile]]:
+def preview_upload(contents: Mapping[str, bytes], **options: Any) -> tuple[Kind, Preview | None]:
+    """What kind of data an upload holds and, for tables, their first rows and guessed roles."""
+    chosen = ReadOptions(**options)
+    with unpacked(uploaded_files(contents, chosen.limits), chosen.limits) as found:
+        kind, files = _sort_out(found)
+        return kind, preview_tables(files, chosen) if kind == "tables" else None
+
+
+def _sort_out(files: Sequence[InputFile]) -> tuple[Kind, list[InputFile]]:
     """What kind of data these files are, by the commonest kind, and the files of that kind."""
     if nbaiot.find_traffic(files):
         return "n-baiot", list(files)
@@ -121,7 +131,7 @@ def _read(
     given: list[InputFile], sources: list[str], name: str, options: ReadOptions
 ) -> DomainDataset:
     with unpacked(given, options.limits) as found:
-        kind, files = sort_out(found)
+        kind, files = _sort_out(found)
         if kind == "images":
             data = images.read_images(files, options, name)
         else:
@@ -133,6 +143,11 @@ def _read(
     options.limits.check("domains", len(data.domain_names), name)
     if data.classes is not None:
         options.limits.check("classes", len(data.classes), name)
+        classes, counts = np.unique(data.y[data.labelled], return_counts=True)
+        if (counts == 1).any():
+            data.notes.append(
+                f"Classes of one row, perhaps mistyped: {listing(classes[counts == 1])}."
+            )
     data.name = name
     data.origin = {"source": sources[0] if len(sources) == 1 else sources, **options.choices()}
     return data

@@ -92,6 +92,11 @@ def choose_roles(names: Sequence[str], options: ReadOptions, several_files: bool
                 raise ReadError(f"The column {name!r} cannot have two roles.", role)
             chosen[role] = name
     taken = {match(name, names) for name in (*options.keep, *options.drop)}
+    for role, name in chosen.items():
+        if name is not None and name in taken:
+            raise ReadError(
+                f"The column {name!r} has a role, so it is no feature to keep or drop.", role
+            )
     taken |= set(options.features)
     for role in (role for role in (*_USUAL, "id_column") if role not in chosen):
         free = [name for name in names if name not in taken and name not in chosen.values()]

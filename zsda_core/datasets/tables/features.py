@@ -15,6 +15,7 @@ from zsda_core.datasets.tables.cells import DATE, as_text, is_missing
 from zsda_core.datasets.tables.stack import Stack
 
 _MOST_CATEGORIES = 20
+_SERIAL_DATES = (36_526, 51_136)  # the years 2000 to 2039, in days as spreadsheets count them
 _ALMOST_A_NUMBER = re.compile(r"[-+(<>$€£ ]*\d[\d.,' ]*[-)%$€£]?")
 
 _IDS = "as ids or file names"
@@ -23,6 +24,7 @@ _LABELS = "as they may hold the label"
 _EMPTY = "as empty"
 _FREE_TEXT = "as text with too many different values"
 _TEXT = "as text"
+_SAME = "as the same text in every row"
 _ASKED = "as asked"
 
 
@@ -111,6 +113,14 @@ class FeatureChooser:
             return _IDS
         if not self._set_aside(name, numbers):
             self.features.append(Feature(name, numbers))
+            if (
+                _SERIAL_DATES[0] < numbers.min()
+                and numbers.max() < _SERIAL_DATES[1]
+                and not (numbers % 1).any()
+            ):
+                self.notes.append(
+                    f"{name} is a feature, but may hold a spreadsheet's dates (--drop)."
+                )
         return None
 
     def _take_text(self, name: str) -> str | None:
@@ -121,6 +131,8 @@ class FeatureChooser:
         if name not in self.keep:
             if self.options.text_columns == "drop":
                 return _TEXT
+            if count == 1:
+                return _SAME
             if count > min(_MOST_CATEGORIES, max(2, len(texts) / 2)):
                 return _FREE_TEXT
         self.options.limits.check("features", len(self.features) + count, "The encoded table")

@@ -98,8 +98,8 @@ class _Body:
 
     def is_units(self, row: Row) -> bool:
         words = {i for i, cell in enumerate(row) if not is_missing(cell)}
-        in_numeric = len(words & self.numeric)
-        return in_numeric > len(words) - in_numeric and not any(map(is_number, row))
+        above_numbers = len(words & self.numeric) > len(words - self.numeric) or not words
+        return any(row) and above_numbers and not any(map(is_number, row))
 
 
 def _counts_up(numbers: Row) -> bool:

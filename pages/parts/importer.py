@@ -1,0 +1,166 @@
+"""The Data page's ways to more data: an upload, and the papers' downloads."""
+
+import re
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from pages.parts import selection
+from pages.parts.read_controls import ReadControls, feature_models
+from pages.parts.server import PUBLIC
+from pages.parts.text import listed, plain
+from zsda_core.datasets import downloads, loading
+from zsda_core.datasets.catalogue import DOWNLOADS
+from zsda_core.datasets.dataset import DomainDataset
+from zsda_core.datasets.isolation import IsolatedReader
+from zsda_core.datasets.limits import MB, PUBLIC_LIMITS, Limits
+from zsda_core.datasets.options import Progress, ReadError
+
+T = TypeVar("T")
+
+LIMITS = PUBLIC_LIMITS if PUBLIC else Limits()
+
+_isolated = IsolatedReader()
+_FLAGS = re.compile(r" \(--[^)]*\)")
+
+
+@dataclass(frozen=True)
+class _Upload:
+    """``key`` changes with the files, so that choices about one upload never touch the next."""
+
+    key: str
+    contents: dict[str, bytes]
+
+    def read(self, reader: Callable[..., T], options: dict[str, Any], **local: Any) -> T:
+        if PUBLIC:
+            return _isolated(reader, self.contents, limits=LIMITS, **options)
+        return reader(self.contents, limits=LIMITS, **options, **local)
+
+    def once(self, name: str, options: dict[str, Any], work: Callable[[], T]) -> T:
+        """What ``work`` gave, or raised, the last time that files and options were the same."""
+        key, slot = (self.key, repr(options)), f"import {name}"
+        if st.session_state.get(slot, (None,))[0] != key:
+            try:
+                with st.spinner("Reading …"):
+                    st.session_state[slot] = key, work()
+            except ValueError as error:
+                # A fresh error, since a traceback would keep the half-read data alive.
+                st.session_state[slot] = key, ReadError(str(error), getattr(error, "option", None))
+        result: T = st.session_state[slot][1]
+        if isinstance(result, ValueError):
+            raise result.with_traceback(None)
+        return result
+
+
+def upload_panel() -> None:
+    """Nothing replaces the present data until the files have been read and the visitor agrees."""
+    files = st.file_uploader(
+        "Tables (CSV, TSV, Excel, Parquet), arrays (.npz, .mat), or a zip of domain/class/image",
+        accept_multiple_files=True,
+        max_upload_size=LIMITS.upload_bytes // MB,
+        key="import files",
+        help="One file with a domain column, or one file per domain. Leave the labels of a new "
+        "domain empty to have them predicted.",
+    )
+    if not files:
+        return
+    upload = _Upload("+".join(f.file_id for f in files), {f.name: f.getvalue() for f in files})
+    if len(upload.contents) < len(files):
+        st.error("Two files have the same name. Remove one, or zip them in a folder per domain.")
+        return
+    controls = ReadControls(upload.key)
+    try:
+        _choose_and_read(upload, controls)
+    except ValueError as error:
+        place = controls.place_for(getattr(error, "option", None))
+        place.error(f"{_for_page(error)}  \nThe data in use have not changed.")
+
+
+def _choose_and_read(upload: _Upload, controls: ReadControls) -> None:
+    options = controls.options
+    try:
+        kind, _ = upload.once("kind", {}, lambda: upload.read(loading.preview_upload, {}))
+    except ValueError as error:
+        if getattr(error, "option", None) is None:
+            raise
+        kind = "tables"  # one that needs an encoding or the like before it shows anything
+    if kind == "tables":
+        controls.file_format()
+        _, preview = upload.once(
+            "head", options, lambda: upload.read(loading.preview_upload, options)
+        )
+        if preview is not None:
+            roles = asdict(preview.roles)
+            shown = dict.fromkeys([*filter(None, roles.values()), *preview.columns[:40]])
+            head = preview.head[[name for name in shown if name in preview.head]]
+            st.dataframe(head.astype(str).fillna(""))
+            controls.columns(preview.columns, roles)
+    if kind == "images":
+        controls.images()
+    else:
+        controls.values()
+        st.markdown(
+            upload.once(
+                "trial", options, lambda: _summary(upload.read(loading.load_upload, options))
+            )
+        )
+    if st.button("Use these data", type="primary", key="import use"):
+        selection.use_upload(upload.read(loading.load_upload, options, progress=_progress_bar()))
+        st.session_state["import used"] = upload.key, repr(options)
+        st.rerun()
+    if st.session_state.get("import used") == (upload.key, repr(options)):
+        st.success("Read. Every page now offers these data under *Data set*.")
+
+
+def _summary(data: DomainDataset) -> str:
+    task = "regression" if data.classes is None else f"classification into {listed(data.classes)}"
+    lines = [
+        f"**{len(data.X):,} rows × {data.X.shape[1]:,} features**, {data.labelled.sum():,} of them "
+        f"labelled, for {task}",
+        f"Domains: {listed(data.domain_names)}",
+        *([f"Features: {listed(data.feature_names, 12)}"] if data.feature_names else []),
+        *map(_for_page, data.notes),
+    ]
+    return "\n".join(f"- {line}" for line in lines)
+
+
+def _for_page(message: object) -> str:
+    """Without the command line's flags, for which the page has controls."""
+    return plain(_FLAGS.sub("", str(message)))
+
+
+def _progress_bar() -> Progress:
+    bar, shown = st.empty(), None
+
+    def report(work: str, done: int, total: int) -> None:
+        nonlocal shown
+        if (state := (work, 100 * done // max(total, done, 1))) != shown:
+            shown = state
+            bar.progress(state[1], plain(work))
+
+    return report
+
+
+def download_panel() -> None:
+    """The papers' sets, from their own addresses or from the cache's downloads folder."""
+    if PUBLIC:
+        st.info("This shared server downloads nothing. Run zsda on your own machine to get more.")
+        return
+    name = st.selectbox("Data set to download", list(DOWNLOADS), key="download name")
+    st.caption(plain(DOWNLOADS[name].description))
+    options = {}
+    if DOWNLOADS[name].layout == "images":
+        models = feature_models()
+        model = st.selectbox("Features", models, key="download model")
+        options["image_features"] = model if model in models else models[0]
+    label = "Download again" if name in loading.available_datasets() else "Download"
+    if st.button(label, key="download start"):
+        try:
+            downloads.fetch(name, progress=_progress_bar(), **options)
+        except (ValueError, OSError) as error:
+            st.error(plain(error))
+        else:
+            selection.use_named(name)
+            st.rerun()
