@@ -54,7 +54,7 @@ def algorithm_2(X_source, y_source, X_target, d, T):
     for t in range(1, T + 1):
         last, chosen = steps[-1], []
         for c in np.unique(y_source):
-            members = sorted(np.flatnonzero(last.labels == c), key=lambda i: -last.Q[i, c])  # noqa: B023
+            members = sorted(np.flatnonzero(last.labels == c), key=lambda i: -last.Q[i, c])
             chosen += members[: math.ceil(Fraction(len(members) * t, T))]
         X, y = np.vstack([Xs, Xt[chosen]]), np.concatenate([y_source, last.labels[chosen]])
         steps.append(recognise(X, y, both, Xs, y_source, Xt, d))

@@ -10,7 +10,6 @@ from zsda_core.preprocessing import unit_rows
 from zsda_core.subspace.base import check_count
 from zsda_core.subspace.blas import chunks
 
-
 # For "capls-sp" on the result of ``join_features``. Like that function's defaults, it was chosen
 # on Office-Caltech and the digits.
 JOINED_SETTING = {"n_components": 64, "n_iter": 20, "preprocessing": "none"}

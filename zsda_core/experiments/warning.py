@@ -1,0 +1,111 @@
+"""Signs, from no target labels, that adaptation has failed, and how well each sign does.
+
+Every sign grows with trouble. Only those in ``THRESHOLDS`` told known failures from successes,
+and their thresholds were picked on those same cases.
+"""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.stats import entropy
+from sklearn.metrics import roc_auc_score
+from sklearn.utils.validation import check_is_fitted
+
+from zsda_core.datasets.dataset import DomainDataset, Names
+from zsda_core.datasets.digits import turned_digits
+from zsda_core.experiments.run import evaluate, fit_method
+
+THRESHOLDS = {"flipped": 0.3}
+# Accuracies between these two count as neither.
+FAILURE_BELOW, SUCCESS_FROM = 0.5, 0.7
+
+
+def capls_signs(model: Any) -> dict[str, float]:
+    """``flipped`` and ``collapse`` of a CAPLS run, both in [0, 1].
+
+    ``flipped`` is the share of target rows whose pseudo-label ever left that of step 0.
+    ``collapse`` is 1 less the share of the classes that the last labels use, in effect.
+    """
+    check_is_fitted(model)
+    labels = np.array([step.pseudo_indices for step in model.steps_])
+    classes_in_use = np.exp(entropy(np.bincount(labels[-1])))
+    return {
+        "flipped": float((labels != labels[0]).any(axis=0).mean()),
+        "collapse": float(1 - classes_in_use / len(model.classes_)),
+    }
+
+
+def capls_warning(model: Any) -> str | None:
+    """A warning if too many pseudo-labels have flipped so far. None is no promise of success."""
+    flipped = capls_signs(model)["flipped"]
+    if flipped <= THRESHOLDS["flipped"]:
+        return None
+    return (
+        f"{flipped:.0%} of the target rows have changed their pseudo-label since step 0. On the "
+        f"benchmarks, runs above {THRESHOLDS['flipped']:.0%} mostly ended with more labels wrong "
+        "than right. Label a few target rows to check, or try stronger features."
+    )
+
+
+def latent_signs(model: Any, X: Any) -> dict[str, float]:
+    """``distance`` and ``doubt`` of a latent classifier on the rows of one domain.
+
+    ``distance`` is from the domain's posterior mean to the nearest source's, in that source's
+    standard deviations. ``doubt`` is 1 less the mean probability of the predicted classes.
+    """
+    sources, mean = model.source_posterior_, model.posterior(X).mean
+    return {
+        "distance": float(np.linalg.norm((sources.mean - mean) / sources.std, axis=1).min()),
+        "doubt": float(1 - model.predict_proba(X).max(axis=1).mean()),
+    }
+
+
+def capls_cases(
+    data: DomainDataset, tasks: Iterable[tuple[Names, Names]], **params: Any
+) -> pd.DataFrame:
+    """The final accuracy and the signs of CAPLS, a row for each ``(sources, target)``."""
+    cases = {}
+    for sources, target in tasks:
+        model = fit_method("capls", data, target, sources, **params)
+        accuracy = evaluate(model, data, target).score
+        cases[f"{data.name}: {sources}→{target}"] = {"accuracy": accuracy, **capls_signs(model)}
+    return pd.DataFrame.from_dict(cases, orient="index")
+
+
+def latent_cases(model: Any, angles: Iterable[float]) -> pd.DataFrame:
+    """The accuracy and the signs of a model of the rotated digits, a row for each angle."""
+    cases = {}
+    for angle in angles:
+        X, y = turned_digits(angle)
+        cases[angle] = {"accuracy": model.score(X, y), **latent_signs(model, X)}
+    return pd.DataFrame.from_dict(cases, orient="index")
+
+
+def separation(cases: pd.DataFrame) -> pd.DataFrame:
+    """How well each sign tells failures from successes, given columns of ``accuracy`` and signs.
+
+    ``auc`` is the chance that a failure shows more of the sign than a success: 1 is perfect, and
+    0.5 a coin toss. The counts of warnings are NaN for a sign that has no threshold.
+    """
+    failed, succeeded = cases["accuracy"] < FAILURE_BELOW, cases["accuracy"] >= SUCCESS_FROM
+    if not (failed.any() and succeeded.any()):
+        raise ValueError(
+            f"A sign can be judged only on both failures (accuracy under {FAILURE_BELOW:.0%}) and "
+            f"successes (from {SUCCESS_FROM:.0%}). Add cases of the missing kind."
+        )
+    signs, clear = cases.drop(columns="accuracy"), failed | succeeded
+    warned = pd.DataFrame(
+        {name: signs[name] > THRESHOLDS[name] for name in signs if name in THRESHOLDS},
+        index=signs.index,
+    )
+    return pd.DataFrame(
+        {
+            "auc": {name: roc_auc_score(failed[clear], signs[name][clear]) for name in signs},
+            "failures": failed.sum(),
+            "failures_warned": warned[failed].sum(),
+            "successes": succeeded.sum(),
+            "successes_warned": warned[succeeded].sum(),
+        }
+    )
