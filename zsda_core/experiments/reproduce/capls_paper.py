@@ -8,6 +8,7 @@ from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.experiments.reproduce import printed
 from zsda_core.experiments.reproduce.sources import SOURCES
 from zsda_core.experiments.reproduce.study import Plan, Slot, Study, all_pairs, label
+from zsda_core.experiments.reproduce.trials import ZERO_SHOT_MEASURES
 
 METHODS = ("slpp", "capls-lda", "capls")
 ZERO_SHOT_METHODS = ("1nn", "svm", "lda", "mr", "bidilel", "slpp-known")
@@ -25,19 +26,27 @@ _NEWER_WEIGHTS = (
 _OTHER_FEATURES = "The paper has no figures for these features."
 
 
+def pair_slots(
+    data: DomainDataset, plan: Plan, methods: Sequence[str], params: dict[str, Any] = PARAMS
+) -> Iterator[Slot]:
+    """Each method on every source → target pair. These methods draw nothing, so they run once."""
+    for split in plan.some(all_pairs(data)):
+        for method in methods:
+            yield Slot(split.name, label(method), 0, [split.trial(data, method, **params)])
+
+
 def pairs_study(
     experiment: str, data_name: str, plan: Plan, methods: Sequence[str] = METHODS, **details: Any
 ) -> Study:
-    """Each method on every source → target pair. These methods draw nothing, so they run once."""
-
-    def slots(data: DomainDataset) -> Iterator[Slot]:
-        for split in plan.some(all_pairs(data)):
-            for method in methods:
-                yield Slot(split.name, label(method), 0, [split.trial(data, method, **PARAMS)])
-
-    title, claim = SOURCES[data_name].title, label(methods[-1])
+    """The last of ``methods`` is the one that should lead."""
     return Study(
-        f"{experiment}/{data_name}", title, data_name, slots, "Task", claim=claim, **details
+        f"{experiment}/{data_name}",
+        SOURCES[data_name].title,
+        data_name,
+        lambda data: pair_slots(data, plan, methods),
+        "Task",
+        claim=label(methods[-1]),
+        **details,
     )
 
 
@@ -93,7 +102,7 @@ def _zero_shot_study(data_name: str, source: str, plan: Plan, **details: Any) ->
             for split in plan.some(splits):
                 for method in ZERO_SHOT_METHODS:
                     trial = split.trial(data, method, seed, **PARAMS)
-                    for measure in ("known", "unseen", "H"):
+                    for measure in ZERO_SHOT_MEASURES:
                         case = f"{split.name}, {measure}"
                         yield Slot(case, label(method), seed, [trial], reads=itemgetter(measure))
 

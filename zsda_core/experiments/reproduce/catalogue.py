@@ -31,6 +31,9 @@ EXPERIMENTS = {
     "capls-table4": Experiment("CAPLS, Table IV: the zero-shot condition", capls_paper.table4),
     "capls-figure2": Experiment("CAPLS, Figure 2: d and T", capls_paper.figure2),
     "latent-film": Experiment("Past the papers: z modulates the features", past_papers.film),
+    "capls-sp": Experiment(
+        "Past the papers: structured-prediction pseudo-labels", past_papers.structured_prediction
+    ),
 }
 
 TITLES = {name: experiment.title for name, experiment in EXPERIMENTS.items()} | {

@@ -4,8 +4,17 @@ from collections.abc import Iterator, Sequence
 
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.experiments.reproduce import capls_paper, latent_paper
-from zsda_core.experiments.reproduce.study import Plan, Slot, Study, all_pairs, each_left_out, label
-from zsda_core.registry import get_method, make_estimator
+from zsda_core.experiments.reproduce.study import (
+    Plan,
+    Slot,
+    Study,
+    all_pairs,
+    each_left_out,
+    is_network,
+    label,
+    metric_of,
+)
+from zsda_core.registry import get_method
 
 PROTOCOLS = {
     "leave-one-out": ("Held out", each_left_out),
@@ -19,16 +28,22 @@ def own_study(protocol: str, data: DomainDataset, methods: Sequence[str], plan: 
     if not methods:
         pairs = protocol == "all-pairs" and data.task == "classification"
         methods = capls_paper.METHODS if pairs else latent_paper.METHODS
-    networks = {method: _is_network(method, data) for method in methods}
+    for method in methods:
+        if get_method(method).sees == "some labels":
+            raise ValueError(
+                f"{method} trains on some of the target's labels, which this protocol holds out. "
+                "Use `zsda run` for it."
+            )
+    networks = {method: is_network(method, data) for method in methods}
     seeds = plan.seeds(latent_paper.TRIALS) if any(networks.values()) else range(1)
 
     def slots(data: DomainDataset) -> Iterator[Slot]:
         for seed in seeds:
             for split in plan.some(splits(data)):
-                for method, is_network in networks.items():
+                for method, network in networks.items():
                     # A method that draws nothing is one trial, which every seed shares.
                     trials = [split.trial(data, method)]
-                    if is_network:
+                    if network:
                         trials = latent_paper.candidates(data, split, method, seed, plan)
                     yield Slot(split.name, label(method), seed, trials)
 
@@ -38,15 +53,6 @@ def own_study(protocol: str, data: DomainDataset, methods: Sequence[str], plan: 
         data.name,
         slots,
         case_label,
-        metric="rmse" if data.task == "regression" else "accuracy",
+        metric=metric_of(data),
         notes=[data.description] if data.description else [],
     )
-
-
-def _is_network(method: str, data: DomainDataset) -> bool:
-    if get_method(method).sees == "some labels":
-        raise ValueError(
-            f"{method} trains on some of the target's labels, which this protocol holds out. "
-            "Use `zsda run` for it."
-        )
-    return "max_epochs" in make_estimator(method, data.task).get_params()

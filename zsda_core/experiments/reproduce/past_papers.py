@@ -2,7 +2,10 @@
 
 from dataclasses import replace
 
+from zsda_core.experiments.joining import JOINED_SETTING
+from zsda_core.experiments.reproduce.capls_paper import pair_slots, pairs_study
 from zsda_core.experiments.reproduce.latent_paper import MNIST_R, SetUp
+from zsda_core.experiments.reproduce.sources import JOINED
 from zsda_core.experiments.reproduce.study import Plan, Study, label
 
 # These networks bring sizes and training lengths of their own.
@@ -27,3 +30,27 @@ def film(plan: Plan) -> list[Study]:
         _beside_its_baseline("latent-film", "baseline-film", set_up, plan)
         for set_up in (_TURNED, _DISJOINT)
     ]
+
+
+def structured_prediction(plan: Plan) -> list[Study]:
+    methods = ("capls", "capls-sp")
+    joined = Study(
+        f"capls-sp/{JOINED}",
+        "Office-31, ResNet-50 and DINOv2-small joined",
+        JOINED,
+        lambda data: pair_slots(data, plan, methods, JOINED_SETTING),
+        "Task",
+        claim=label("capls-sp"),
+        notes=[
+            "The two feature sets are joined, shortened and smoothed over each row's neighbours, "
+            "with no labels. The shortening sees the rows of all three domains.",
+            "One setting serves all six tasks. It was chosen on Office-Caltech and the digits, "
+            "and only then was Office-31 scored. Office-Caltech shares ten classes' images with "
+            "Office-31, so the two are not independent.",
+        ],
+    )
+    alone = [
+        pairs_study("capls-sp", name, plan, methods, notes=["With the paper's d and T."])
+        for name in ("office31-resnet50", "office31-dinov2")
+    ]
+    return [joined, *alone]

@@ -37,6 +37,11 @@ def caption(table: Table) -> str:
     return f"{unit}, {trials}" + (f"; ± {table.spread}." if table.spread else ".")
 
 
+def remarks(table: Table, plain: Callable[[str], str]) -> list[str]:
+    """The findings in bold, then the notes, as Markdown. ``plain`` escapes a text."""
+    return [*(f"**{plain(text)}**" for text in table.findings), *map(plain, table.notes)]
+
+
 def settings_text(table: Table) -> list[str]:
     """A line for the settings that all methods share, and one for each method's own."""
     texts = {
@@ -115,13 +120,12 @@ def _table_blocks(table: Table) -> list[str]:
     blocks = [f"### {_plain(table.title)}", caption(table), _pipe_table(table, table.methods)]
     if table.quoted:
         blocks += ["Quoted from the paper, not run here:", _pipe_table(table, table.quoted)]
-    remarks = [f"**Finding.** {_plain(text)}" for text in table.findings]
-    remarks += map(_plain, table.notes)
+    lines = remarks(table, _plain)
     if settings := settings_text(table):
-        remarks.append(f"Settings. {'. '.join(settings)}.")
+        lines.append(f"Settings. {'. '.join(settings)}.")
     if table.command:
-        remarks.append(f"`{table.command.replace('`', '')}`")
-    return [*blocks, "\n".join(f"- {remark}" for remark in remarks)]
+        lines.append(f"`{' '.join(table.command.replace('`', '').split())}`")
+    return [*blocks, "\n".join(f"- {line}" for line in lines)]
 
 
 def _pipe_table(table: Table, methods: Sequence[str]) -> str:

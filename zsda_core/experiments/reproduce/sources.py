@@ -6,6 +6,9 @@ from pathlib import Path
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.datasets.downloads import read_download
 from zsda_core.datasets.loading import available_datasets, load_dataset, load_named
+from zsda_core.experiments.joining import join_features
+
+JOINED = "office31-joined"
 
 
 class MissingDataError(ValueError):
@@ -57,6 +60,8 @@ SOURCES = {
 
 def load_source(name: str, folder: Path | None = None) -> DomainDataset:
     """The named data set from ``folder`` if it is there, and else built in or from the cache."""
+    if name == JOINED:
+        return join_features([load_source(f"office31-{n}", folder) for n in ("resnet50", "dinov2")])
     if name not in SOURCES:
         return load_named(name)
     source = SOURCES[name]

@@ -8,7 +8,7 @@ from typing import Any, Literal, TypeVar
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.experiments.reproduce.results import Chart, Metric
 from zsda_core.experiments.reproduce.trials import Outcome, Trial
-from zsda_core.registry import get_method
+from zsda_core.registry import get_method, make_estimator
 
 T = TypeVar("T")
 Grid = Literal["paper", "small"]
@@ -105,6 +105,15 @@ class Study:
 
 def label(method: str) -> str:
     return get_method(method).label
+
+
+def is_network(method: str, data: DomainDataset) -> bool:
+    """Networks train for epochs from a random start. The other methods draw nothing."""
+    return "max_epochs" in make_estimator(method, data.task).get_params()
+
+
+def metric_of(data: DomainDataset) -> Metric:
+    return "rmse" if data.task == "regression" else "accuracy"
 
 
 def labelled_domains(data: DomainDataset) -> list[str]:

@@ -54,7 +54,7 @@ def summarise(study: Study, slots: Sequence[Slot], lookup: Lookup) -> Table:
         posteriors=_posteriors(slots, picks) if study.chart == "posteriors" else [],
         seeds=sorted({slot.seed for slot in slots}),
         settings=_settings(slots),
-        versions=_gathered([outcome["versions"] for _, outcome in picks]),
+        versions=_gathered([outcome.get("versions", {}) for _, outcome in picks]),
     )
 
 

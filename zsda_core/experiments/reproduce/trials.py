@@ -13,12 +13,14 @@ import numpy as np
 
 from zsda_core import __version__
 from zsda_core.datasets.dataset import DomainDataset
-from zsda_core.experiments.run import evaluate, features_for, fit_method
+from zsda_core.experiments.run import evaluate, features_for, fit_arguments
 from zsda_core.experiments.zero_shot import run_zero_shot
 from zsda_core.registry import get_method, make_estimator
 
 # Plain numbers, fit for JSON. Accuracies are percentages.
 Outcome = dict[str, Any]
+
+ZERO_SHOT_MEASURES = ("known", "unseen", "H")
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,10 +34,13 @@ class Trial:
     seed: int = 0
     params: dict[str, Any] = field(default_factory=dict)
 
+    def estimator(self) -> Any:
+        return make_estimator(self.method, self.data.task, self.seed, **self.params)
+
     @cached_property
     def identity(self) -> dict[str, Any]:
         """All that the outcome depends on, with defaults spelt out: equal fits are one trial."""
-        estimator = make_estimator(self.method, self.data.task, self.seed, **self.params)
+        estimator = self.estimator()
         targets, sources = self.data.roles(self.targets, self.sources)
         return {
             "zsda": __version__,
@@ -61,20 +66,24 @@ class Trial:
 
 def run_trial(trial: Trial) -> Outcome:
     started = time.perf_counter()
-    run = _zero_shot if get_method(trial.method).sees == "some labels" else _held_out
     try:
-        outcome = run(trial)
+        if get_method(trial.method).sees == "some labels":
+            outcome = _zero_shot(trial)
+        else:
+            model = trial.estimator()
+            model.fit(**fit_arguments(model, trial.data, trial.targets, trial.sources))
+            outcome = held_out_outcome(model, trial)
     except ValueError as error:
         raise ValueError(f"{trial}: {error}") from error
     return outcome | {"seconds": time.perf_counter() - started, "versions": _versions()}
 
 
-def _held_out(trial: Trial) -> Outcome:
+def held_out_outcome(model: Any, trial: Trial) -> Outcome:
+    """All that any table wants to know of this fitted model."""
     data = trial.data
-    model = fit_method(trial.method, data, trial.targets, trial.sources, trial.seed, **trial.params)
     score = evaluate(model, data, trial.targets).score
     if score is None:
-        raise ValueError("the held-out rows have no labels to score against.")
+        raise ValueError("The held-out rows have no labels to score against. Hold out others.")
     outcome: Outcome = {
         "score": score if data.task == "regression" else 100 * score,
         "validation": getattr(model, "validation_score_", None),
@@ -99,11 +108,10 @@ def _zero_shot(trial: Trial) -> Outcome:
     result = run_zero_shot(
         trial.method, trial.data, trial.targets[0], trial.sources, seed=trial.seed, **trial.params
     )
-    return {
-        "known": 100 * result.known_accuracy,
-        "unseen": 100 * result.unseen_accuracy,
-        "H": 100 * result.harmonic_mean,
-    }
+    scores = 100 * np.array([result.known_accuracy, result.unseen_accuracy, result.harmonic_mean])
+    if np.isnan(scores).any():
+        raise ValueError("The target must have both known and unseen classes. Choose another.")
+    return dict(zip(ZERO_SHOT_MEASURES, scores.tolist(), strict=True))
 
 
 @cache
