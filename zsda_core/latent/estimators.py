@@ -140,8 +140,10 @@ class _LatentDomainModel(NetworkEstimator):
     def _adopt(self, checkpoint: Checkpoint, sources: Sources | None = None) -> None:
         before = getattr(self, "_checkpoint", None)
         if not hasattr(self, "source_posterior_"):
-            shape = N_DRAWS, self._architecture.n_latent
-            self._noise = np.random.default_rng([self._seed, 3]).standard_normal(shape)
+            # In opposite pairs, so that the fixed draws shift no domain's mean.
+            shape = N_DRAWS // 2, self._architecture.n_latent
+            half = np.random.default_rng([self._seed, 3]).standard_normal(shape)
+            self._noise = np.vstack([half, -half])
         super()._adopt(checkpoint)
         if before is not None and before.best_weights is checkpoint.best_weights:
             return

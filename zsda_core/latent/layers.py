@@ -15,15 +15,18 @@ from zsda_core.latent.backend import Array, Backend
 
 
 class Dense:
-    """y = W x + b. ``spread`` scales the initial weights."""
+    """y = W x + b. It starts uniform within ``spread`` / √n_in, or with b = 0 if ``centred``."""
 
-    def __init__(self, n_in: int, n_out: int, spread: float = 1.0) -> None:
-        self.n_in, self.n_out, self.spread = n_in, n_out, spread
+    def __init__(self, n_in: int, n_out: int, spread: float = 1.0, centred: bool = False) -> None:
+        self.n_in, self.n_out, self.spread, self.centred = n_in, n_out, spread, centred
         self.size = (n_in + 1) * n_out
 
     def initial_weights(self, rng: np.random.Generator) -> np.ndarray:
         bound = self.spread / math.sqrt(self.n_in)
-        return rng.uniform(-bound, bound, self.size)
+        weights = rng.uniform(-bound, bound, self.size)
+        if self.centred:
+            weights[-self.n_out :] = 0
+        return weights
 
     def bind(self, backend: Backend, weights: Array, gradient: Array) -> None:
         self.backend = backend

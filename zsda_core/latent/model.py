@@ -29,9 +29,10 @@ class LatentNetwork(Network):
         self.h = Stack(
             (self.n_inputs, *hidden), architecture.dropout, n_latent if architecture.film else 0
         )
-        self.g = Dense(n_latent, likelihood.n_outputs * hidden[-1], 0.1 if architecture.film else 1)
+        # A weak g and a strong ρ start the domains apart, and their heads clear of tanh's plateau.
+        self.g = Dense(n_latent, likelihood.n_outputs * hidden[-1], spread=0.3, centred=True)
         self.eta = Stack((architecture.n_features, *encoder))
-        self.rho = Dense(encoder[-1], 2 * n_latent)
+        self.rho = Dense(encoder[-1], 2 * n_latent, spread=3)
         self.layers += [*self.h.layers, self.g, *self.eta.layers, self.rho]
 
     def learn(self, batch: Batch, rng: np.random.Generator) -> Array:
