@@ -48,6 +48,8 @@ class DomainDataset:
         A small JPEG per row.
     notes : list of str
         What the reader decided, dropped or suspects, to show to the user.
+    origin : dict
+        The arguments of ``load_dataset`` that read it.
 
     Examples
     --------
@@ -71,6 +73,7 @@ class DomainDataset:
     image_shape: tuple[int, int] | None = None
     thumbnails: Sequence[bytes] | None = None
     notes: list[str] = field(default_factory=list)
+    origin: dict[str, Any] = field(default_factory=dict)
 
     def __init__(
         self,
@@ -81,7 +84,7 @@ class DomainDataset:
         task: Task | None = None,
         **details: Any,
     ) -> None:
-        self.attributes, self.notes = {}, []
+        self.attributes, self.notes, self.origin = {}, [], {}
         if isinstance(X, pd.DataFrame):
             self.feature_names = [str(column) for column in X.columns]
         self.X = np.asarray(X)

@@ -1,0 +1,208 @@
+// The live chart: one Plotly node that outlives reruns. Marks glide to their new places, the zoom
+// stays, and a chart with frames follows its player without asking the server.
+
+const GLIDE_MS = 350;
+const positions = (window.zsdaPlayers ??= {});
+
+function loadPlotly(url) {
+  return (window.zsdaPlotly ??= new Promise((resolve, reject) => {
+    const script = Object.assign(document.createElement("script"), { src: url, onerror: reject });
+    script.onload = () => resolve(window.Plotly);
+    document.head.append(script);
+  }));
+}
+
+// Arrays arrive as lists or as {dtype, bdata}; a frame replaces either whole.
+const isGroup = (value) => value?.constructor === Object && !("bdata" in value);
+
+function merge(base, change = {}) {
+  const merged = { ...base };
+  for (const [name, value] of Object.entries(change)) {
+    merged[name] = isGroup(value) && isGroup(base[name]) ? merge(base[name], value) : value;
+  }
+  return merged;
+}
+
+function atFrame(figure, frame) {
+  const data = figure.data.map((trace) => ({ ...trace }));
+  frame?.data?.forEach((change, i) => {
+    const index = frame.traces?.[i] ?? i;
+    data[index] = merge(data[index], change);
+  });
+  return { data, layout: structuredClone(merge(figure.layout, frame?.layout)) };
+}
+
+// Where every mark of every trace with a uid is, so that the next picture can start from there.
+function places(plot) {
+  const found = new Map();
+  for (const trace of plot.querySelectorAll(".scatterlayer .trace")) {
+    const uid = trace.__data__[0].trace._input.uid;
+    if (!uid) continue;
+    const note = (selector, style) =>
+      trace.querySelectorAll(selector).forEach((node, i) => {
+        found.set(`${uid} ${selector} ${node.__data__?.i ?? i}`, { node, ...style(node) });
+      });
+    note(".point", (node) => ({ at: node.getAttribute("transform")?.match(/[-\d.e]+/g) }));
+    note("text", (node) => ({ at: [node.getAttribute("x"), node.getAttribute("y")], shift: true }));
+    note(".js-line, .js-fill", (node) => ({ path: node.getAttribute("d") }));
+  }
+  return found;
+}
+
+function glide(before, after) {
+  if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
+  const timing = { duration: GLIDE_MS, easing: "ease-in-out" };
+  const move = (x, y) => `translate(${x}px,${y}px)`;
+  for (const [id, { node, at, shift, path }] of after) {
+    const old = before.get(id);
+    if (path && old?.path && path !== old.path) {
+      node.animate({ d: [`path("${old.path}")`, `path("${path}")`] }, timing);
+    } else if (at && old?.at && String(at) !== String(old.at)) {
+      const transform = shift
+        ? [move(old.at[0] - at[0], old.at[1] - at[1]), move(0, 0)]
+        : [move(...old.at), move(...at)];
+      node.animate({ transform }, timing);
+    }
+  }
+}
+
+class Chart {
+  constructor(parent, Plotly) {
+    this.Plotly = Plotly;
+    this.root = parent.querySelector(".zsda-chart");
+    this.plot = this.root.querySelector(".plot");
+    this.picture = this.root.querySelector(".picture");
+    this.stop = new AbortController();
+    const { signal } = this.stop;
+    window.addEventListener("zsda-frame", () => this.draw(), { signal });
+    // The style sheet gives the colour a transition, which announces a change of theme.
+    this.root.addEventListener("transitionend", () => this.draw(), { signal });
+    this.root.addEventListener("keydown", (event) => this.nudge(event), { signal });
+    this.watcher = new ResizeObserver(() => this.draw());
+    this.watcher.observe(this.root);
+  }
+
+  update(data, send) {
+    [this.data, this.send] = [data, send];
+    this.root.style.height = `${data.height}px`;
+    this.root.setAttribute("aria-label", data.label);
+    if (data.point) this.root.tabIndex = 0;
+    return this.draw();
+  }
+
+  async draw() {
+    const { data, root, plot } = this;
+    if (!data || !root.clientWidth) return;
+    const theme = getComputedStyle(root);
+    const source = [data.figure, theme.color, theme.backgroundColor];
+    const changed = source.some((part, i) => part !== this.source?.[i]);
+    if (changed) {
+      this.source = source;
+      const themed = data.figure.replaceAll(`"${data.ink}"`, `"${theme.color}"`);
+      this.figure = JSON.parse(themed.replaceAll(`"${data.paper}"`, `"${theme.backgroundColor}"`));
+    }
+    const frames = this.figure.frames ?? [];
+    const index = Math.min(positions[data.player] ?? Infinity, frames.length - 1);
+    const size = [root.clientWidth, data.height];
+    if (!changed && index === this.index && String(size) === String(this.size)) return;
+    const before = String(size) === String(this.size) ? places(plot) : new Map();
+    [this.index, this.size] = [index, size];
+
+    const picture = atFrame(this.figure, frames[index]);
+    Object.assign(picture.layout, {
+      width: size[0],
+      height: size[1],
+      uirevision: data.view,
+      clickanywhere: Boolean(data.point),
+      modebar: { bgcolor: "transparent", color: "#8a8f99", activecolor: theme.color },
+    });
+    picture.layout.font.family = theme.fontFamily;
+    const first = !plot.on;
+    const drawn = this.Plotly.react(plot, picture.data, picture.layout, (this.config ??= this.makeConfig()));
+    if (first) this.listen();
+    await drawn;
+    glide(before, places(plot));
+    root.dataset.frame = index;
+    root.dataset.draws = Number(root.dataset.draws ?? 0) + 1;
+  }
+
+  makeConfig() {
+    const save = (format, icon) => ({
+      name: `Download as ${format.toUpperCase()}`,
+      icon: this.Plotly.Icons[icon],
+      click: (plot) =>
+        this.Plotly.downloadImage(plot, {
+          format,
+          filename: this.data.name,
+          scale: format === "png" ? 2 : 1,
+        }),
+    });
+    const tools = ["zoom2d", "pan2d", ...(this.data.select ? ["lasso2d"] : []), "resetScale2d"];
+    return {
+      displaylogo: false,
+      showTips: false,
+      typesetMath: false,
+      doubleClick: "reset",
+      modeBarButtons: [tools, [save("png", "camera"), save("svg", "disk")]],
+    };
+  }
+
+  listen() {
+    const rowsOf = (event) =>
+      event.points.map((point) => point.customdata).filter((row) => Number.isInteger(row));
+    this.plot.on("plotly_click", (event) => {
+      if (this.data.point) this.send("point", [event.xvals[0], event.yvals[0]]);
+      else if (this.data.select) this.send("rows", rowsOf(event));
+    });
+    this.plot.on("plotly_selected", (event) => event && this.send("rows", rowsOf(event)));
+    this.plot.on("plotly_deselect", () => this.send("rows", []));
+    this.plot.on("plotly_hover", (event) => this.showImage(rowsOf(event)[0], event.event));
+    this.plot.on("plotly_unhover", () => (this.picture.hidden = true));
+  }
+
+  showImage(row, pointer) {
+    const sheet = this.data.sheet;
+    const tile = sheet?.rows.indexOf(row) ?? -1;
+    this.picture.hidden = tile < 0;
+    if (tile < 0) return;
+    const side = this.picture.offsetWidth;
+    const box = this.root.getBoundingClientRect();
+    const above = pointer.clientY - box.top - side - 36;
+    this.picture.dataset.row = row;
+    Object.assign(this.picture.style, {
+      left: `${pointer.clientX - box.left - side / 2}px`,
+      top: `${above > 0 ? above : above + side + 72}px`,
+      backgroundImage: `url(${sheet.url})`,
+      backgroundSize: `${sheet.columns * side}px ${Math.ceil(sheet.rows.length / sheet.columns) * side}px`,
+      backgroundPosition: `${-(tile % sheet.columns) * side}px ${-Math.floor(tile / sheet.columns) * side}px`,
+    });
+  }
+
+  // The keyboard's way to click: arrows move the point, and Enter picks it again.
+  nudge(event) {
+    const steps = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1], Enter: [0, 0] };
+    if (!this.data.point || !steps[event.key]) return;
+    event.preventDefault();
+    event.stopPropagation();
+    const { xaxis, yaxis } = this.plot.layout;
+    const moved = [xaxis.range, yaxis.range].map(
+      ([low, high], i) => this.data.point[i] + (steps[event.key][i] * (high - low)) / 25,
+    );
+    this.send("point", moved);
+  }
+
+  close() {
+    this.stop.abort();
+    this.watcher.disconnect();
+    this.Plotly.purge(this.plot);
+  }
+}
+
+export default async function ({ parentElement, data, setTriggerValue }) {
+  const Plotly = await loadPlotly(data.plotly);
+  const root = parentElement.querySelector(".zsda-chart");
+  const chart = (root.chart ??= new Chart(parentElement, Plotly));
+  await chart.update(data, setTriggerValue);
+  // Streamlit may call this between two updates too, so close only a chart that has left the page.
+  return () => setTimeout(() => root.isConnected || chart.close());
+}

@@ -1,0 +1,69 @@
+"""Data: what each domain looks like, and the way in for a visitor's own."""
+
+import numpy as np
+import streamlit as st
+
+from pages.parts import controls, live, selection
+from pages.parts.cache import shared
+from pages.parts.text import plain, sampling_note
+from zsda_core.datasets.dataset import DomainDataset
+from zsda_core.figures import images, samples, style
+
+MOST_GALLERY_LINES = 8
+
+
+@shared
+def gallery(data: DomainDataset, domains: list[str]) -> str:
+    rows = np.array([samples.examples(data, name, 10) for name in domains])
+    return str(samples.gallery(data, rows, domains).to_json())
+
+
+@shared
+def scatter(data: DomainDataset, rows: np.ndarray, by_domain: bool) -> str:
+    return str(samples.scatter(data, rows, by_domain).to_json())
+
+
+@shared
+def counts(data: DomainDataset, domains: list[str]) -> str:
+    return str(samples.label_counts(data, domains).to_json())
+
+
+st.title("Data")
+tab, body = controls.tabs("data-tab", ["This data set", "Bring your own", "The papers' data sets"])
+with body:
+    if tab != "This data set":
+        from pages.parts import importer
+
+        (importer.upload_panel if tab == "Bring your own" else importer.download_panel)()
+
+split = selection.pick()
+data = split.data
+chosen = [name for name in data.domain_names if name in split.targets + split.sources]
+st.markdown(
+    f"**{plain(data.name)}**: {len(data.X):,} rows of {data.X.shape[1]:,} features, in "
+    f"{len(data.domain_names)} domains, for {data.task}. {plain(data.description)}"
+)
+for note in data.notes:
+    st.caption(plain(note))
+
+left, right = st.columns(2)
+with left:
+    looks = ["Images"] * images.has_images(data) + ["Points by domain", "Points by label"]
+    look = controls.segments("Show", "look", looks, label_visibility="collapsed")
+    if look == "Images":
+        shown = [*split.targets, *split.sources][:MOST_GALLERY_LINES]
+        shown = [name for name in chosen if name in shown]
+        live.chart(gallery(data, shown), "samples", "Sample images of each domain", 400)
+        sampling_note(len(shown), len(chosen), "domains")
+    else:
+        rows = style.sample_rows(data.rows(chosen))
+        figure = scatter(data, rows, look == "Points by domain")
+        live.chart(
+            figure, "samples", "The rows as points", 400, sheet=live.hover_images(data, rows)
+        )
+        sampling_note(len(rows), len(data.rows(chosen)))
+        if not samples.is_flat(data):
+            st.caption("The axes are the two directions in which the rows vary most.")
+with right:
+    st.markdown("**Rows by domain and label**")
+    live.chart(counts(data, chosen), "counts", "Row counts by domain and label", 410)

@@ -1,0 +1,48 @@
+"""Words on pages: users' names as plain text, scores, and the end of a page that cannot go on."""
+
+import re
+from collections.abc import Callable, Iterable
+from typing import NoReturn
+
+import streamlit as st
+
+from zsda_core.registry import Task
+
+
+class PageEndError(Exception):
+    """Ends a page early. Unlike ``st.stop``, it lets the sidebar and the address be finished."""
+
+
+def plain(text: object) -> str:
+    """``text`` for any place that reads Markdown, which then shows it as typed."""
+    escaped = re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", " ".join(str(text).split()))
+    # Links, icons and emoji are found after escapes are undone; a word joiner breaks them up.
+    return re.sub(r"(\\:(?=\S)|\\@|(?<=www)\\\.)", "\\1\u2060", escaped, flags=re.IGNORECASE)
+
+
+def listed(names: Iterable[object], most: int = 6) -> str:
+    """Names as one plain phrase."""
+    shown = [plain(name) for name in names]
+    more = f" and {len(shown) - most} more" if len(shown) > most else ""
+    return ", ".join(shown[:most]) + more
+
+
+def score_name(task: Task) -> str:
+    return "accuracy" if task == "classification" else "RMSE"
+
+
+def score_text(task: Task, score: float | None) -> str:
+    if score is None:
+        return "no labels"
+    return f"{score:.1%}" if task == "classification" else f"{score:.3g}"
+
+
+def halt(message: str, show: Callable[[str], object] = st.info) -> NoReturn:
+    """Explain why the page ends here."""
+    show(message)
+    raise PageEndError
+
+
+def sampling_note(drawn: int, total: int, things: str = "rows") -> None:
+    if drawn < total:
+        st.caption(f"Drawing {drawn:,} of {total:,} {things}. Scores and counts use them all.")

@@ -1,0 +1,33 @@
+import pytest
+
+from tests import driver
+
+
+@pytest.fixture(scope="session")
+def browser():
+    if driver.CHROMIUM is None:
+        pytest.skip("No browser: install Chromium, or set ZSDA_CHROMIUM to its program.")
+    with driver.chromium() as started:
+        yield started
+
+
+@pytest.fixture(scope="session")
+def server(browser, private_cache):
+    with driver.serve() as (url, _):
+        yield url
+
+
+@pytest.fixture
+def visit(browser, server):
+    """``visit(path)`` opens a page as a new visitor, who must meet no error and no other host."""
+    visits = []
+
+    def start(path="", url=server, **options):
+        visits.append(driver.Visit(browser, url, **options))
+        return visits[-1].open(path)
+
+    yield start
+    for done in visits:
+        done.context.close()
+        assert done.errors == []
+        assert [u for u in done.requests if not u.startswith((done.url, "blob:", "data:"))] == []

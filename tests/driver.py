@@ -1,0 +1,176 @@
+"""A real server and a real browser, for the browser tests, the benchmarks and the animation."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from contextlib import contextmanager
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+ROOT = Path(__file__).parents[1]
+CHROMIUM = os.environ.get("ZSDA_CHROMIUM") or next(
+    filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
+)
+PATIENCE_MS = 90_000
+
+_SETTLED = """() => {
+  const app = document.querySelector('[data-testid=stApp]');
+  const charts = [...document.querySelectorAll('.zsda-chart')].filter(chart => chart.clientWidth);
+  const quiet = app?.dataset.testScriptState === 'notRunning'
+    && document.querySelector('[class*=st-key-address]')
+    && !document.querySelector('[class*=st-key-stop-], [data-testid=stSkeleton]')
+    && charts.every(chart => chart.dataset.draws);
+  const now = performance.now(), draws = String(charts.map(chart => chart.dataset.draws));
+  if (!quiet || draws !== window.lastDraws) window.quietSince = now;
+  window.lastDraws = draws;
+  return now - window.quietSince > 450;
+}"""
+
+_TRACES = """plot => plot._fullData.map(trace => {
+  const list = value => value?.length === undefined || typeof value === 'string'
+    ? value : Array.from(value, item => ArrayBuffer.isView(item) ? [...item] : item);
+  const { x, y, z, text, customdata, marker } = trace;
+  return {
+    uid: trace._input.uid, name: trace._input.name, type: trace.type,
+    x: list(x), y: list(y), z: list(z), text: list(text), customdata: list(customdata),
+    color: list(marker?.color), symbol: list(marker?.symbol), size: list(marker?.size),
+  };
+})"""
+
+
+@contextmanager
+def serve(script=ROOT / "app.py", options=(), command=None, **environment):
+    """Start a server on a free loopback port. Yields its address and its process."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    streamlit = [sys.executable, "-m", "streamlit", "run", script, *options, "--server.port"]
+    process = subprocess.Popen(
+        [*(command or streamlit), str(port)],
+        cwd=None if command else ROOT,
+        env=os.environ | {"STREAMLIT_SERVER_HEADLESS": "true"} | environment,
+        stdout=subprocess.DEVNULL,
+    )
+    url = f"http://127.0.0.1:{port}"
+    try:
+        while not _answers(url):
+            assert process.poll() is None, "The server did not start."
+            time.sleep(0.2)
+        yield url, process
+    finally:
+        process.kill()
+        process.wait()
+
+
+def _answers(url):
+    try:
+        urllib.request.build_opener(urllib.request.ProxyHandler({})).open(url, timeout=60).close()
+    except urllib.error.HTTPError as error:
+        error.close()
+    except OSError:
+        return False
+    return True
+
+
+@contextmanager
+def chromium():
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(
+            executable_path=CHROMIUM, args=[*quiet, "--disable-quic", "--disable-gpu"]
+        )
+
+
+class Visit:
+    """One visitor in a browser profile of their own. ``page`` is Playwright's."""
+
+    def __init__(self, browser, url, size=(1366, 768), **options):
+        self.url, self.errors, self.requests = url, [], []
+        self.context = browser.new_context(
+            viewport={"width": size[0], "height": size[1]}, **options
+        )
+        self.context.set_default_timeout(PATIENCE_MS)
+        self.page = self.context.new_page()
+        self.page.on("pageerror", lambda error: self.errors.append(error.stack or str(error)))
+        self.page.on("request", lambda request: self.requests.append(request.url))
+
+    def open(self, path=""):
+        self.page.goto(path if path.startswith("http") else f"{self.url}/{path}")
+        return self.settle()
+
+    def settle(self):
+        """Wait until the page has run, its jobs are done and its charts are drawn."""
+        self.page.evaluate("window.quietSince = performance.now()")
+        self.page.wait_for_function(_SETTLED, polling=50)
+        assert not self.page.get_by_test_id("stException").all_inner_texts()
+        return self
+
+    def go(self, title):
+        """Follow the navigation bar."""
+        self.page.get_by_test_id("stTopNavLink").filter(has_text=title, visible=True).first.click()
+        return self.settle()
+
+    def press(self, name, role="button"):
+        self.page.get_by_role(role, name=name, exact=True).first.click()
+        return self.settle()
+
+    def toggle(self, setting):
+        self.page.locator(f".st-key-set-{setting} label").first.click()
+        return self.settle()
+
+    def choose(self, setting, option):
+        """Pick an option in the select box of a setting."""
+        field = self.page.locator(f".st-key-set-{setting} input")
+        field.click()
+        field.fill(option)
+        self.page.get_by_role("option", name=option, exact=True).click()
+        self.page.keyboard.press("Escape")
+        return self.settle()
+
+    def slide(self, setting, key):
+        """Press a key on the slider of a setting."""
+        self.page.locator(f".st-key-set-{setting}").get_by_role("slider").press(key)
+        return self.settle()
+
+    @property
+    def text(self):
+        return self.page.get_by_test_id("stMain").inner_text()
+
+    def chart(self, key):
+        return self.page.locator(f".st-key-{key} .zsda-chart")
+
+    def traces(self, key):
+        """What a chart draws now, by each trace's uid, or else its name or its place."""
+        drawn = self.chart(key).locator(".plot").evaluate(_TRACES)
+        return {trace["uid"] or trace["name"] or i: trace for i, trace in enumerate(drawn)}
+
+    def pixel(self, key, x, y):
+        """Where a chart's point (x, y) is on the screen."""
+        self.chart(key).scroll_into_view_if_needed()
+        return (
+            self.chart(key)
+            .locator(".plot")
+            .evaluate(
+                """(plot, [x, y]) => {
+              const { xaxis, yaxis } = plot._fullLayout, box = plot.getBoundingClientRect();
+              return [box.left + xaxis._offset + xaxis.d2p(x), box.top + yaxis._offset + yaxis.d2p(y)];
+            }""",
+                [x, y],
+            )
+        )
+
+    def click_at(self, key, x, y):
+        self.page.mouse.move(*self.pixel(key, x, y))
+        self.page.wait_for_timeout(120)
+        self.page.mouse.click(*self.pixel(key, x, y))
+        return self.settle()
+
+    def download(self, name):
+        with self.page.expect_download() as started:
+            self.page.get_by_role("button", name=name).click()
+        return Path(started.value.path())

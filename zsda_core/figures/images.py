@@ -1,0 +1,48 @@
+"""Rows as pictures: many small images packed into one."""
+
+import base64
+import io
+from dataclasses import dataclass
+
+import numpy as np
+from PIL import Image, ImageOps
+
+from zsda_core.datasets.dataset import DomainDataset
+
+_THUMBNAIL_SIDE = 56
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """The images of ``rows``, left to right in ``columns`` columns, as a data URL."""
+
+    url: str
+    rows: list[int]
+    columns: int
+
+
+def has_images(data: DomainDataset) -> bool:
+    return data.image_shape is not None or data.thumbnails is not None
+
+
+def _tile(data: DomainDataset, row: int) -> np.ndarray:
+    if data.thumbnails is None:
+        grey = np.clip(data.X[row], 0, 1).reshape(data.image_shape or ())
+        return np.asarray(grey * 255, dtype=np.uint8)[..., None].repeat(3, axis=-1)
+    image = Image.open(io.BytesIO(data.thumbnails[row])).convert("RGB")
+    return np.asarray(ImageOps.pad(image, (_THUMBNAIL_SIDE, _THUMBNAIL_SIDE), color="white"))
+
+
+def pack_tiles(tiles: np.ndarray, columns: int, lossy: bool = False) -> str:
+    """A data URL of RGB ``tiles``, of shape (n, height, width, 3), set ``columns`` to a line."""
+    count, height, width, _ = tiles.shape
+    padded = np.pad(tiles, [(0, -count % columns), (0, 0), (0, 0), (0, 0)])
+    grid = padded.reshape(-1, columns, height, width, 3).swapaxes(1, 2)
+    kind, content = "jpeg" if lossy else "png", io.BytesIO()
+    Image.fromarray(grid.reshape(-1, columns * width, 3)).save(content, kind)
+    return f"data:image/{kind};base64,{base64.b64encode(content.getvalue()).decode()}"
+
+
+def sheet(data: DomainDataset, rows: np.ndarray, columns: int = 40) -> Sheet:
+    tiles = np.stack([_tile(data, row) for row in rows])
+    return Sheet(pack_tiles(tiles, columns, data.thumbnails is not None), rows.tolist(), columns)

@@ -1,0 +1,178 @@
+"""What the rows of a data set look like."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from zsda_core.datasets.dataset import DomainDataset
+from zsda_core.figures import images, style
+from zsda_core.figures.style import Trace, figure, text, texts
+from zsda_core.preprocessing import Preprocessor
+
+
+def is_flat(data: DomainDataset) -> bool:
+    """Whether a picture can hold the rows exactly: two features and a class, or x and y."""
+    return data.X.shape[1] == (2 if data.task == "classification" else 1)
+
+
+def flat_places(data: DomainDataset, rows: np.ndarray) -> np.ndarray:
+    if data.task == "classification":
+        return data.X[rows]
+    return np.column_stack([data.X[rows, 0], data.y[rows].astype(float)])
+
+
+def flat_titles(data: DomainDataset) -> list[str]:
+    if data.task == "classification":
+        return texts(data.feature_names or ["x₁", "x₂"])
+    return [text((data.feature_names or ["x"])[0]), "y"]
+
+
+def label_texts(data: DomainDataset, rows: np.ndarray) -> list[str]:
+    form = "{}" if data.task == "classification" else "{:.3g}"
+    return [text(form.format(data.y[row])) if data.labelled[row] else "unlabelled" for row in rows]
+
+
+def label_marker(data: DomainDataset, rows: np.ndarray) -> dict[str, object]:
+    """Marker properties that show each row's label: a colour, and for a class a shape as well."""
+    known = data.labelled[rows]
+    colours, symbols = np.full(len(rows), style.GREY, dtype=object), np.full(len(rows), 100)
+    if known.any() and data.task == "classification":
+        colours[known] = style.class_colours(data, data.y[rows[known]])
+        symbols[known] = np.take([0, 5, 1, 2], style.class_codes(data, data.y[rows[known]]) % 4)
+    elif known.any():
+        colours[known], symbols[known] = style.ordered_colours(data.y[rows[known]]), 0
+    return {"color": colours.tolist(), "symbol": symbols.astype(np.uint8)}
+
+
+def points(data: DomainDataset, rows: np.ndarray, places: np.ndarray, **marker: object) -> Trace:
+    """Rows as points that name themselves on hover."""
+    labels = label_texts(data, rows)
+    return {
+        "uid": "rows",
+        "x": places[:, 0].astype(np.float32),
+        "y": places[:, 1].astype(np.float32),
+        "mode": "markers",
+        "customdata": rows,
+        "text": [f"{y} · domain {text(d)}" for y, d in zip(labels, data.domain[rows], strict=True)],
+        "hoverinfo": "text",
+        "marker": {"size": 6, "line": {"width": 0}, **marker},
+    }
+
+
+def scatter(data: DomainDataset, rows: np.ndarray, by_domain: bool) -> go.Figure:
+    """The rows themselves if they are flat, and otherwise their first two principal components."""
+    if is_flat(data):
+        places, titles = flat_places(data, rows), flat_titles(data)
+    else:
+        places, titles = _principal(data.X[rows]), ["principal component 1", "component 2"]
+    if by_domain:
+        colours = style.domain_colours(data)
+        marker: dict[str, object] = {"color": [colours[name] for name in data.domain[rows]]}
+        entries = {name: {"color": colours[name]} for name in pd.unique(data.domain[rows])}
+    else:
+        marker, entries = label_marker(data, rows), _class_entries(data, rows)
+    key = [style.key_entry(text(name), **look) for name, look in entries.items()]
+    traces = [points(data, rows, places, opacity=0.75, **marker), *(key if len(key) <= 12 else [])]
+    return figure(traces, {"title_text": titles[0]}, {"title_text": titles[1]})
+
+
+def _class_entries(data: DomainDataset, rows: np.ndarray) -> dict[object, dict[str, object]]:
+    if data.task != "classification":
+        return {}
+    known = rows[data.labelled[rows]]
+    labels, first = np.unique(data.y[known], return_index=True)
+    looks = pd.DataFrame(label_marker(data, known[first])).to_dict("records")
+    return dict(zip(labels, looks, strict=True))
+
+
+def _principal(X: np.ndarray) -> np.ndarray:
+    from sklearn.utils.extmath import randomized_svd
+
+    X = Preprocessor.fit("auto", X).transform(X)
+    left, sizes, _ = randomized_svd(X - X.mean(axis=0), min(2, *X.shape), random_state=0)
+    return np.pad(left * sizes, [(0, 0), (0, 2 - len(sizes))])
+
+
+def examples(data: DomainDataset, domain: str, count: int) -> np.ndarray:
+    """``count`` rows of a domain, taking the classes in turn. A small domain repeats its rows."""
+    rows = data.rows(domain)
+    labels = pd.Series(data.y[rows]).astype(str)
+    return np.resize(rows[np.lexsort([labels, labels.groupby(labels).cumcount()])], count)
+
+
+def gallery(
+    data: DomainDataset,
+    rows: np.ndarray,
+    lines: Sequence[str],
+    captions: Sequence[str] | None = None,
+) -> go.Figure:
+    """Images of ``rows``, of shape (n_lines, n_columns), with a name per line.
+
+    ``captions``, one per image and ready for Plotly, stand under the images.
+    """
+    n_lines, n_columns = rows.shape
+    pitch = 1.45 if captions else 1.06
+    column, line = (grid.ravel() for grid in np.meshgrid(range(n_columns), range(n_lines)))
+    marks: Trace = {
+        "uid": "captions",
+        "x": column + 0.5,
+        "y": -pitch * line - (1.2 if captions else 0.5),
+        "mode": "text",
+        "text": captions or "",
+        "customdata": rows.ravel(),
+        "hovertext": label_texts(data, rows.ravel()),
+        "hoverinfo": "text",
+    }
+    strip = {"xref": "x", "yref": "y", "x": 0, "sizex": n_columns, "sizey": 1, "sizing": "stretch"}
+    fixed = {"showgrid": False, "fixedrange": True, "constrain": "domain"}
+    return figure(
+        [marks],
+        {**fixed, "visible": False, "range": [0, n_columns]},
+        {
+            **fixed,
+            "range": [-pitch * n_lines, 0],
+            "scaleanchor": "x",
+            "tickvals": -pitch * np.arange(n_lines) - 0.5,
+            "ticktext": texts(lines),
+        },
+        images=[
+            {**strip, "source": images.sheet(data, part, n_columns).url, "y": -pitch * i}
+            for i, part in enumerate(rows)
+        ],
+    )
+
+
+def label_counts(data: DomainDataset, domains: Sequence[str]) -> go.Figure:
+    """A bar per domain, divided by class; for regression, by tenth of the labels' range."""
+    rows = data.rows(domains)
+    known = rows[data.labelled[rows]]
+    labels = pd.Series(data.y[known])
+    if data.task == "regression" and len(known):
+        labels = pd.cut(labels.astype(float), 10).map(lambda part: float(f"{part.mid:.3g}"))
+    counts = pd.crosstab(data.domain[known], labels.to_numpy()).reindex(domains, fill_value=0)
+    kinds = counts.columns.to_numpy()
+    if data.task == "classification":
+        colours = style.class_colours(data, kinds)
+    else:
+        colours = style.ordered_colours(kinds) if len(kinds) else []
+    parts = [(text(k), counts[k], colour) for k, colour in zip(kinds, colours, strict=True)]
+    if len(known) < len(rows):
+        blank = pd.Series(data.domain[np.setdiff1d(rows, known)]).value_counts()
+        parts.append(("unlabelled", blank.reindex(domains, fill_value=0), style.GRID))
+    bars = [
+        {
+            "type": "bar",
+            "orientation": "h",
+            "name": name,
+            "x": count.to_numpy(),
+            "hovertext": [f"{name}: {n} in {text(domain)}" for domain, n in count.items()],
+            "hoverinfo": "text",
+            "marker": {"color": colour, "line": {"color": style.PAPER, "width": 0.5}},
+            "showlegend": len(parts) <= 12,
+        }
+        for name, count, colour in parts
+    ]
+    downward = style.named_axis("domain", domains) | {"autorange": "reversed"}
+    return figure(bars, {"title_text": "rows"}, downward, barmode="stack")

@@ -1,0 +1,146 @@
+"""The one look that all figures share: colours, layout, and names kept as plain text."""
+
+import html
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+from plotly.colors import sample_colorscale
+
+from zsda_core.datasets.dataset import DomainDataset
+
+# The app's chart swaps these two for its theme's text and background colours.
+INK = "#262731"
+PAPER = "#fffffe"
+GREY = "#8a8f99"
+GRID = "rgba(128,128,128,0.18)"
+OURS = "#3f90da"
+CONTRAST = "#e76300"
+
+# Petroff's ten colours and a stretch of Tol's rainbow, both made for colour-blind readers.
+# Beyond ten classes the colours repeat, so figures also write each name at its place.
+CLASS_COLOURS = (
+    "#3f90da", "#ffa90e", "#bd1f01", "#94a4a2", "#832db6",
+    "#a96b59", "#e76300", "#b9ac70", "#717581", "#92dadd",
+)  # fmt: skip
+ORDERED = ["#8c4e99", "#5568b8", "#4e96bc", "#60ab9e", "#8cbc68", "#d1b541", "#e67932", "#da2222"]
+# For heat maps: a wash that deepens over either theme's background.
+WASH = [[0, "rgba(63,144,218,0.03)"], [1, "rgba(63,144,218,0.85)"]]
+
+MAX_POINTS = 1500
+
+Trace = dict[str, Any]
+
+
+def text(name: object) -> str:
+    """A name from a user's file, safe from Plotly's markup. Never put one in a hovertemplate."""
+    return html.escape(str(name), quote=False)
+
+
+def texts(names: Iterable[object]) -> list[str]:
+    return [text(name) for name in names]
+
+
+def class_codes(data: DomainDataset, labels: np.ndarray) -> np.ndarray:
+    """Each label's place among the data set's classes, which fixes its colour on all pages."""
+    assert data.classes is not None
+    return np.searchsorted(data.classes, labels)
+
+
+def class_colours(data: DomainDataset, labels: np.ndarray) -> list[str]:
+    return [CLASS_COLOURS[code % len(CLASS_COLOURS)] for code in class_codes(data, labels)]
+
+
+def class_shades(codes: np.ndarray) -> dict[str, Any]:
+    """Marker properties that colour many points by class code, at one byte a point."""
+    count = len(CLASS_COLOURS)
+    return {
+        "color": (codes % count).astype(np.uint8),
+        "colorscale": [[i / (count - 1), colour] for i, colour in enumerate(CLASS_COLOURS)],
+        "cmin": 0,
+        "cmax": count - 1,
+    }
+
+
+def ordered_colours(values: Sequence[float] | np.ndarray) -> list[str]:
+    """Colours along ``ORDERED``, from the least value to the greatest."""
+    shifted = np.asarray(values, dtype=float) - np.min(values)
+    return list(sample_colorscale(ORDERED, (shifted / (shifted.max() or 1)).tolist()))
+
+
+def domain_colours(data: DomainDataset) -> dict[str, str]:
+    names = data.domain_names
+    return dict(zip(names, ordered_colours(range(len(names))), strict=True))
+
+
+def fade(colour: str, opacity: float) -> str:
+    """A ``#rrggbb`` or ``rgb(…)`` colour, made translucent."""
+    parts = colour[4:-1] if colour[0] == "r" else ",".join(map(str, bytes.fromhex(colour[1:])))
+    return f"rgba({parts},{opacity})"
+
+
+def sample_rows(rows: np.ndarray, most: int = MAX_POINTS) -> np.ndarray:
+    """At most ``most`` of ``rows``, in order, and the same ones every time. For drawing only."""
+    if len(rows) <= most:
+        return rows
+    return rows[np.sort(np.random.default_rng(0).choice(len(rows), most, replace=False))]
+
+
+def span(values: np.ndarray, margin: float = 0.08) -> list[float]:
+    """An axis range around ``values``."""
+    low, high = float(np.min(values)), float(np.max(values))
+    room = (high - low or 1.0) * margin
+    return [low - room, high + room]
+
+
+def named_axis(title: str, names: Iterable[object]) -> dict[str, Any]:
+    """An axis whose places 0, 1, … have names: all of them, or as many as fit."""
+    labels = texts(names)
+    every = slice(None, None, max(1, -(-len(labels) // 35)))
+    ticks = {"tickvals": list(range(len(labels)))[every], "ticktext": labels[every]}
+    return {"title_text": title, "showgrid": False, **ticks}
+
+
+def key_entry(name: str, **marker: Any) -> Trace:
+    """A legend entry that explains a marker."""
+    return {
+        "x": [None],
+        "y": [None],
+        "mode": "markers",
+        "name": name,
+        "showlegend": True,
+        "marker": {"color": GREY, "size": 9, **marker},
+    }
+
+
+def figure(
+    traces: Sequence[Trace],
+    x: dict[str, Any] | None = None,
+    y: dict[str, Any] | None = None,
+    frames: Sequence[dict[str, Any]] = (),
+    **layout: Any,
+) -> go.Figure:
+    """A figure in the shared look. Traces are dicts, scatter by default, and out of the legend.
+
+    ``x`` and ``y`` are axis properties. A frame is ``{"data": [...], "traces": [...]}`` with only
+    the properties that differ from ``traces``, and optionally a ``"layout"``.
+    """
+    axis = {"gridcolor": GRID, "zeroline": False, "automargin": True, "title_standoff": 6}
+    return go.Figure(
+        [{"showlegend": False, **trace} for trace in traces],
+        {
+            "template": {},
+            "font": {"color": INK, "size": 12},
+            "paper_bgcolor": PAPER,
+            "plot_bgcolor": PAPER,
+            "margin": {"l": 8, "r": 8, "t": 28, "b": 8},
+            "hovermode": "closest",
+            "showlegend": True,
+            "legend": {"orientation": "h", "y": 1, "yanchor": "bottom", "traceorder": "normal"},
+            "xaxis": axis | (x or {}),
+            "yaxis": axis | (y or {}),
+            **layout,
+        },
+        frames,
+    )

@@ -1,0 +1,30 @@
+"""Tables of numbers as pictures."""
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from zsda_core.figures import style
+from zsda_core.figures.style import figure, text
+
+
+def heat_table(
+    values: pd.DataFrame, x: str, y: str, form: str = "d", low_is_good: bool = False
+) -> go.Figure:
+    """A table as a heat map, with the numbers written in while there is room."""
+    small = max(values.shape) <= 12
+    cells = {
+        "type": "heatmap",
+        "z": values.to_numpy(dtype=np.float32),
+        "text": [[f"{text(r)} · {text(c)}" for c in values.columns] for r in values.index],
+        "hovertemplate": f"%{{text}}: %{{z:{form}}}<extra></extra>",
+        "texttemplate": f"%{{z:{form}}}" if small else "",
+        "textfont": {"color": style.INK},
+        "colorscale": style.WASH,
+        "reversescale": low_is_good,
+        "showscale": not small,
+        "colorbar": {"thickness": 10, "tickformat": form, "outlinewidth": 0},
+        **({"zmin": 0, "zmax": values.to_numpy().max()} if form == "d" else {}),
+    }
+    downward = style.named_axis(y, values.index) | {"autorange": "reversed"}
+    return figure([cells], style.named_axis(x, values.columns), downward)
