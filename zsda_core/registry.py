@@ -69,6 +69,23 @@ METHODS: dict[str, Method] = {
         "BaselineRegressor",
         params={"network": "deep", "max_epochs": 200},
     ),
+    "latent-conv": Method(
+        "Latent domain vectors, FiLM and convolutions",
+        "nothing",
+        "latent.estimators",
+        "LatentDomainClassifier",
+        "LatentDomainRegressor",
+        params={"conditioning": "film", "network": "conv", "n_latent": 4, "max_epochs": 60},
+        baseline="baseline-conv",
+    ),
+    "baseline-conv": Method(
+        "Convolutional network without z",
+        "nothing",
+        "baselines.pooled",
+        "BaselineClassifier",
+        "BaselineRegressor",
+        params={"network": "conv", "max_epochs": 60},
+    ),
     "capls": Method("CAPLS", "unlabelled rows", "subspace.capls", "CAPLS", baseline="slpp"),
     "slpp": Method(
         "Source-only SLPP", "unlabelled rows", "subspace.capls", "CAPLS", params={"n_iter": 0}

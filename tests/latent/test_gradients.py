@@ -12,7 +12,7 @@ from zsda_core.baselines.crossgrad import CrossGradNetwork
 from zsda_core.baselines.pooled import PooledNetwork
 from zsda_core.latent.backend import Backend, TorchBackend
 from zsda_core.latent.batches import Batch
-from zsda_core.latent.layers import _dropout_mask
+from zsda_core.latent.layers import dropout_mask
 from zsda_core.latent.likelihoods import Categorical, Gaussian
 from zsda_core.latent.model import LatentNetwork
 from zsda_core.latent.network import Architecture
@@ -62,7 +62,7 @@ class Case:
                 x = x * (1 + gain) + shift
             x = x.relu()
             if stack.dropout:
-                kept = _dropout_mask(x.shape[::-1], stack.dropout, self.rng)
+                kept = dropout_mask(x.shape[::-1], stack.dropout, self.rng)
                 x = x * torch.tensor(kept.T) / (1 - stack.dropout)
         return x
 

@@ -12,6 +12,9 @@ from zsda_core.latent.layers import Dense
 _KERNEL = 3
 _IMAGES_AT_ONCE = 256
 
+# The most that a training image is zoomed, and shifted as a share of its side.
+_ZOOM, _SHIFT = 0.2, 0.06
+
 
 class Convolutions:
     """Per entry of ``channels``: a 3 × 3 convolution, 2 × 2 max pooling and a ReLU."""
@@ -45,7 +48,7 @@ class Convolutions:
             for layer in self.layers
         ]
         with torch.enable_grad():
-            maps = _convolve(self._images(x), weights)
+            maps = _convolve(jitter(self._images(x), rng), weights)
 
         def learn(slope: torch.Tensor) -> None:
             maps.backward(slope.T)
@@ -57,6 +60,16 @@ class Convolutions:
 
     def _images(self, x: torch.Tensor) -> torch.Tensor:
         return x.T.reshape(-1, self.side, self.side, 1).permute(0, 3, 1, 2)
+
+
+def jitter(images: torch.Tensor, rng: np.random.Generator) -> torch.Tensor:
+    """Each image zoomed and shifted at random. None is turned: that may be the domain shift."""
+    affine = np.zeros((len(images), 2, 3), np.float32)
+    affine[:, 0, 0] = affine[:, 1, 1] = rng.uniform(1 - _ZOOM, 1 + _ZOOM, len(images))
+    affine[:, :, 2] = 2 * rng.uniform(-_SHIFT, _SHIFT, (len(images), 2))
+    shape = list(images.shape)
+    grid = functional.affine_grid(images.new_tensor(affine), shape, align_corners=False)
+    return functional.grid_sample(images, grid, padding_mode="border", align_corners=False)
 
 
 def _convolve(maps: torch.Tensor, weights: list[tuple[torch.Tensor, torch.Tensor]]) -> torch.Tensor:

@@ -91,7 +91,7 @@ class Stack:
                 x = self._modulate(self.films[depth], x, trace)
             x = layer.backend.rectify(x)
             if rng is not None and self.dropout:
-                x *= layer.backend.put(_dropout_mask(x.shape, self.dropout, rng))
+                x *= layer.backend.put(dropout_mask(x.shape, self.dropout, rng))
                 x *= 1 / trace.kept_share
             trace.activations.append(x)
         return trace
@@ -141,7 +141,7 @@ class Stack:
         return by_set.reshape(slope.shape)
 
 
-def _dropout_mask(shape: tuple[int, int], rate: float, rng: np.random.Generator) -> np.ndarray:
+def dropout_mask(shape: tuple[int, int], rate: float, rng: np.random.Generator) -> np.ndarray:
     """True for the units kept. Raw 16-bit draws cost a tenth of what floats do."""
     size = math.prod(shape)
     draws = rng.bit_generator.random_raw(size // 4 + 1).view(np.uint16)[:size]

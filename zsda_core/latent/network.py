@@ -9,10 +9,13 @@ import numpy as np
 
 from zsda_core.latent.backend import Array, Backend
 from zsda_core.latent.batches import Batch, Sources
-from zsda_core.latent.layers import Dense, Stack
+from zsda_core.latent.layers import Dense, Stack, dropout_mask
 from zsda_core.latent.likelihoods import Likelihood
 from zsda_core.latent.records import Posterior
 from zsda_core.latent.settings import check_count
+
+# From this width on, a row can spare some of its features, and dropout applies to them too.
+MANY_FEATURES = 64
 
 # Outputs for the validation rows, in row order, and the sources' posteriors if there are any.
 Assessment = Callable[[], tuple[np.ndarray, Posterior | None]]
@@ -91,10 +94,13 @@ class Network(ABC):
         self, x: Array, rng: np.random.Generator
     ) -> tuple[Array, Callable[[Stack, Array], None]]:
         """``inputs``, and a function that learns from the result of ``Stack.backward`` on them."""
-        if not self.convolutions:
-            return x, lambda stack, slope: None
-        maps, learn = self.convolutions.trace(x, rng)
-        return maps, lambda stack, slope: learn(stack.input_slope(slope))
+        if self.convolutions:
+            maps, learn = self.convolutions.trace(x, rng)
+            return maps, lambda stack, slope: learn(stack.input_slope(slope))
+        if (rate := self.architecture.dropout) and len(x) >= MANY_FEATURES:
+            x = x * self.backend.put(dropout_mask(x.T.shape, rate, rng)).T
+            x *= 1 / (1 - rate)
+        return x, lambda stack, slope: None
 
     @abstractmethod
     def learn(self, batch: Batch, rng: np.random.Generator) -> Array:
