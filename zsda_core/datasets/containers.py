@@ -10,11 +10,12 @@ from typing import IO, Any
 import numpy as np
 
 from zsda_core.datasets.inputs import InputFile, reading, unpacked_size
-from zsda_core.datasets.limits import MB, Limits
+from zsda_core.datasets.limits import Limits
 from zsda_core.datasets.options import ReadError
 
 _MAT_HEADER_BYTES = 128
 _MAT_COMPRESSED = 15
+_BLOCK_BYTES = 2048  # deflate shrinks by about 1,000 to 1 at most, so a block stays under 3 MB
 
 
 class _Budget:
@@ -84,9 +85,8 @@ def _check_inflated_size(stream: IO[bytes], budget: _Budget) -> None:
         kind, length = tag.unpack(head)
         end = stream.tell() + length
         inflater = zlib.decompressobj()
-        # Deflate shrinks by about 1,000 to 1 at most, so no block grows past 16 MB.
         while kind == _MAT_COMPRESSED and (
-            block := stream.read(min(MB // 64, end - stream.tell()))
+            block := stream.read(min(_BLOCK_BYTES, end - stream.tell()))
         ):
             size += len(inflater.decompress(block))
             budget.limits.check("unpacked_bytes", size, budget.name)

@@ -68,23 +68,37 @@ def read_download(
     if download.layout == "n-baiot":
         data = read_nbaiot(files_at(_nbaiot_folder(source), chosen.limits), chosen)
     else:
-        paths, notes = _gather(name, source, chosen.progress)
-        try:
-            data = _read(download, paths, chosen)
-        except ValueError as error:
-            if getattr(error, "option", None) in ("image_features", "device"):
-                raise
-            raise ValueError(
-                f"{error} The files are in {paths[0].parent}; delete a bad download to retry."
-            ) from error
-        data.notes += notes
+        data = _gather_and_read(name, source, chosen)
     data.description = f"{download.description} {data.description}".strip()
     data.name = name
     return data
 
 
+def _folder(name: str) -> Path:
+    return cache.cache_folder() / "downloads" / name
+
+
+def _gather_and_read(name: str, source: str | None, options: ReadOptions) -> DomainDataset:
+    """A download with no checksum is judged by reading it, and discarded if that fails."""
+    unchecked = (_folder(name) / file.name for file in DOWNLOADS[name].files if not file.sha256)
+    new = [path for path in unchecked if not path.exists()]
+    paths, notes = _gather(name, source, options.progress)
+    try:
+        data = _read(DOWNLOADS[name], paths, options)
+    except ValueError as error:
+        if getattr(error, "option", None) in ("image_features", "device"):
+            raise
+        for path in new:
+            path.unlink(missing_ok=True)
+        raise ValueError(
+            f"{error} Fetch again, or put sound files in {paths[0].parent}."
+        ) from error
+    data.notes += notes
+    return data
+
+
 def _nbaiot_folder(source: str | None) -> Path:
-    folder = Path(source).expanduser() if source else cache.cache_folder() / "downloads" / "n-baiot"
+    folder = Path(source).expanduser() if source else _folder("n-baiot")
     if not folder.is_dir():
         raise ValueError(
             "N-BaIoT is 1.8 GB of nested .rar files, so it is not downloaded for you. Get data set "
@@ -124,7 +138,7 @@ def _find(name: str, file: RemoteFile, source: Path) -> Path:
 
 def _download(name: str, file: RemoteFile, mirror: str | None, progress: Progress) -> Path:
     """pooch keeps a download under a scratch name until it is whole and matches its checksum."""
-    folder = cache.cache_folder() / "downloads" / name
+    folder = _folder(name)
     urls = (
         [f"{mirror.rstrip('/')}/{part}{file.name}" for part in (f"{name}/", "")]
         if mirror

@@ -74,6 +74,8 @@ def load_dataset(source: Source | Sequence[Source], **options: Any) -> DomainDat
         return load_named(source)
     given = [source] if isinstance(source, str | PathLike) else list(source)
     paths = [Path(path).expanduser() for path in given]
+    if not paths:
+        raise ValueError("There is nothing to read: the list of paths is empty.")
     for path in paths:
         if not path.exists():
             raise ValueError(

@@ -22,6 +22,7 @@ from zsda_core.datasets.tables.columns import may_have_role
 from zsda_core.datasets.tables.margins import SAMPLE_ROWS, find_header, too_long, without_footer
 
 _SEPARATORS = "\t;|,"  # a tie goes to the earlier: commas occur inside cells, the others seldom
+_USUAL_GAPS = ["", "NA", "N/A", "NaN", "nan", "null", "NULL"]  # others cost more, being text
 _CHUNK_CELLS = 8_000_000
 _SPARE_COLUMNS = 64  # allowed beyond the limit on features, for the label, ids and the like
 _CELL_REFERENCE = re.compile(rb"""r\s*=\s*["']([A-Za-z]+)(\d+)["']""")
@@ -108,6 +109,8 @@ def _read_delimited(text: IO[str], table: Table, options: ReadOptions, head_only
         names=range(width + 1),  # a spare column: pandas drops surplus cells at a chunk's start
         index_col=False,
         converters=dict.fromkeys(verbatim, lambda cell: cell if cell.strip() else None),
+        na_values=dict.fromkeys(range(width + 1), _USUAL_GAPS) | {i: [""] for i in verbatim},
+        keep_default_na=False,
         skipinitialspace=True,
         skip_blank_lines=False,
         low_memory=False,

@@ -149,7 +149,7 @@ def _row_ids(stack: Stack, column: str | None) -> np.ndarray:
     """The id column, or else each row's number in its file, as a spreadsheet shows it."""
     if column is None:
         return np.concatenate([table.frame.index for table in stack.tables])
-    return as_text(stack.cells(column)).to_numpy()
+    return as_text(stack.cells(column)).str.strip().to_numpy()
 
 
 def _groups(
