@@ -7,6 +7,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from zsda_core.experiments.reproduce.results import MEAN, METRIC_LABELS, Cell, Table
+from zsda_core.experiments.warning import THRESHOLDS
 from zsda_core.figures import style
 from zsda_core.figures.style import Trace
 
@@ -16,7 +17,8 @@ _PAPER = {"symbol": "diamond-open", "size": 9, "line": {"width": 1.5}}
 
 def overview(table: Table) -> go.Figure:
     """The whole table, as its paper would draw it."""
-    return {"points": by_case, "curve": curve, "posteriors": posteriors}[table.chart](table)
+    draw = {"points": by_case, "curve": curve, "posteriors": posteriors, "signs": signs}
+    return draw[table.chart](table)
 
 
 def by_case(table: Table) -> go.Figure:
@@ -65,19 +67,46 @@ def curve(table: Table) -> go.Figure:
 
 def posteriors(table: Table) -> go.Figure:
     """Figure 3: a panel for each held-out angle, with each domain's mean and 1σ contour."""
-    traces = [
+    panels = {f"z₁, with {fit['case']} held out": _contours(fit) for fit in table.posteriors}
+    key = [
         style.key_entry("Source", color=style.OURS),
         style.key_entry("Held out", color=style.CONTRAST),
     ]
-    axes: dict[str, Any] = {}
-    for panel, fit in enumerate(table.posteriors, start=1):
-        suffix = str(panel) if panel > 1 else ""
-        traces += [t | {"xaxis": f"x{suffix}", "yaxis": f"y{suffix}"} for t in _contours(fit)]
-        plain = {"gridcolor": style.GRID, "zeroline": False, "automargin": True}
-        axes[f"xaxis{suffix}"] = plain | {"title": f"z₁, with {fit['case']} held out"}
-        axes[f"yaxis{suffix}"] = plain | {"title": "z₂" if panel == 1 else None}
-    grid = {"rows": 1, "columns": max(1, len(table.posteriors)), "pattern": "independent"}
-    return style.figure(traces, grid=grid, **axes)
+    return _side_by_side(panels, "z₂", key)
+
+
+def signs(table: Table) -> go.Figure:
+    """A panel for each sign of failure, against the accuracy that it should foretell."""
+    columns = {
+        name: [table.cell(case, name).mean for case in table.cases] for name in table.methods
+    }
+    accuracy = columns.pop("accuracy")
+    points = {
+        "y": accuracy,
+        "mode": "markers",
+        "marker": {"color": style.OURS, "size": 8, "opacity": 0.8},
+        "hoverinfo": "text+x+y",
+        "hovertext": style.texts(table.cases),
+    }
+    panels = {name: [points | {"x": values}] for name, values in columns.items()}
+    line = {"y": [0, 1], "mode": "lines", "line": {"color": style.CONTRAST, "dash": "dash"}}
+    for name in panels.keys() & THRESHOLDS.keys():
+        named = {"name": "The app warns to the right of this", "showlegend": True}
+        panels[name].append(line | named | {"x": [THRESHOLDS[name]] * 2})
+    return _side_by_side(panels, "Accuracy", [])
+
+
+def _side_by_side(panels: dict[str, list[Trace]], y_title: str, key: list[Trace]) -> go.Figure:
+    """``panels`` holds each one's traces, by the title of its x axis."""
+    traces, axes = list(key), {}
+    plain = {"gridcolor": style.GRID, "zeroline": False, "automargin": True}
+    for number, (x_title, its_traces) in enumerate(panels.items(), start=1):
+        suffix = str(number) if number > 1 else ""
+        traces += [trace | {"xaxis": f"x{suffix}", "yaxis": f"y{suffix}"} for trace in its_traces]
+        axes[f"xaxis{suffix}"] = plain | {"title": x_title}
+        axes[f"yaxis{suffix}"] = plain | {"title": None if suffix else y_title}
+    grid = {"rows": 1, "columns": len(panels), "pattern": "independent"}
+    return style.figure(traces, **axes, grid=grid)
 
 
 def _contours(fit: dict[str, Any]) -> list[Trace]:

@@ -58,7 +58,7 @@ def test_iot_uses_the_papers_eight_devices_of_nine(test_data):
 
 def test_all_methods_get_the_same_draw_of_schools(test_data):
     data = load_source("school", test_data)
-    slots = slots_of("latent-table1/school", data, trials=2)
+    slots = slots_of("latent-table1/school-raw", data, trials=2)
     draws = {(s.seed, s.case, t.sources, t.targets) for s in slots for t in s.candidates}
     assert len(draws) == len({frozenset(draw[2]) for draw in draws}) == 8
     assert {len(draw[2]) for draw in draws} == {14, 21, 35, 70}

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from zsda_core.experiments.reproduce import capls_paper, latent_paper, past_papers
+from zsda_core.experiments.reproduce import capls_paper, failure_signs, latent_paper, past_papers
 from zsda_core.experiments.reproduce.results import Table
 from zsda_core.experiments.reproduce.study import Plan, Study
 
@@ -31,9 +31,11 @@ EXPERIMENTS = {
     "capls-table4": Experiment("CAPLS, Table IV: the zero-shot condition", capls_paper.table4),
     "capls-figure2": Experiment("CAPLS, Figure 2: d and T", capls_paper.figure2),
     "latent-film": Experiment("Past the papers: z modulates the features", past_papers.film),
+    "latent-conv": Experiment("Past the papers: a convolutional h", past_papers.convolutions),
     "capls-sp": Experiment(
         "Past the papers: structured-prediction pseudo-labels", past_papers.structured_prediction
     ),
+    "warning": Experiment("Past the papers: signs of failure", failure_signs.studies),
 }
 
 TITLES = {name: experiment.title for name, experiment in EXPERIMENTS.items()} | {

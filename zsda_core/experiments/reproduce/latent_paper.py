@@ -142,12 +142,13 @@ _IOT = SetUp(
     ["The rows are not the paper's own draw, so the two sets of figures are not like for like."],
 )
 _SCHOOL = SetUp(
-    "school",
+    "school-raw",
     "School, raw features",
     "school",
     "Source schools",
     _school_shares,
-    {"n_hidden": 10, "preprocessing": "none", "max_epochs": 300},
+    # As in the paper, an epoch is one pass over the rows, however few batches that makes.
+    {"n_hidden": 10, "preprocessing": "none", "max_epochs": 300, "min_updates": 1},
     printed.SCHOOL,
     [
         "The RMSE is over all held-out students together; each school is adapted to on its own. "
@@ -163,6 +164,17 @@ _SCHOOL_STANDARDISED = replace(
     printed={},
     notes=["The paper does not standardise, and has no such rows."],
 )
+_SCHOOL_LONGER = replace(
+    _SCHOOL,
+    name="school-longer",
+    title="School, raw features, longer epochs",
+    params=_SCHOOL.params | {"min_updates": 8},
+    printed={},
+    notes=[
+        "Not the paper's protocol, but this library's default: at least eight updates an epoch, "
+        "where one pass over 10% of the schools makes three."
+    ],
+)
 
 
 def _comparison(experiment: str, set_up: SetUp, plan: Plan, **details: Any) -> Study:
@@ -174,7 +186,7 @@ def _comparison(experiment: str, set_up: SetUp, plan: Plan, **details: Any) -> S
 def table1(plan: Plan) -> list[Study]:
     return [
         _comparison("latent-table1", set_up, plan, printed=set_up.printed)
-        for set_up in (MNIST_R, _IOT, _SCHOOL, _SCHOOL_STANDARDISED)
+        for set_up in (MNIST_R, _IOT, _SCHOOL, _SCHOOL_STANDARDISED, _SCHOOL_LONGER)
     ]
 
 

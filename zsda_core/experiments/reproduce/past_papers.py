@@ -1,10 +1,11 @@
 """Options that neither paper has, each beside the method that it extends."""
 
 from dataclasses import replace
+from functools import partial
 
 from zsda_core.experiments.joining import JOINED_SETTING
 from zsda_core.experiments.reproduce.capls_paper import pair_slots, pairs_study
-from zsda_core.experiments.reproduce.latent_paper import MNIST_R, SetUp
+from zsda_core.experiments.reproduce.latent_paper import MNIST_R
 from zsda_core.experiments.reproduce.sources import JOINED
 from zsda_core.experiments.reproduce.study import Plan, Study, label
 
@@ -19,17 +20,30 @@ _DISJOINT = replace(
 )
 
 
-def _beside_its_baseline(method: str, baseline: str, set_up: SetUp, plan: Plan) -> Study:
-    return set_up.study(
-        method, lambda data: set_up.slots(data, plan, (method, baseline)), claim=label(method)
-    )
+def _beside_its_twin(kind: str, note: str, plan: Plan) -> list[Study]:
+    methods = f"latent-{kind}", f"baseline-{kind}"
+    return [
+        set_up.study(
+            methods[0],
+            partial(set_up.slots, plan=plan, methods=methods),
+            claim=label(methods[0]),
+            notes=[note, *set_up.notes],
+        )
+        for set_up in (_TURNED, _DISJOINT)
+    ]
 
 
 def film(plan: Plan) -> list[Study]:
-    return [
-        _beside_its_baseline("latent-film", "baseline-film", set_up, plan)
-        for set_up in (_TURNED, _DISJOINT)
-    ]
+    note = "Both networks are larger than the paper's: only the gap between them is owed to z."
+    return _beside_its_twin("film", note, plan)
+
+
+def convolutions(plan: Plan) -> list[Study]:
+    note = (
+        "Both networks are convolutional, and train on randomly zoomed and shifted images, never "
+        "on turned ones: only the gap between them is owed to z."
+    )
+    return _beside_its_twin("conv", note, plan)
 
 
 def structured_prediction(plan: Plan) -> list[Study]:

@@ -10,14 +10,14 @@ from zsda_core.files import atomic_path
 FORMAT = 1
 MEAN = "Mean"
 
-Metric = Literal["accuracy", "rmse", "correlation", "signal"]
-Chart = Literal["points", "curve", "posteriors", "signals"]
+Metric = Literal["accuracy", "rmse", "correlation", "sign"]
+Chart = Literal["points", "curve", "posteriors", "signs"]
 
 METRIC_LABELS = {
     "accuracy": "Accuracy (%)",
     "rmse": "RMSE",
     "correlation": "Rank correlation",
-    "signal": "Signal",
+    "sign": "Accuracy from 0 to 1, and the signs",
 }
 
 
@@ -63,8 +63,7 @@ class Table:
     posteriors: list[dict[str, Any]] = field(default_factory=list)
     seeds: list[int] = field(default_factory=list)
     settings: dict[str, dict[str, list[Any]]] = field(default_factory=dict)
-    data: str = ""
-    fingerprint: str = ""
+    data: dict[str, dict[str, int | str]] = field(default_factory=dict)
     command: str = ""
     quick: bool = False
     versions: dict[str, list[str]] = field(default_factory=dict)

@@ -51,13 +51,13 @@ class Reproduction:
         self.studies, self.store = studies, TrialStore(folder)
         self.missing: dict[str, str] = {}
         self._data: dict[str, DomainDataset] = {}
-        for name in dict.fromkeys(study.data for study in studies):
+        for name in dict.fromkeys(name for study in studies for name in study.data_names):
             try:
                 self._data[name] = load(name)
             except MissingDataError as error:
                 self.missing[name] = str(error)
         self._slots: list[list[Slot]] = [
-            list(study.slots(self._data[study.data])) if study.data in self._data else []
+            [] if self._lacks(study) else list(study.slots(*map(self._data.get, study.data_names)))
             for study in studies
         ]
         wanted = (trial for slots in self._slots for slot in slots for trial in slot.candidates)
@@ -79,15 +79,23 @@ class Reproduction:
         """A table for each study, from the trials stored so far."""
         return [self._table(*pair) for pair in zip(self.studies, self._slots, strict=True)]
 
+    def _lacks(self, study: Study) -> list[str]:
+        return [self.missing[name] for name in study.data_names if name in self.missing]
+
     def _table(self, study: Study, slots: list[Slot]) -> Table:
         table = summarise(study, slots, self.store.get)
-        if study.data in self.missing:
-            return replace(table, notes=[*table.notes, self.missing[study.data]])
-        data = self._data[study.data]
-        size = (
-            f"{len(data.X):,} rows, {data.X.shape[1]:,} features, {len(data.domain_names)} domains"
-        )
-        return replace(table, data=size, fingerprint=data.fingerprint)
+        if lacks := self._lacks(study):
+            return replace(table, notes=[*table.notes, *lacks])
+        return replace(table, data={name: _describe(self._data[name]) for name in study.data_names})
+
+
+def _describe(data: DomainDataset) -> dict[str, int | str]:
+    return {
+        "rows": data.X.shape[0],
+        "features": data.X.shape[1],
+        "domains": len(data.domain_names),
+        "fingerprint": data.fingerprint,
+    }
 
 
 class Clock:

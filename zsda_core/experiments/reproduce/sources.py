@@ -3,12 +3,16 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+
 from zsda_core.datasets.dataset import DomainDataset
+from zsda_core.datasets.digits import turned_digits
 from zsda_core.datasets.downloads import read_download
 from zsda_core.datasets.loading import available_datasets, load_dataset, load_named
 from zsda_core.experiments.joining import join_features
 
 JOINED = "office31-joined"
+FAR_TURNED = "far-turned-digits"
 
 
 class MissingDataError(ValueError):
@@ -62,6 +66,8 @@ def load_source(name: str, folder: Path | None = None) -> DomainDataset:
     """The named data set from ``folder`` if it is there, and else built in or from the cache."""
     if name == JOINED:
         return join_features([load_source(f"office31-{n}", folder) for n in ("resnet50", "dinov2")])
+    if name == FAR_TURNED:
+        return _far_turned_digits()
     if name not in SOURCES:
         return load_named(name)
     source = SOURCES[name]
@@ -73,3 +79,11 @@ def load_source(name: str, folder: Path | None = None) -> DomainDataset:
     raise MissingDataError(
         f"{source.title} is not at hand. Run: {source.get}; or give a --data folder with {place}."
     )
+
+
+def _far_turned_digits() -> DomainDataset:
+    """The built-in digits at -45° to 180°, far past what any model of them can handle."""
+    angles = range(-45, 181, 15)
+    X, y = zip(*map(turned_digits, angles), strict=True)
+    domain = np.repeat(angles, len(y[0]))
+    return DomainDataset(np.vstack(X), np.concatenate(y), domain, name=FAR_TURNED)

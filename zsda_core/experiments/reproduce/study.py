@@ -79,7 +79,7 @@ class Slot:
 
 @dataclass(frozen=True)
 class Study:
-    """One table on one data set.
+    """One table. ``slots`` is given the data set named ``data``, and then any in ``more_data``.
 
     ``claim`` is the method that is expected to lead, by label, and ``rivals`` those that it should
     beat: by default all others. It is judged on the cases whose names end in ``judged_on``.
@@ -89,7 +89,7 @@ class Study:
     id: str
     title: str
     data: str
-    slots: Callable[[DomainDataset], Iterable[Slot]]
+    slots: Callable[..., Iterable[Slot]]
     case_label: str
     metric: Metric = "accuracy"
     chart: Chart = "points"
@@ -101,6 +101,11 @@ class Study:
     printed: Printed = field(default_factory=dict)
     quoted: Printed = field(default_factory=dict)
     notes: Sequence[str] = ()
+    more_data: Sequence[str] = ()
+
+    @property
+    def data_names(self) -> list[str]:
+        return [self.data, *self.more_data]
 
 
 def label(method: str) -> str:

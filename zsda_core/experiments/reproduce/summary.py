@@ -12,6 +12,7 @@ from scipy import stats
 from zsda_core.experiments.reproduce.results import MEAN, Cell, Table
 from zsda_core.experiments.reproduce.study import Slot, Study, label
 from zsda_core.experiments.reproduce.trials import Outcome, Trial
+from zsda_core.experiments.warning import THRESHOLDS, separation
 
 LEVEL = 0.05
 
@@ -50,7 +51,7 @@ def summarise(study: Study, slots: Sequence[Slot], lookup: Lookup) -> Table:
         table,
         cells=_beside_printed(cells, study),
         spread=_SPREADS[study.spread] if any(c.spread is not None for c in cells) else "",
-        findings=_findings(study, figures),
+        findings=_separation(figures) if study.metric == "sign" else _findings(study, figures),
         posteriors=_posteriors(slots, picks) if study.chart == "posteriors" else [],
         seeds=sorted({slot.seed for slot in slots}),
         settings=_settings(slots),
@@ -174,6 +175,27 @@ def _findings(study: Study, figures: pd.DataFrame) -> list[str]:
         test = "" if p_value is None else f", p = {p_value:.3f}".replace("= 0.000", "< 0.001")
         verdicts.setdefault(verdict, []).append(f"{rival} ({gap:+.2f}{test})")
     return [verdict.format(study.claim, ", ".join(rivals)) for verdict, rivals in verdicts.items()]
+
+
+def _separation(figures: pd.DataFrame) -> list[str]:
+    """How well each sign tells the failures from the successes."""
+    try:
+        signs = separation(figures.pivot_table("value", "case", "method", sort=False))
+    except ValueError as error:  # a quick run may have no failure
+        return [str(error)]
+    findings = []
+    for name, sign in signs.iterrows():
+        failures, successes = f"{sign.failures:.0f} failures", f"{sign.successes:.0f} successes"
+        use = "The app shows no warning from it."
+        if name in THRESHOLDS:
+            use = (
+                f"Above {THRESHOLDS[str(name)]} it warns of {sign.failures_warned:.0f} of the "
+                f"failures, and wrongly of {sign.successes_warned:.0f} of the successes."
+            )
+        findings.append(
+            f"“{name}” has an AUC of {sign.auc:.2f} on {failures} and {successes}. {use}"
+        )
+    return findings
 
 
 def _posteriors(slots: Sequence[Slot], picks: list[tuple[Trial, Outcome]]) -> list[dict[str, Any]]:

@@ -14,6 +14,7 @@ import numpy as np
 from zsda_core import __version__
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.experiments.run import evaluate, features_for, fit_arguments
+from zsda_core.experiments.warning import capls_signs, latent_signs
 from zsda_core.experiments.zero_shot import run_zero_shot
 from zsda_core.registry import get_method, make_estimator
 
@@ -88,9 +89,19 @@ def held_out_outcome(model: Any, trial: Trial) -> Outcome:
         "score": score if data.task == "regression" else 100 * score,
         "validation": getattr(model, "validation_score_", None),
     }
-    if hasattr(model, "source_posterior_") and len(trial.targets) == 1:
+    is_latent = hasattr(model, "source_posterior_")
+    if is_latent and len(trial.targets) == 1:
         outcome["posteriors"] = _posteriors(model, data, trial.targets[0])
+    if (is_latent and data.task == "classification") or hasattr(model, "steps_"):
+        outcome["signs"] = {target: _signs(model, data, target) for target in trial.targets}
     return outcome
+
+
+def _signs(model: Any, data: DomainDataset, target: str) -> dict[str, float | None]:
+    """One domain's accuracy, from 0 to 1, and the signs of failure that need no label."""
+    X = features_for(model, data, data.rows(target))
+    signs = capls_signs(model) if hasattr(model, "steps_") else latent_signs(model, X)
+    return {"accuracy": evaluate(model, data, target).score, **signs}
 
 
 def _posteriors(model: Any, data: DomainDataset, target: str) -> dict[str, Any]:

@@ -4,7 +4,8 @@ Each trial gets one thread, since the number of threads changes how sums are rou
 a network's whole course. Speed comes from running trials side by side.
 """
 
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 
 from joblib import Parallel, delayed, parallel_config
 from threadpoolctl import threadpool_limits
@@ -35,8 +36,21 @@ def _numbered(number: int, trial: Trial) -> tuple[int, Outcome]:
     return number, run_trial(trial)
 
 
+@contextmanager
+def _one_thread(trials: Sequence[Trial]) -> Iterator[None]:
+    with ExitStack() as undo:
+        # Only convolutions load torch, and too late for threadpoolctl to find its pool.
+        if any(trial.identity["settings"].get("network") == "conv" for trial in trials):
+            import torch
+
+            undo.callback(torch.set_num_threads, torch.get_num_threads())
+            torch.set_num_threads(1)
+        with threadpool_limits(1), parallel_config("loky", inner_max_num_threads=1):
+            yield
+
+
 def _on_this_machine(trials: Sequence[Trial], jobs: int) -> Finished:
-    with threadpool_limits(1), parallel_config("loky", inner_max_num_threads=1):
+    with _one_thread(trials):
         parallel = Parallel(jobs, return_as="generator_unordered", batch_size=1)
         for number, outcome in parallel(delayed(_numbered)(*pair) for pair in enumerate(trials)):
             yield trials[number], outcome
