@@ -43,6 +43,7 @@ st.markdown(
     f"**{plain(data.name)}**: {len(data.X):,} rows of {data.X.shape[1]:,} features, in "
     f"{len(data.domain_names)} domains, for {data.task}. {plain(data.description)}"
 )
+selection.warn_of_new_classes(split)
 for note in data.notes:
     st.caption(plain(note))
 

@@ -1,5 +1,6 @@
 """The bounded queues in which long work runs, away from every page's thread."""
 
+import inspect
 import logging
 import os
 import threading
@@ -17,7 +18,6 @@ from pages.parts.cache import BUDGET, weigh
 T = TypeVar("T")
 
 MAX_WAITING = 40
-MAX_PAUSED = 4
 
 
 class QueueFullError(ValueError):
@@ -44,6 +44,15 @@ class Job(Generic[T]):
         return any(self in list(visitor.jobs.values()) for visitor in visitors.everyone())
 
 
+def _result_bytes(job: Job[Any]) -> int:
+    return weigh(job.latest)
+
+
+def _paused_bytes(job: Job[Any]) -> int:
+    """A paused fit holds its arguments, and about two working copies of their rows."""
+    return 3 * weigh(inspect.getgeneratorlocals(job.results))  # type: ignore[arg-type]
+
+
 class Lane:
     """First come, first served. Equal jobs are one job, which runs while anyone waits for it.
 
@@ -55,8 +64,8 @@ class Lane:
         self._lock = threading.Lock()
         self._waiting: list[Job[Any]] = []
         self._running: list[Job[Any]] = []
-        self._paused: LRUCache[Hashable, Job[Any]] = LRUCache(MAX_PAUSED)
-        self._finished: LRUCache[Hashable, Job[Any]] = LRUCache(budget, lambda j: weigh(j.latest))
+        self._paused: LRUCache[Hashable, Job[Any]] = LRUCache(budget // 2, _paused_bytes)
+        self._finished: LRUCache[Hashable, Job[Any]] = LRUCache(budget // 2, _result_bytes)
 
     def request(
         self, visitor: visitors.Visitor, slot: str, key: Hashable, results: Iterator[T]
@@ -118,13 +127,14 @@ class Lane:
 
     def _run(self, job: Job[Any]) -> None:
         try:
-            for job.latest in job.results or ():
-                job.count += 1
+            for result in job.results or ():
+                job.latest, job.count = result, job.count + 1
                 time.sleep(0)  # let a waiting page have the interpreter
                 with self._lock:
                     if not job.wanted:
                         self._running.remove(job)
-                        self._paused[job.key] = job
+                        with suppress(ValueError):  # too large to keep: it would start afresh
+                            self._paused[job.key] = job
                         return
         except ValueError as error:
             job.error = str(error)

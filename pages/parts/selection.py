@@ -7,7 +7,7 @@ import streamlit as st
 
 from pages.parts import controls, state, visitors
 from pages.parts.cache import shared
-from pages.parts.text import halt, plain
+from pages.parts.text import halt, listed, plain
 from zsda_core.datasets import loading
 from zsda_core.datasets.dataset import DomainDataset
 
@@ -71,6 +71,8 @@ def pick(default: str = "rotated-digits") -> Split:
     """The sidebar's pickers. A page shows its own ``default`` until the visitor has chosen."""
     with st.sidebar:
         name, data = _pick_data(default)
+        if data.name == "rotated-digits":
+            st.caption("Held-out images are turned copies of training images.")
 
         def keep_data() -> None:
             state.write("data", name)
@@ -128,3 +130,18 @@ def _first_targets(data: DomainDataset) -> list[str]:
     names, labelled = data.domain_names, set(data.domain[data.labelled].tolist())
     preferred = [name for name in _FIRST_TARGETS.get(data.name, []) if name in names]
     return [name for name in names if name not in labelled] or preferred or names[1:][-1:]
+
+
+@shared
+def _new_classes(split: Split) -> list[object]:
+    data = split.data
+    held_out, taught = (data.rows(names) for names in (split.targets, split.sources))
+    labels = [data.y[rows[data.labelled[rows]]] for rows in (held_out, taught)]
+    return list(np.setdiff1d(*labels)) if data.task == "classification" else []
+
+
+def warn_of_new_classes(split: Split) -> None:
+    if new := _new_classes(split):
+        st.warning(
+            f"The sources lack the held-out classes {listed(new)}: those rows count as wrong."
+        )

@@ -176,3 +176,53 @@ def label_counts(data: DomainDataset, domains: Sequence[str]) -> go.Figure:
     ]
     downward = style.named_axis("domain", domains) | {"autorange": "reversed"}
     return figure(bars, {"title_text": "rows"}, downward, barmode="stack")
+
+
+def answers(data: DomainDataset, rows: np.ndarray, predicted: np.ndarray) -> go.Figure:
+    """A gallery with a model's answer under each image, crossed where it is the wrong class."""
+    if data.task == "regression":
+        return gallery(data, rows, [""] * len(rows), [f"{value:.3g}" for value in predicted])
+    wrong = data.labelled[rows.ravel()] & (data.y[rows.ravel()] != predicted)
+    captions = [
+        f"<b>✗ {text(str(label)[:9])}</b>" if bad else text(str(label)[:11])
+        for label, bad in zip(predicted, wrong, strict=True)
+    ]
+    return gallery(data, rows, [""] * len(rows), captions)
+
+
+def against_truth(data: DomainDataset, rows: np.ndarray, predicted: np.ndarray) -> go.Figure:
+    """How many rows get each class, beside how many have it; or the spread of both, for numbers."""
+    sides = {
+        "predicted": (predicted, style.OURS),
+        "true": (data.y[rows[data.labelled[rows]]], style.GREY),
+    }
+    if data.task == "regression":
+        edges = np.histogram_bin_edges(
+            np.concatenate([v for v, _ in sides.values()]).astype(float), 20
+        )
+        places, across = (edges[1:] + edges[:-1]) / 2, {"title_text": "label"}
+        counts = [np.histogram(values.astype(float), edges)[0] for values, _ in sides.values()]
+    else:
+        classes = np.unique(np.concatenate([values for values, _ in sides.values()]))
+        places, across = np.arange(len(classes)), style.named_axis("", classes, 16)
+        counts = [np.sum(values[:, None] == classes, axis=0) for values, _ in sides.values()]
+    bars = [
+        {
+            "type": "bar",
+            "name": name,
+            "x": places,
+            "y": count,
+            "marker_color": colour,
+            "showlegend": True,
+        }
+        for (name, (_, colour)), count in zip(sides.items(), counts, strict=True)
+    ]
+    return figure(bars, across, {"title_text": "rows"})
+
+
+def pixel_values(values: np.ndarray) -> go.Figure:
+    """A signed value per pixel, as an image."""
+    scale = [[0, style.OURS], [0.5, style.fade(style.GREY, 0.1)], [1, style.CONTRAST]]
+    cells = {"type": "heatmap", "z": values, "zmid": 0, "colorscale": scale, "hoverinfo": "z"}
+    down = {"visible": False, "autorange": "reversed", "scaleanchor": "x"}
+    return figure([cells | {"colorbar": style.COLOUR_BAR}], {"visible": False}, down)

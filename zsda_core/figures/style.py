@@ -28,6 +28,9 @@ ORDERED = ["#8c4e99", "#5568b8", "#4e96bc", "#60ab9e", "#8cbc68", "#d1b541", "#e
 # For heat maps: a wash that deepens over either theme's background.
 WASH = [[0, "rgba(63,144,218,0.03)"], [1, "rgba(63,144,218,0.85)"]]
 
+AXIS = {"gridcolor": GRID, "zeroline": False, "automargin": True, "title_standoff": 6}
+COLOUR_BAR = {"thickness": 10, "outlinewidth": 0}
+
 MAX_POINTS = 1500
 
 Trace = dict[str, Any]
@@ -94,10 +97,10 @@ def span(values: np.ndarray, margin: float = 0.08) -> list[float]:
     return [low - room, high + room]
 
 
-def named_axis(title: str, names: Iterable[object]) -> dict[str, Any]:
+def named_axis(title: str, names: Iterable[object], most: int = 35) -> dict[str, Any]:
     """An axis whose places 0, 1, … have names: all of them, or as many as fit."""
     labels = texts(names)
-    every = slice(None, None, max(1, -(-len(labels) // 35)))
+    every = slice(None, None, max(1, -(-len(labels) // most)))
     ticks = {"tickvals": list(range(len(labels)))[every], "ticktext": labels[every]}
     return {"title_text": title, "showgrid": False, **ticks}
 
@@ -126,7 +129,6 @@ def figure(
     ``x`` and ``y`` are axis properties. A frame is ``{"data": [...], "traces": [...]}`` with only
     the properties that differ from ``traces``, and optionally a ``"layout"``.
     """
-    axis = {"gridcolor": GRID, "zeroline": False, "automargin": True, "title_standoff": 6}
     return go.Figure(
         [{"showlegend": False, **trace} for trace in traces],
         {
@@ -138,8 +140,8 @@ def figure(
             "hovermode": "closest",
             "showlegend": True,
             "legend": {"orientation": "h", "y": 1, "yanchor": "bottom", "traceorder": "normal"},
-            "xaxis": axis | (x or {}),
-            "yaxis": axis | (y or {}),
+            "xaxis": AXIS | (x or {}),
+            "yaxis": AXIS | (y or {}),
             **layout,
         },
         frames,

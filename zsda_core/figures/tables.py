@@ -23,7 +23,7 @@ def heat_table(
         "colorscale": style.WASH,
         "reversescale": low_is_good,
         "showscale": not small,
-        "colorbar": {"thickness": 10, "tickformat": form, "outlinewidth": 0},
+        "colorbar": {"tickformat": form, **style.COLOUR_BAR},
         **({"zmin": 0, "zmax": values.to_numpy().max()} if form == "d" else {}),
     }
     downward = style.named_axis(y, values.index) | {"autorange": "reversed"}

@@ -1,0 +1,152 @@
+"""The map that can be clicked, the model at the click, and the size of the set."""
+
+import numpy as np
+import plotly.graph_objects as go
+import streamlit as st
+
+from pages.parts import controls, live, state
+from pages.parts.cache import shared
+from pages.parts.selection import Split
+from pages.parts.text import plain, sampling_note, score_name
+from pages.parts.vectors.models import Models
+from pages.parts.vectors.view import View
+from zsda_core.experiments import latent_space
+from zsda_core.experiments.run import features_for
+from zsda_core.figures import curves, domain_map, images, samples, style
+from zsda_core.figures.regions import Canvas
+
+MAP_HEIGHT = 420
+MAP_LABEL = "Each domain's posterior in the latent plane"
+_LANDSCAPE_CELLS = 24
+
+
+@shared
+def set_sizes(split: Split, models: Models, domain: str) -> latent_space.SetSizes:
+    return latent_space.set_sizes(models.latent, split.data, domain)
+
+
+@shared
+def _landscape(view: View, domain: str, window: domain_map.Window) -> list[style.Trace]:
+    sides = [np.linspace(*side, _LANDSCAPE_CELLS) for side in window]
+    points = view.atlas.plane.lift(np.stack(np.meshgrid(*sides), axis=-1).reshape(-1, 2))
+    scores = latent_space.scores_at(view.models.latent, view.data, view.data.rows(domain), points)
+    shape = _LANDSCAPE_CELLS, _LANDSCAPE_CELLS
+    return domain_map.landscape(window, scores.reshape(shape), view.data.task == "regression")
+
+
+@shared
+def map_json(
+    view: View, domain: str, size: int, shaded: bool = False, click: live.Point | None = None
+) -> str:
+    study, atlas = set_sizes(view.split, view.models, domain), view.atlas
+    cloud = atlas.plane.project(study.means[study.sizes.index(size)])
+    colour = atlas.colours[atlas.names.index(domain)]
+    name = f"from {size:,} row{'s' * (size > 1)}" * (size < study.sizes[-1])
+    edge = {"color": style.INK, "width": 0.5}
+    over = [domain_map.marks("cloud", cloud, name, color=colour, size=5, line=edge)]
+    over += [domain_map.cross(click, "your click")] if click else []
+    # One window for all subsets, with room for most single rows, so that the cloud can be compared.
+    singles = np.quantile(atlas.plane.project(study.means[0]), [0.1, 0.9], axis=0)
+    window = atlas.window(singles) if name else atlas.window()
+    over += _landscape(view, domain, window) if shaded else []
+    return str(domain_map.map_figure(atlas, over, window).to_json())
+
+
+@shared
+def size_json(view: View, domain: str, size: int | None = None) -> str:
+    study = set_sizes(view.split, view.models, domain)
+    return str(curves.set_size_scores(view.data.task, study, size).to_json())
+
+
+@shared
+def _scores_json(view: View, z: np.ndarray) -> str:
+    atlas = view.atlas
+    scores = latent_space.domain_scores_at(view.models.latent, view.data, atlas.names, z)
+    return str(
+        curves.domain_scores(view.data.task, scores, atlas.held_out, atlas.colours).to_json()
+    )
+
+
+def _behaviour(view: View, domain: str, z: np.ndarray) -> go.Figure:
+    """The model at ``z`` on one domain: its regions or curve, or its answers for sample rows."""
+    data, model = view.data, view.models.latent
+    if samples.is_flat(data):
+        canvas = Canvas.around(data)
+        return canvas.figure([canvas.paint(model.at(z))], style.sample_rows(data.rows(domain)))
+    if images.has_images(data):
+        rows = samples.examples(data, domain, 20 if data.image_shape else 12)
+        predicted = model.at(z).predict(features_for(model, data, rows))
+        return samples.answers(data, rows.reshape(2, -1), predicted)
+    rows = data.rows(domain)
+    return samples.against_truth(data, rows, model.at(z).predict(features_for(model, data, rows)))
+
+
+@shared
+def _behaviour_json(view: View, domain: str, z: np.ndarray) -> str:
+    return str(_behaviour(view, domain, z).to_json())
+
+
+def _parse_click(texts: list[str]) -> live.Point | None:
+    if texts == [""]:
+        return None
+    across, up = (controls.within(-1e6, 1e6)([text]) for text in texts)
+    return across, up
+
+
+@state.fragment
+def explore(view: View) -> None:
+    atlas, data = view.atlas, view.data
+    click = state.read("z", None, _parse_click, under=[view.models, view.coordinates])
+    left, right = st.columns([11, 9])
+    with left:
+        picture = st.container()
+        first, second = st.columns([2, 3])
+        with first:
+            usual = (*view.split.targets, atlas.names[0])[0]
+            domain = controls.choice(
+                "Look at domain", "focus", atlas.names, usual, under=view.split
+            )
+        study = set_sizes(view.split, view.models, domain)
+        with second:
+            sizes = [*map(str, study.sizes[:-1]), "all"]
+            chosen = (
+                "all"
+                if len(sizes) == 1
+                else controls.choice(
+                    "Infer its vector from this many rows",
+                    "rows",
+                    sizes,
+                    "all",
+                    st.select_slider,
+                    help="Each small dot is the posterior mean from one random subset. The dots gather "
+                    "as the set grows. The contours do not shrink: their width is learned.",
+                )
+            )
+        size, scored = study.sizes[sizes.index(chosen)], not np.isnan(study.scores).any()
+        shaded = scored and controls.toggle(
+            f"Shade by its {score_name(data.task)} at every z (uses its labels: for inspection only)",
+            "landscape",
+        )
+    index = atlas.names.index(domain)
+    with picture:
+        live.chart(
+            map_json(view, domain, size, shaded, click),
+            "map",
+            f"{MAP_LABEL}. Click, or press the arrow keys, to try the model at any point.",
+            MAP_HEIGHT,
+            view.zoom,
+            point=click or tuple(atlas.places[index].tolist()),
+            on_point=lambda place: state.write("z", [float(f"{part:.4g}") for part in place]),
+        )
+    z = atlas.plane.lift(np.array(click)) if click else atlas.posterior.mean[index]
+    with right:
+        where = "your click" if click else f"the vector of {plain(domain)}"
+        st.markdown(f"**The model at {where}** · click the map to try another")
+        live.chart(_scores_json(view, z), "scores", "Its score on each domain", 135)
+        flat = samples.is_flat(data)
+        label = "Its predictions in the chosen domain"
+        live.chart(_behaviour_json(view, domain, z), "behaviour", label, 210 if flat else 175)
+        if flat:
+            sampling_note(style.MAX_POINTS, study.sizes[-1])
+        if scored:
+            live.chart(size_json(view, domain, size), "sizes", "Score against set size", 180)

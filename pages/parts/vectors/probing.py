@@ -1,0 +1,90 @@
+"""Probing a model with domains that it has never met."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from pages.parts import controls, jobs, live
+from pages.parts.cache import shared
+from pages.parts.selection import Split
+from pages.parts.text import score_name, score_text
+from pages.parts.vectors.explorer import MAP_LABEL
+from pages.parts.vectors.models import Models
+from pages.parts.vectors.view import View
+from zsda_core.experiments import probes
+from zsda_core.figures import curves, domain_map
+
+# Each probe's axis title, and how an amount of it is written.
+KINDS = {
+    "Rotate": ("angle in degrees", "{:.0f}°"),
+    "Mix": ("share of the second domain", "{:.0%} from the second domain"),
+    "Add noise": ("noise, in each feature's standard deviations", "Noise of {:.1f} σ"),
+    "Skew classes": ("share of the favoured class", "{:.0%} of one class"),
+}
+
+
+@shared
+def path(split: Split, models: Models, kind: str, *details: Any) -> probes.Path:
+    makers: dict[str, Any] = {
+        "Mix": probes.mixtures,
+        "Add noise": probes.noises,
+        "Skew classes": probes.skews,
+    }
+    stages = probes.rotations() if kind == "Rotate" else makers[kind](split.data, *details)
+    return probes.trace(models.latent, models.baseline, stages)
+
+
+def _figures(view: View, kind: str, *details: Any) -> Iterator[tuple[str, str | None, list[str]]]:
+    found, task = path(view.split, view.models, kind, *details), view.data.task
+    title, form = KINDS[kind]
+    labels = [form.format(amount) for amount in found.amounts]
+    atlas = domain_map.path_figure(view.atlas, found.posterior.mean, labels).to_json()
+    if np.isnan(found.scores).all():
+        yield atlas, None, labels
+        return
+    captions = [
+        f"{label}: {score_name(task)} {score_text(task, ours)}, baseline {score_text(task, theirs)}"
+        for label, ours, theirs in zip(labels, found.scores, found.baseline_scores, strict=True)
+    ]
+    yield atlas, curves.probe_scores(task, found, title).to_json(), captions
+
+
+def show(view: View, kind: str, *details: Any) -> None:
+    """A probe's path and scores, under one player."""
+    figures, _ = jobs.run("probe", "Probing", _figures, view, kind, *details)
+    if figures is None:
+        return
+    atlas, scores, captions = figures
+    live.player("stage", captions, start=0, under=[kind, *details], interval=350)
+    left, right = st.columns([11, 9])
+    with left:
+        live.chart(atlas, "probe-map", MAP_LABEL, view=f"{view.zoom} {kind}", player="stage")
+    with right:
+        if scores:
+            live.chart(scores, "probe-scores", "Scores along the probe", view=kind, player="stage")
+
+
+def probe(view: View) -> None:
+    data, names = view.data, view.atlas.names
+    possible = {
+        "Rotate": data.name.startswith("rotated-digits") and data.image_shape == (16, 16),
+        "Skew classes": data.classes is not None,
+    }
+    details: list[Any] = []
+    with st.container(horizontal=True):
+        kind = controls.segments("New domain", "probe", [k for k in KINDS if possible.get(k, True)])
+        if kind != "Rotate":
+            details.append(controls.choice("Start from", "from", names, width=180))
+        if kind == "Mix":
+            details.append(controls.choice("Mix in", "into", names, names[-1], width=180))
+        if kind == "Skew classes" and data.classes is not None:
+            details.append(controls.choice("Favour", "favour", data.classes.tolist(), width=180))
+    show(view, kind, *details)
+    st.caption(
+        "Where the path leaves the sources, or folds back among them, the vector no longer "
+        "describes the domain, and the contours give no sign of it. Only the scores, which need "
+        "labels, show where inference stops being trustworthy: a cross marks a fifth of the best "
+        "accuracy lost, or twice the least error."
+    )

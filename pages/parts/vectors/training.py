@@ -1,0 +1,67 @@
+"""Training as it happens, and replayed."""
+
+import numpy as np
+import streamlit as st
+
+from pages.parts import live
+from pages.parts.cache import shared
+from pages.parts.selection import Split
+from pages.parts.text import score_name, score_text
+from pages.parts.vectors.explorer import MAP_HEIGHT, MAP_LABEL
+from pages.parts.vectors.models import Models
+from pages.parts.vectors.view import View
+from zsda_core.figures import curves, domain_map
+
+CURVES_LABEL = "Validation score, log-likelihood and KL by epoch"
+
+
+def watch(split: Split, models: Models) -> None:
+    """The newest posteriors and the curves so far."""
+    latent, data = models.latent, split.data
+    st.markdown(f"Epoch **{models.epochs}** of {latent.max_epochs}. Stop at any time to explore.")
+    atlas = domain_map.map_domains(latent.latest(), data, split.targets, split.sources)
+    figure = curves.training(
+        data.task, latent.history_, models.baseline.history_, latent.max_epochs
+    )
+    left, right = st.columns([11, 9])
+    with left:
+        live.chart(domain_map.map_figure(atlas), "live-map", MAP_LABEL, MAP_HEIGHT)
+    with right:
+        live.chart(figure, "live-curves", CURVES_LABEL, MAP_HEIGHT)
+
+
+def spaced_epochs(last: int) -> list[int]:
+    """Epochs from 0 to ``last``, closest together early on, when most happens."""
+    return sorted({0, *np.round(last * np.linspace(0, 1, 41) ** 2).astype(int).tolist()})
+
+
+@shared
+def _replay_figures(view: View) -> tuple[str, str]:
+    latent, epochs = view.models.latent, spaced_epochs(view.models.epochs)
+    baseline = view.models.baseline.history_
+    return (
+        domain_map.replay_figure(view.atlas, latent, epochs, view.data).to_json(),
+        curves.training(view.data.task, latent.history_, baseline, cursor=epochs).to_json(),
+    )
+
+
+def replay(view: View) -> None:
+    latent, task = view.models.latent, view.data.task
+    captions = [
+        f"Epoch {epoch.number}: validation {score_name(task)} "
+        f"{score_text(task, epoch.validation_score)}, KL {epoch.kl:.2f}"
+        for epoch in (latent.history_[number] for number in spaced_epochs(view.models.epochs))
+    ]
+    live.player("replay", captions, under=view.models, interval=350)
+    atlas, figure = _replay_figures(view)
+    left, right = st.columns([11, 9])
+    with left:
+        live.chart(atlas, "replay-map", MAP_LABEL, view=view.zoom, player="replay")
+    with right:
+        live.chart(figure, "replay-curves", CURVES_LABEL, player="replay")
+    st.caption(
+        "Every posterior starts near the prior, the guess before any data. Training raises the "
+        "log-likelihood (how well the labels are predicted) and pays for each departure from the "
+        "prior, which KL measures. A fifth of each source is kept back for validation, and it chose "
+        f"epoch {latent.best_epoch_}. Preprocessing: {latent.preprocessor_.kind}."
+    )

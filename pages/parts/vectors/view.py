@@ -1,0 +1,117 @@
+"""A model on a split, seen on one plane: what every figure of the page starts from."""
+
+from dataclasses import dataclass
+from itertools import combinations
+
+import streamlit as st
+
+from pages.parts import controls
+from pages.parts.cache import key_of, shared
+from pages.parts.selection import Split
+from pages.parts.text import listed, score_name, score_text
+from pages.parts.vectors.models import Models
+from zsda_core.datasets.dataset import DomainDataset
+from zsda_core.experiments import latent_space
+from zsda_core.experiments.run import evaluate
+from zsda_core.figures.domain_map import DomainMap, map_domains
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    split: Split
+    models: Models
+    coordinates: tuple[int, int] | None = None
+    attribute: str | None = None
+
+    @property
+    def fingerprint(self) -> object:
+        return key_of([self.split, self.models, self.coordinates, self.attribute])
+
+    @property
+    def data(self) -> DomainDataset:
+        return self.split.data
+
+    @property
+    def atlas(self) -> DomainMap:
+        return _atlas(self)
+
+    @property
+    def zoom(self) -> str:
+        """Changes when the map's coordinates take on another meaning."""
+        return str(hash(key_of([self.models, self.coordinates])))
+
+
+@shared
+def _atlas(view: View) -> DomainMap:
+    split = view.split
+    return map_domains(
+        view.models.latent,
+        split.data,
+        split.targets,
+        split.sources,
+        view.coordinates,
+        view.attribute,
+    )
+
+
+@shared
+def _attribute_names(data: DomainDataset) -> list[str]:
+    return list(latent_space.attributes(data))
+
+
+def pick(split: Split, models: Models) -> View:
+    """The sidebar's choice of plane and colours."""
+    n_latent = models.latent.source_posterior_.mean.shape[1]
+    pairs = {f"z{i + 1} and z{j + 1}": (i, j) for i, j in combinations(range(min(n_latent, 10)), 2)}
+    plane = "principal"
+    with st.sidebar:
+        if n_latent > 2:
+            plane = controls.choice(
+                "Plane",
+                "plane",
+                [plane, *pairs],
+                help="z has more than two coordinates, so the map shows each posterior's exact "
+                "shadow on a plane. The principal one is where the sources spread most.",
+            )
+        colour = controls.choice(
+            "Colour domains by", "tint", ["domain", *_attribute_names(split.data)]
+        )
+    return View(split, models, pairs.get(plane), None if colour == "domain" else colour)
+
+
+@shared
+def held_out_scores(split: Split, models: Models) -> list[dict[str, float | None]]:
+    """The latent model's scores and the baseline's."""
+    pair = models.latent, models.baseline
+    return [evaluate(model, split.data, split.targets).scores for model in pair]
+
+
+def verdict(split: Split, models: Models) -> None:
+    """The held-out score beside the baseline's, and whatever should make one doubt it."""
+    task, model = split.data.task, models.latent
+    if not split.targets:
+        st.markdown("No domain is held out, so the map shows the sources alone.")
+    elif not split.scored:
+        st.markdown("The held-out rows have no labels to score. *Take away* has their predictions.")
+    else:
+        ours, theirs = (
+            f"**{score_text(task, scores[score_name(task).lower()])}**"
+            + (
+                f" (balanced {score_text(task, scores.get('balanced_accuracy'))})"
+                * (len(scores) > 1)
+            )
+            for scores in held_out_scores(split, models)
+        )
+        st.markdown(
+            f"Held-out {score_name(task)}: {ours} with domain vectors, {theirs} for the baseline.",
+            help="The baseline is the same network without a domain vector, trained on all sources "
+            "pooled. Balanced accuracy is the mean over classes. RMSE is the typical error.",
+        )
+    if seen := [name for name in split.targets if name in model.source_domains_]:
+        st.warning(f"This model was trained on {listed(seen)}, so that domain is not unseen.")
+    elif set(model.source_domains_) != set(split.sources):
+        st.info(f"This model was trained on other sources: {listed(model.source_domains_)}.")
+    if len(model.source_domains_) == 1:
+        st.info("With one source, z has no differences between domains to learn. Add sources.")
+    if warning := latent_space.collapse_warning(model.source_posterior_):
+        st.warning(warning)

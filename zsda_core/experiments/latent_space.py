@@ -1,0 +1,181 @@
+"""Looking into a latent model: where domains lie, and how good the model at any point is."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.linalg import orthogonal_procrustes
+
+from zsda_core.datasets.dataset import DomainDataset
+from zsda_core.experiments import metrics
+from zsda_core.experiments.run import features_for
+from zsda_core.latent.records import Posterior
+
+_SET_SIZES = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 5000)
+_SUBSETS = 40
+# Points predicted at once, which bounds the memory of their class scores.
+_POINTS_AT_ONCE = 32
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    """A plane in the latent space: ``origin + axes @ place``, with orthonormal ``axes`` (K, 2).
+
+    For K = 1 it is a line, and the second axis is zero.
+    """
+
+    origin: np.ndarray
+    axes: np.ndarray
+    titles: tuple[str, str]
+
+    @classmethod
+    def through(cls, means: np.ndarray, coordinates: tuple[int, int] | None = None) -> "Plane":
+        """The plane through the centre of ``means`` along two coordinates, or their principal one."""
+        centre, n_latent = means.mean(axis=0), means.shape[1]
+        if n_latent == 1:
+            return cls(np.zeros(1), np.array([[1.0, 0.0]]), ("z", ""))
+        if coordinates is None and n_latent > 2:
+            axes = np.linalg.svd(means - centre)[2][:2].T
+            axes = axes * np.sign(axes[np.abs(axes).argmax(axis=0), [0, 1]])
+            titles = "principal axis 1 of z", "principal axis 2 of z"
+        else:
+            first, second = coordinates or (0, 1)
+            axes = np.eye(n_latent)[:, [first, second]]
+            titles = f"z{first + 1}", f"z{second + 1}"
+        return cls(centre - axes @ (axes.T @ centre), axes, titles)
+
+    @property
+    def is_line(self) -> bool:
+        return len(self.axes) == 1
+
+    def project(self, points: np.ndarray) -> np.ndarray:
+        return np.asarray(points @ self.axes)
+
+    def lift(self, places: np.ndarray) -> np.ndarray:
+        return np.asarray(self.origin + places @ self.axes.T)
+
+    def covariance(self, std: np.ndarray) -> np.ndarray:
+        """The exact marginal, on this plane, of a diagonal Gaussian."""
+        return np.asarray((self.axes.T * std**2) @ self.axes)
+
+
+def stack(posteriors: Sequence[Posterior]) -> Posterior:
+    return Posterior(np.array([p.mean for p in posteriors]), np.array([p.std for p in posteriors]))
+
+
+def posteriors(model: Any, data: DomainDataset, domains: Sequence[str]) -> Posterior:
+    """Each domain's posterior from all its rows, of shape (n_domains, K)."""
+    return stack([model.posterior(features_for(model, data, data.rows(d))) for d in domains])
+
+
+def scores_at(model: Any, data: DomainDataset, rows: np.ndarray, points: np.ndarray) -> np.ndarray:
+    """The score, on the labelled ones of ``rows``, of the model at each point; NaN with none."""
+    known = rows[data.labelled[rows]]
+    if not len(known):
+        return np.full(len(points), np.nan)
+    X, truth = features_for(model, data, known), data.y[known]
+    batches = np.array_split(points, -(-len(points) // _POINTS_AT_ONCE))
+    return np.array(
+        [metrics.score(data.task, truth, y) for part in batches for y in model.predict_at(X, part)]
+    )
+
+
+def domain_scores_at(
+    model: Any, data: DomainDataset, domains: Sequence[str], point: np.ndarray
+) -> pd.Series:
+    """The score on each labelled domain of the model at one point."""
+    rows = data.rows(domains)
+    known = rows[data.labelled[rows]]
+    truth, names = data.y[known], data.domain[known]
+    predicted = model.predict_at(features_for(model, data, known), [point])[0]
+    parts = pd.Series(names).groupby(names, sort=False).indices
+    scores = {d: metrics.score(data.task, truth[i], predicted[i]) for d, i in parts.items()}
+    return pd.Series(scores, dtype=float).reindex(domains)
+
+
+def swap_scores(
+    model: Any, data: DomainDataset, domains: Sequence[str], means: np.ndarray
+) -> pd.DataFrame:
+    """The score on each labelled domain (a column) under each domain's vector (a row)."""
+    columns = {name: scores_at(model, data, data.rows(name), means) for name in domains}
+    return pd.DataFrame(columns, index=list(domains)).dropna(axis="columns")
+
+
+@dataclass(frozen=True, eq=False)
+class SetSizes:
+    """Posterior means (n_sizes, n_subsets, K) of random subsets of a domain, and each one's score.
+
+    A score is that of the model at the subset's mean, on the whole domain.
+    """
+
+    sizes: list[int]
+    means: np.ndarray
+    scores: np.ndarray
+
+
+def set_sizes(model: Any, data: DomainDataset, domain: str) -> SetSizes:
+    rows, rng = data.rows(domain), np.random.default_rng(0)
+    sizes = [size for size in _SET_SIZES if size < len(rows)] + [len(rows)]
+    # Each subset grows by taking further rows, so its mean traces a path to the domain's.
+    orders = np.array([rng.permutation(len(rows)) for _ in range(_SUBSETS)])
+    X = features_for(model, data, rows)
+    means = np.array([model.subset_posteriors(X, orders[:, :size]).mean for size in sizes])
+    scores = scores_at(model, data, rows, means.reshape(-1, means.shape[-1]))
+    return SetSizes(sizes, means, scores.reshape(len(sizes), -1))
+
+
+def align(points: np.ndarray, onto: np.ndarray) -> np.ndarray:
+    """``points`` moved, turned and mirrored to lie nearest to ``onto``. They keep their size."""
+    centred = points - points.mean(axis=0)
+    turn, _ = orthogonal_procrustes(centred, onto - onto.mean(axis=0))
+    return np.asarray(centred @ turn + onto.mean(axis=0))
+
+
+def separation(posterior: Posterior) -> float:
+    """How far the domains' means spread, in units of their posteriors' own width."""
+    return float(np.sqrt(np.sum(posterior.mean.var(axis=0) / np.mean(posterior.std**2, axis=0))))
+
+
+def collapse_warning(posterior: Posterior) -> str | None:
+    """A message if the sources' posteriors do not tell the sources apart."""
+    if len(posterior.mean) < 2 or separation(posterior) >= 0.5:
+        return None
+    onto = "the prior" if posterior.kl.mean() < 0.5 else "one spot"
+    return (
+        f"The posteriors have collapsed onto {onto}: the means lie far closer together than the "
+        "contours are wide, so z says little about the domain and the map's layout may be chance."
+    )
+
+
+def differing_features(data: DomainDataset, domain: str, others: Sequence[str]) -> pd.Series:
+    """The domain's mean minus the others', for each feature, in standard deviations of all."""
+    own, rest = data.X[data.rows(domain)], data.X[data.rows(others)]
+    spread = np.vstack([own, rest]).std(axis=0, dtype=np.float64)
+    gap = own.mean(axis=0, dtype=np.float64) - rest.mean(axis=0, dtype=np.float64)
+    names = data.feature_names or [f"feature {i + 1}" for i in range(len(gap))]
+    return pd.Series(gap / np.where(spread > 0, spread, 1), index=names)
+
+
+def attributes(data: DomainDataset) -> dict[str, pd.Series]:
+    """All that is known of whole domains, each as values by domain."""
+    known = {name: pd.Series(values) for name, values in data.attributes.items()}
+    if data.task == "regression":
+        labels = pd.Series(data.y[data.labelled].astype(float))
+        known["mean label"] = labels.groupby(data.domain[data.labelled]).mean()
+    return known | {"number of rows": pd.Series(data.domain).value_counts()}
+
+
+def with_shuffled_domains(data: DomainDataset, domains: Sequence[str]) -> DomainDataset:
+    """The rows of ``domains`` with their domain names dealt out at random: a control."""
+    rows = data.rows(domains)
+    names = np.random.default_rng(0).permutation(data.domain[rows])
+    return DomainDataset(
+        data.X[rows],
+        data.y[rows],
+        names,
+        data.labelled[rows],
+        data.task,
+        feature_names=data.feature_names,
+    )

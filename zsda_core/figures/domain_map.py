@@ -1,0 +1,266 @@
+"""The map of domains in the latent plane (Kumagai and Iwata's Figure 3), and what lies over it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from zsda_core.datasets.dataset import DomainDataset
+from zsda_core.experiments import latent_space
+from zsda_core.experiments.latent_space import Plane
+from zsda_core.figures import style
+from zsda_core.figures.style import GREY, INK, PAPER, Trace, text
+from zsda_core.latent.records import Posterior
+
+# With more domains than this, only the held-out ones get a name and a contour of their own.
+_CROWD = 30
+_TURN = np.linspace(0, 2 * np.pi, 41)
+_CIRCLE = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
+_GAP = np.full((1, 2), np.nan)
+
+Window = tuple[list[float], list[float]]
+
+
+@dataclass(frozen=True, eq=False)
+class DomainMap:
+    """Posteriors of named domains on a plane. ``values``, if any, are what the colours show."""
+
+    names: list[str]
+    held_out: np.ndarray
+    posterior: Posterior
+    plane: Plane
+    colours: list[str]
+    values: pd.Series | None = None
+
+    @property
+    def places(self) -> np.ndarray:
+        return self.plane.project(self.posterior.mean)
+
+    def window(self, *more: np.ndarray) -> Window:
+        """Axis ranges that hold every contour, and ``more`` places."""
+        lines = np.vstack([*map(self.contours, range(len(self.names))), *more])
+        lines = lines[~np.isnan(lines[:, 0])]
+        return style.span(lines[:, 0], 0.15), style.span(lines[:, 1], 0.15)
+
+    def contours(self, index: int, levels: Sequence[int] = (1, 2)) -> np.ndarray:
+        """A domain's 1σ and 2σ ellipses as one broken line; on a line, its density's bell."""
+        centre, std = self.places[index], self.posterior.std[index]
+        if self.plane.is_line:
+            steps = np.linspace(-3, 3, 41)
+            return np.column_stack([centre[0] + steps * std, np.exp(-(steps**2) / 2)])
+        # The symmetric root varies smoothly with the covariance, so contours glide without a twist.
+        sizes, directions = np.linalg.eigh(self.plane.covariance(std))
+        ring = _CIRCLE @ (directions * np.sqrt(np.maximum(sizes, 0))) @ directions.T
+        return np.vstack([part for level in levels for part in (centre + level * ring, _GAP)])
+
+
+def map_domains(
+    model: Any,
+    data: DomainDataset,
+    targets: Sequence[str] = (),
+    sources: Sequence[str] | None = None,
+    coordinates: tuple[int, int] | None = None,
+    attribute: str | None = None,
+) -> DomainMap:
+    """The map of a fitted model. The plane is that of two ``coordinates``, or the principal one."""
+    names = [d for d in data.domain_names if sources is None or d in targets or d in sources]
+    posterior, held_out = latent_space.posteriors(model, data, names), np.isin(names, targets)
+    plane = Plane.through(posterior.mean[~held_out], coordinates)
+    own = style.domain_colours(data)
+    found = DomainMap(names, held_out, posterior, plane, [own[name] for name in names])
+    if attribute is None:
+        return found
+    values = latent_space.attributes(data)[attribute].reindex(names).rename(attribute)
+    known, colours = values.notna().to_numpy(), np.full(len(names), GREY, dtype=object)
+    if known.any():
+        numeric = pd.api.types.is_numeric_dtype(values)
+        order = values[known] if numeric else pd.factorize(values[known].astype(str), sort=True)[0]
+        colours[known] = style.ordered_colours(order)
+    return replace(found, colours=colours.tolist(), values=values)
+
+
+def _xy(places: np.ndarray) -> dict[str, np.ndarray]:
+    return {"x": places[:, 0].astype(np.float32), "y": places[:, 1].astype(np.float32)}
+
+
+def _contour(uid: str, line: np.ndarray, colour: str, held_out: bool, fill: float) -> Trace:
+    dash, width = ("dash", 2) if held_out else ("solid", 1)
+    return {
+        "uid": uid,
+        **_xy(line),
+        "mode": "lines",
+        "fill": "toself",
+        "fillcolor": style.fade(colour, fill),
+        "line": {"color": colour, "dash": dash, "width": width, "simplify": False},
+        "hoverinfo": "skip",
+    }
+
+
+def domain_traces(atlas: DomainMap) -> list[Trace]:
+    """Contours, then means. Held-out domains are dashed, with a diamond and a bold name."""
+    crowded = len(atlas.names) > _CROWD
+    own = (
+        atlas.held_out & (atlas.held_out.sum() <= _CROWD)
+        if crowded
+        else np.ones_like(atlas.held_out)
+    )
+    traces = [
+        _contour(f"contour{i}", atlas.contours(i), atlas.colours[i], atlas.held_out[i], 0.13)
+        for i in np.flatnonzero(own).tolist()
+    ]
+    if crowded:
+        faint = [np.vstack([atlas.contours(i, [1]), _GAP]) for i in np.flatnonzero(~own).tolist()]
+        crowd = _contour("crowd", np.vstack(faint), GREY, False, 0)
+        traces.insert(0, crowd | {"opacity": 0.25})
+    roles = np.where(atlas.held_out, "held out", "source")
+    hover = [f"{text(name)} ({role})" for name, role in zip(atlas.names, roles, strict=True)]
+    if atlas.values is not None:
+        facts = (f"{v:.4g}" if isinstance(v, float) else v for v in atlas.values)
+        hover = [f"{a}: {text(b)}" for a, b in zip(hover, facts, strict=True)]
+    labels = [
+        (f"<b>{text(name)}</b>" if held_out else text(name)) if named else ""
+        for name, held_out, named in zip(atlas.names, atlas.held_out, own, strict=True)
+    ]
+    marker = {
+        "color": atlas.colours,
+        "symbol": np.where(atlas.held_out, "diamond", "circle").tolist(),
+        "size": np.where(atlas.held_out, 12, 8).tolist(),
+        "opacity": 1,
+        "line": {"color": [INK if held_out else PAPER for held_out in atlas.held_out], "width": 1},
+    }
+    means = {"uid": "means", **_xy(atlas.places), "mode": "markers+text", "marker": marker}
+    words = {"text": labels, "textposition": "top right", "hovertext": hover, "hoverinfo": "text"}
+    return [*traces, means | words]
+
+
+def _key(atlas: DomainMap) -> list[Trace]:
+    entries = [style.key_entry("source")]
+    if atlas.held_out.any():
+        entries.append(
+            style.key_entry("held out", symbol="diamond", line={"color": INK, "width": 1})
+        )
+    values = atlas.values
+    if values is not None and pd.api.types.is_numeric_dtype(values):
+        bar = {"title_text": text(values.name), "title_side": "right", **style.COLOUR_BAR}
+        ends = {"color": [float(values.min())], "cmin": values.min(), "cmax": values.max()}
+        scale = style.key_entry("", **ends, colorscale=style.ORDERED, colorbar=bar)
+        entries.append(scale | {"showlegend": False})
+    return entries
+
+
+def map_figure(
+    atlas: DomainMap,
+    over: Sequence[Trace] = (),
+    window: Window | None = None,
+    frames: Sequence[dict[str, Any]] = (),
+) -> go.Figure:
+    """The map. ``over`` comes first among the traces, so frames can address it from 0."""
+    across, up = window or atlas.window()
+    return style.figure(
+        [*({"zorder": 1} | trace for trace in over), *domain_traces(atlas), *_key(atlas)],
+        {"title_text": atlas.plane.titles[0], "range": across},
+        {"title_text": atlas.plane.titles[1], "range": up, "visible": not atlas.plane.is_line},
+        frames,
+    )
+
+
+def marks(uid: str, places: np.ndarray, name: str = "", **marker: Any) -> Trace:
+    """Points over the map, with an entry in its key if they have a ``name``."""
+    looks = {"mode": "markers", "marker": {"color": INK, **marker}, "hoverinfo": "skip"}
+    return {"uid": uid, **_xy(places), "name": name, "showlegend": bool(name), **looks}
+
+
+def cross(place: Sequence[float], name: str) -> Trace:
+    line = {"color": INK, "width": 2}
+    return marks("cross", np.array([place]), name, symbol="cross-thin", size=18, line=line)
+
+
+def landscape(window: Window, scores: np.ndarray, low_is_good: bool) -> list[Trace]:
+    """Scores on a grid that fills ``window``, of shape (n_up, n_across), and a star at their peak."""
+    x, y = (np.linspace(*side, n) for side, n in zip(window, scores.shape[::-1], strict=True))
+    row, column = np.unravel_index(
+        (scores.argmin if low_is_good else scores.argmax)(), scores.shape
+    )
+    form = ".3g" if low_is_good else ".0%"
+    heat = {
+        "type": "contour",
+        "uid": "landscape",
+        "zorder": -1,
+        "x": x,
+        "y": y,
+        "z": scores.astype(np.float32),
+        "colorscale": [[0, style.fade(GREY, 0)], [1, style.fade(GREY, 0.3)]],
+        "reversescale": low_is_good,
+        "showscale": False,
+        "ncontours": 10,
+        "contours": {
+            "coloring": "heatmap",
+            "showlabels": True,
+            "labelformat": form,
+            "labelfont_color": INK,
+        },
+        "line": {"color": GREY, "width": 0.5},
+        "hovertemplate": f"held-out score %{{z:{form}}}<extra></extra>",
+    }
+    return [heat, marks("peak", np.array([[x[column], y[row]]]), "peak", symbol="star", size=12)]
+
+
+def replay_figure(
+    atlas: DomainMap, model: Any, epochs: Sequence[int], data: DomainDataset
+) -> go.Figure:
+    """The sources' posteriors with a frame for each of ``epochs``, beside the prior."""
+    names, own = model.source_domains_, style.domain_colours(data)
+    colours, none = [own.get(name, GREY) for name in names], np.zeros(len(names), dtype=bool)
+    stages = [
+        DomainMap(names, none, Posterior(epoch.means, epoch.stds), atlas.plane, colours)
+        for epoch in (model.history_[number] for number in epochs)
+    ]
+    origin = np.zeros((1, len(atlas.plane.axes)))
+    ring = replace(stages[0], posterior=Posterior(origin, origin + 1)).contours(0, [1])
+    prior = {
+        **_xy(ring),
+        "mode": "lines",
+        "line": {"color": GREY, "dash": "dot"},
+        "hoverinfo": "skip",
+    }
+    frames = [
+        {
+            "data": [{"x": t["x"], "y": t["y"]} for t in traces],
+            "traces": list(range(1, len(traces) + 1)),
+        }
+        for traces in map(domain_traces, stages)
+    ]
+    window = stages[-1].window(ring, *(stage.places for stage in stages))
+    return map_figure(
+        stages[-1], [prior | {"name": "prior (1σ)", "showlegend": True}], window, frames
+    )
+
+
+def path_figure(atlas: DomainMap, means: np.ndarray, labels: Sequence[str]) -> go.Figure:
+    """A probe's path, with a frame for each stage of it."""
+    places = atlas.plane.project(means)
+    path = marks("path", places, "path", size=4) | {
+        "mode": "lines+markers",
+        "line": {"color": INK, "width": 1},
+        "hovertext": list(labels),
+        "hoverinfo": "text",
+    }
+    frames = [{"data": [_xy(place[None])], "traces": [0]} for place in places]
+    return map_figure(atlas, [cross(places[0], "the probe"), path], atlas.window(places), frames)
+
+
+def refits_figure(atlas: DomainMap, refits: dict[str, np.ndarray]) -> go.Figure:
+    """Other fits' means for the same domains, each aligned to this one's."""
+    symbols = ("square-open", "triangle-up-open", "x-thin-open")
+    places = {
+        name: atlas.plane.project(latent_space.align(means, atlas.posterior.mean))
+        for name, means in refits.items()
+    }
+    over = [
+        marks(f"refit{i}", place, name, color=atlas.colours, symbol=symbols[i % 3], size=10)
+        for i, (name, place) in enumerate(places.items())
+    ]
+    return map_figure(atlas, over, atlas.window(*places.values()))

@@ -1,0 +1,86 @@
+"""A model's whole behaviour on flat data: its decision regions, or its regression curve."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from zsda_core.datasets.dataset import DomainDataset
+from zsda_core.figures import samples, style
+from zsda_core.figures.style import Trace
+
+_CELLS = 48
+
+
+@dataclass(frozen=True, eq=False)
+class Canvas:
+    """A grid over flat data, on which to ask a model for its predictions."""
+
+    data: DomainDataset
+    across: np.ndarray
+    up: np.ndarray
+
+    @classmethod
+    def around(cls, data: DomainDataset) -> "Canvas":
+        places = samples.flat_places(data, np.flatnonzero(data.labelled))
+        return cls(data, *(np.linspace(*style.span(side), _CELLS) for side in places.T))
+
+    @property
+    def grid(self) -> Any:
+        """Every cell as a row of features."""
+        cells = np.stack(np.meshgrid(self.across, self.up), axis=-1).reshape(-1, 2)
+        X = cells if self.data.task == "classification" else self.across[:, None]
+        return pd.DataFrame(X, columns=self.data.feature_names) if self.data.feature_names else X
+
+    def paint(self, predictor: Any) -> Trace:
+        """What ``predictor`` says on the grid: with two classes, paler where it is less sure."""
+        if self.data.task == "regression":
+            line = {"color": style.INK, "width": 3, "simplify": False}
+            curve = {"x": self.across, "y": predictor.predict(self.grid), "line": line}
+            return {"uid": "curve", "mode": "lines", "hoverinfo": "skip", "zorder": 1, **curve}
+        if len(predictor.classes_) == 2:
+            return self.shade(predictor.classes_, predictor.predict_proba(self.grid)[:, 1])
+        shades = style.class_shades(style.class_codes(self.data, predictor.predict(self.grid)))
+        scale = [[at, style.fade(colour, 0.3)] for at, colour in shades["colorscale"]]
+        return self._heat(shades["color"], scale, shades["cmax"])
+
+    def shade(self, classes: np.ndarray, second: np.ndarray) -> Trace:
+        """Two classes' regions, from the probability of the ``second`` in each cell."""
+        one, other = style.class_colours(self.data, classes)
+        stops = [(0, one, 0.4), (0.49, one, 0.08), (0.51, other, 0.08), (1, other, 0.4)]
+        scale = [[at, style.fade(colour, opacity)] for at, colour, opacity in stops]
+        return self._heat(np.round(second * 255), scale, 255) | {"zsmooth": "best"}
+
+    def _heat(self, values: np.ndarray, scale: list[Any], top: int) -> Trace:
+        return {
+            "type": "heatmap",
+            "uid": "regions",
+            "x": self.across,
+            "y": self.up,
+            "z": values.astype(np.uint8).reshape(len(self.up), -1),
+            "zmin": 0,
+            "zmax": top,
+            "colorscale": scale,
+            "showscale": False,
+            "hoverinfo": "none",
+        }
+
+    def figure(self, stages: Sequence[Trace], rows: np.ndarray) -> go.Figure:
+        """``rows`` over the last of ``stages``. Several stages become frames."""
+        data = self.data
+        rows = rows if data.task == "classification" else rows[data.labelled[rows]]
+        marker = samples.label_marker(data, rows) | {"line": {"width": 0.7, "color": style.INK}}
+        points = samples.points(data, rows, samples.flat_places(data, rows), **marker)
+        moving = "z" if data.task == "classification" else "y"
+        frames = [{"data": [{"type": s.get("type", "scatter"), moving: s[moving]}]} for s in stages]
+        x, y = (
+            {"title_text": title, "range": [side[0], side[-1]], "showgrid": False}
+            for title, side in zip(samples.flat_titles(data), (self.across, self.up), strict=True)
+        )
+        margin = {"l": 8, "r": 8, "t": 8, "b": 8}
+        return style.figure(
+            [stages[-1], points], x, y, frames if len(stages) > 1 else (), margin=margin
+        )
