@@ -1,1 +1,45 @@
-"""."""
+"""Playground: make a shift in the plane, and watch two models meet it."""
+
+import streamlit as st
+
+from pages.parts import controls, state, toy
+from zsda_core.experiments.playground import LIFTED_FEATURES
+
+HEIGHT = 360
+
+st.title("Playground")
+problem = toy.pick()
+with st.container(horizontal=True):
+    method = controls.segments("Method", "toy", toy.METHODS, label_visibility="collapsed")
+    reset = st.button("Reset", help="Back to before the first update.")
+if reset:
+    state.write("moment", 0)
+
+with st.container():
+    stages = [] if problem.is_blank else toy.stages(problem, method)[0]
+    if stages:
+        toy.show_player(problem, method, stages)
+
+domains, *sides = st.columns(3)
+with domains:
+    st.markdown("**The held-out domain**, over the faint sources")
+    toy.show_domains(problem, HEIGHT)
+for side, column in enumerate(sides):
+    with column:
+        if stages:
+            toy.show_regions(problem, method, stages, side, HEIGHT)
+if problem.is_blank:
+    sides[0].info("Click in the picture to draw points of each class.")
+
+st.caption(
+    "The background is the class that a model gives each spot (its decision regions). Both models "
+    "learn from the sources' labels alone; the held-out points' colours are used only to score. "
+    + (
+        f"CAPLS needs a feature lift here: it works on {LIFTED_FEATURES} random waves of the two "
+        "coordinates, since its projection is linear. It refits on the held-out points that it "
+        "labels most confidently, a few more at each step."
+        if method == "CAPLS"
+        else "The baseline is one network for all domains. The other first reads the held-out "
+        "points, without labels, and sums them up as a domain vector that reshapes its regions."
+    )
+)

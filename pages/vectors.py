@@ -17,7 +17,7 @@ TABS = {
 st.title(
     "Domain vectors",
     help="A network sums up each domain's unlabelled rows as a short vector z, which then sets the "
-    "predictor. It is unsure of z, so each domain gets a posterior: a Gaussian belief, drawn as its "
+    "predictor. Unsure of z, it gives each domain a posterior: a Gaussian belief, drawn as its "
     "mean and its 1σ and 2σ contours (one and two standard deviations).",
 )
 split = selection.pick()

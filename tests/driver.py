@@ -158,7 +158,8 @@ class Visit:
             .evaluate(
                 """(plot, [x, y]) => {
               const { xaxis, yaxis } = plot._fullLayout, box = plot.getBoundingClientRect();
-              return [box.left + xaxis._offset + xaxis.d2p(x), box.top + yaxis._offset + yaxis.d2p(y)];
+              const along = (axis, value) => axis._offset + axis.d2p(value);
+              return [box.left + along(xaxis, x), box.top + along(yaxis, y)];
             }""",
                 [x, y],
             )

@@ -32,7 +32,7 @@ class Plane:
 
     @classmethod
     def through(cls, means: np.ndarray, coordinates: tuple[int, int] | None = None) -> "Plane":
-        """The plane through the centre of ``means`` along two coordinates, or their principal one."""
+        """The plane through the centre of ``means``: the principal one, or two coordinates'."""
         centre, n_latent = means.mean(axis=0), means.shape[1]
         if n_latent == 1:
             return cls(np.zeros(1), np.array([[1.0, 0.0]]), ("z", ""))

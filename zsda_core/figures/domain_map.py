@@ -179,7 +179,7 @@ def cross(place: Sequence[float], name: str) -> Trace:
 
 
 def landscape(window: Window, scores: np.ndarray, low_is_good: bool) -> list[Trace]:
-    """Scores on a grid that fills ``window``, of shape (n_up, n_across), and a star at their peak."""
+    """Scores of shape (n_up, n_across) that fill ``window``, and a star at their peak."""
     x, y = (np.linspace(*side, n) for side, n in zip(window, scores.shape[::-1], strict=True))
     row, column = np.unravel_index(
         (scores.argmin if low_is_good else scores.argmax)(), scores.shape

@@ -70,17 +70,28 @@ class Canvas:
 
     def figure(self, stages: Sequence[Trace], rows: np.ndarray) -> go.Figure:
         """``rows`` over the last of ``stages``. Several stages become frames."""
+        moving = "z" if self.data.task == "classification" else "y"
+        frames = [{"data": [{"type": s.get("type", "scatter"), moving: s[moving]}]} for s in stages]
+        return self._framed([stages[-1], self._points(rows)], frames if len(stages) > 1 else [])
+
+    def domains(self, faint: np.ndarray, rows: np.ndarray) -> go.Figure:
+        """``rows`` over the ``faint`` rows of other domains."""
+        behind = self._points(faint, opacity=0.22, size=5, line={"width": 0})
+        return self._framed(
+            [behind | {"uid": "faint", "hoverinfo": "skip"}, self._points(rows)], []
+        )
+
+    def _points(self, rows: np.ndarray, **looks: Any) -> Trace:
         data = self.data
         rows = rows if data.task == "classification" else rows[data.labelled[rows]]
         marker = samples.label_marker(data, rows) | {"line": {"width": 0.7, "color": style.INK}}
-        points = samples.points(data, rows, samples.flat_places(data, rows), **marker)
-        moving = "z" if data.task == "classification" else "y"
-        frames = [{"data": [{"type": s.get("type", "scatter"), moving: s[moving]}]} for s in stages]
+        return samples.points(data, rows, samples.flat_places(data, rows), **marker | looks)
+
+    def _framed(self, traces: list[Trace], frames: list[dict[str, Any]]) -> go.Figure:
         x, y = (
             {"title_text": title, "range": [side[0], side[-1]], "showgrid": False}
-            for title, side in zip(samples.flat_titles(data), (self.across, self.up), strict=True)
+            for title, side in zip(
+                samples.flat_titles(self.data), (self.across, self.up), strict=True
+            )
         )
-        margin = {"l": 8, "r": 8, "t": 8, "b": 8}
-        return style.figure(
-            [stages[-1], points], x, y, frames if len(stages) > 1 else (), margin=margin
-        )
+        return style.figure(traces, x, y, frames, margin={"l": 8, "r": 8, "t": 8, "b": 8})

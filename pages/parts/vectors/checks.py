@@ -17,7 +17,7 @@ from pages.parts.vectors.models import Recipe
 from pages.parts.vectors.view import View
 from zsda_core.experiments import latent_space
 from zsda_core.experiments.run import iter_fit
-from zsda_core.figures import curves, domain_map, samples, tables
+from zsda_core.figures import domain_map, latent_curves, samples, tables
 from zsda_core.registry import make_estimator
 
 
@@ -32,8 +32,8 @@ def _swap_figure(view: View) -> Iterator[str]:
 
 def swaps(view: View) -> None:
     st.markdown(
-        f"The {score_name(view.data.task)} on each domain under each domain's vector. If the vectors "
-        "matter, the diagonal is best. Scores on sources include the rows that were trained on."
+        f"The {score_name(view.data.task)} on each domain under each domain's vector. If the "
+        "vectors matter, the diagonal is best. Scores on sources include training rows."
     )
     figure, _ = jobs.run("swaps", "Scoring", _swap_figure, view)
     if figure:
@@ -101,9 +101,9 @@ def _portrait(view: View, domain: str) -> dict[str, str]:
         differences = samples.pixel_values(gaps.to_numpy().reshape(data.image_shape))
     else:
         largest = gaps.iloc[np.argsort(-gaps.abs().to_numpy())[:8]]
-        differences = curves.ranking(largest, "its mean minus the others', in σ")
+        differences = latent_curves.ranking(largest, "its mean minus the others', in σ")
     figures = {
-        "Nearest domains": curves.ranking(distances[others].nsmallest(8), "distance in z"),
+        "Nearest domains": latent_curves.ranking(distances[others].nsmallest(8), "distance in z"),
         "Features that differ most": differences,
         "Labels": samples.label_counts(data, [domain]),
     }

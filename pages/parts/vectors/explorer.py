@@ -12,7 +12,7 @@ from pages.parts.vectors.models import Models
 from pages.parts.vectors.view import View
 from zsda_core.experiments import latent_space
 from zsda_core.experiments.run import features_for
-from zsda_core.figures import curves, domain_map, images, samples, style
+from zsda_core.figures import domain_map, images, latent_curves, samples, style
 from zsda_core.figures.regions import Canvas
 
 MAP_HEIGHT = 420
@@ -36,9 +36,14 @@ def _landscape(view: View, domain: str, window: domain_map.Window) -> list[style
 
 @shared
 def map_json(
-    view: View, domain: str, size: int, shaded: bool = False, click: live.Point | None = None
+    view: View,
+    domain: str,
+    size: int | None = None,
+    shaded: bool = False,
+    click: live.Point | None = None,
 ) -> str:
     study, atlas = set_sizes(view.split, view.models, domain), view.atlas
+    size = size or study.sizes[-1]
     cloud = atlas.plane.project(study.means[study.sizes.index(size)])
     colour = atlas.colours[atlas.names.index(domain)]
     name = f"from {size:,} row{'s' * (size > 1)}" * (size < study.sizes[-1])
@@ -55,7 +60,7 @@ def map_json(
 @shared
 def size_json(view: View, domain: str, size: int | None = None) -> str:
     study = set_sizes(view.split, view.models, domain)
-    return str(curves.set_size_scores(view.data.task, study, size).to_json())
+    return str(latent_curves.set_size_scores(view.data.task, study, size).to_json())
 
 
 @shared
@@ -63,7 +68,7 @@ def _scores_json(view: View, z: np.ndarray) -> str:
     atlas = view.atlas
     scores = latent_space.domain_scores_at(view.models.latent, view.data, atlas.names, z)
     return str(
-        curves.domain_scores(view.data.task, scores, atlas.held_out, atlas.colours).to_json()
+        latent_curves.domain_scores(view.data.task, scores, atlas.held_out, atlas.colours).to_json()
     )
 
 
@@ -118,13 +123,13 @@ def explore(view: View) -> None:
                     sizes,
                     "all",
                     st.select_slider,
-                    help="Each small dot is the posterior mean from one random subset. The dots gather "
-                    "as the set grows. The contours do not shrink: their width is learned.",
+                    help="Each small dot is the posterior mean from one random subset. The dots "
+                    "gather as the set grows. The contours do not shrink: their width is learned.",
                 )
             )
         size, scored = study.sizes[sizes.index(chosen)], not np.isnan(study.scores).any()
         shaded = scored and controls.toggle(
-            f"Shade by its {score_name(data.task)} at every z (uses its labels: for inspection only)",
+            f"Shade by its {score_name(data.task)} at every z (uses its labels: inspection only)",
             "landscape",
         )
     index = atlas.names.index(domain)

@@ -14,7 +14,7 @@ from pages.parts.vectors.explorer import MAP_LABEL
 from pages.parts.vectors.models import Models
 from pages.parts.vectors.view import View
 from zsda_core.experiments import probes
-from zsda_core.figures import curves, domain_map
+from zsda_core.figures import domain_map, latent_curves
 
 # Each probe's axis title, and how an amount of it is written.
 KINDS = {
@@ -48,7 +48,7 @@ def _figures(view: View, kind: str, *details: Any) -> Iterator[tuple[str, str | 
         f"{label}: {score_name(task)} {score_text(task, ours)}, baseline {score_text(task, theirs)}"
         for label, ours, theirs in zip(labels, found.scores, found.baseline_scores, strict=True)
     ]
-    yield atlas, curves.probe_scores(task, found, title).to_json(), captions
+    yield atlas, latent_curves.probe_scores(task, found, title).to_json(), captions
 
 
 def show(view: View, kind: str, *details: Any) -> None:

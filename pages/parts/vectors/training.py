@@ -10,7 +10,7 @@ from pages.parts.text import score_name, score_text
 from pages.parts.vectors.explorer import MAP_HEIGHT, MAP_LABEL
 from pages.parts.vectors.models import Models
 from pages.parts.vectors.view import View
-from zsda_core.figures import curves, domain_map
+from zsda_core.figures import domain_map, latent_curves
 
 CURVES_LABEL = "Validation score, log-likelihood and KL by epoch"
 
@@ -20,7 +20,7 @@ def watch(split: Split, models: Models) -> None:
     latent, data = models.latent, split.data
     st.markdown(f"Epoch **{models.epochs}** of {latent.max_epochs}. Stop at any time to explore.")
     atlas = domain_map.map_domains(latent.latest(), data, split.targets, split.sources)
-    figure = curves.training(
+    figure = latent_curves.training(
         data.task, latent.history_, models.baseline.history_, latent.max_epochs
     )
     left, right = st.columns([11, 9])
@@ -41,7 +41,7 @@ def _replay_figures(view: View) -> tuple[str, str]:
     baseline = view.models.baseline.history_
     return (
         domain_map.replay_figure(view.atlas, latent, epochs, view.data).to_json(),
-        curves.training(view.data.task, latent.history_, baseline, cursor=epochs).to_json(),
+        latent_curves.training(view.data.task, latent.history_, baseline, cursor=epochs).to_json(),
     )
 
 
@@ -62,6 +62,6 @@ def replay(view: View) -> None:
     st.caption(
         "Every posterior starts near the prior, the guess before any data. Training raises the "
         "log-likelihood (how well the labels are predicted) and pays for each departure from the "
-        "prior, which KL measures. A fifth of each source is kept back for validation, and it chose "
+        "prior, which KL measures. Validation, on a fifth of each source kept back, chose "
         f"epoch {latent.best_epoch_}. Preprocessing: {latent.preprocessor_.kind}."
     )

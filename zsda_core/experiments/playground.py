@@ -1,0 +1,56 @@
+"""Flat toy problems: a held-out domain drawn by hand, and CAPLS on lifted features."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from sklearn.kernel_approximation import RBFSampler
+
+from zsda_core.datasets.dataset import DomainDataset
+from zsda_core.registry import make_estimator
+
+DRAWN = "drawn"
+LIFTED_FEATURES = 100
+_POINTS_A_DAB = 8
+
+
+def with_drawing(data: DomainDataset, dabs: Sequence[tuple[float, float, int]]) -> DomainDataset:
+    """``data`` and one more domain, with a few points around each dab ``(x1, x2, class)``."""
+    centres = np.repeat(np.array(dabs, dtype=float), _POINTS_A_DAB, axis=0)
+    scatter = np.random.default_rng(0).normal(0, 0.09, (len(centres), 2))
+    return DomainDataset(
+        np.vstack([data.X, centres[:, :2] + scatter], dtype=np.float32),
+        np.concatenate([data.y, centres[:, 2].astype(data.y.dtype)]),
+        np.concatenate([data.domain, np.full(len(centres), DRAWN)]),
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class LiftedStep:
+    """One step of CAPLS, as a predictor for points of the plane."""
+
+    lift: RBFSampler
+    step: Any
+
+    @property
+    def classes_(self) -> np.ndarray:
+        return np.asarray(self.step.classes)
+
+    def predict_proba(self, X: np.ndarray) -> np.ndarray:
+        return np.asarray(self.step.class_scores(self.step.transform(self.lift.transform(X))))
+
+    def predict(self, X: np.ndarray) -> np.ndarray:
+        return np.asarray(self.classes_[self.predict_proba(X).argmax(axis=1)])
+
+
+def lifted_capls(data: DomainDataset, target: str, seed: int = 0) -> list[LiftedStep]:
+    """CAPLS on random Fourier features of flat data.
+
+    SLPP is linear and divides each row by its length, which leaves of a 2-D point only its angle.
+    """
+    X, y, sample_domain = data.pack(target)
+    lift = RBFSampler(gamma=1.0, n_components=LIFTED_FEATURES, random_state=seed).fit(X)
+    model = make_estimator("capls", n_components=8, preprocessing="none")
+    steps = model.fit(lift.transform(X), y, sample_domain=sample_domain).steps_
+    return [LiftedStep(lift, step) for step in steps]
