@@ -108,10 +108,7 @@ def _choose_and_read(upload: _Upload, controls: ReadControls) -> None:
         )
     if st.button("Use these data", type="primary", key="import use"):
         selection.use_upload(upload.read(loading.load_upload, options, progress=_progress_bar()))
-        st.session_state["import used"] = upload.key, repr(options)
         st.rerun()
-    if st.session_state.get("import used") == (upload.key, repr(options)):
-        st.success("Read. Every page now offers these data under *Data set*.")
 
 
 def _summary(data: DomainDataset) -> str:

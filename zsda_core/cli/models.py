@@ -64,7 +64,7 @@ def run(
 
     trial = Trial.checked(method, loaded, target, source, seed, params, known)
     outputs = Outputs(save, predictions, vectors, history, script)
-    outputs.check(trial.estimator(), trial.targets)
+    outputs.check(trial.estimator(), trial.targets, data)
     outcome = trial.run()
     outputs.write(outcome)
     outputs.write_script(trial)
@@ -106,7 +106,7 @@ def predict(
         raise ValueError(f"The model is for {task}, but these data are for {loaded.task}.")
     targets = target or loaded.domain_names
     outputs = Outputs(predictions=predictions, vectors=vectors)
-    outputs.check(fitted, targets)
+    outputs.check(fitted, targets, [str(model), *data])
     outcome = Outcome(fitted, loaded, targets, loaded.rows(targets))
     outputs.write(outcome)
     report = {"method": type(fitted).__name__, "targets": targets} | outcome.report()

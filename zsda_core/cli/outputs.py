@@ -20,7 +20,7 @@ class Outputs:
     history: Path | None = None
     script: Path | None = None
 
-    def check(self, model: Any, targets: list[str]) -> None:
+    def check(self, model: Any, targets: list[str], inputs: list[str]) -> None:
         """Refuse now what would fail after the training."""
         if self.vectors and not hasattr(model, "posterior"):
             raise ValueError("--vectors needs a method with domain vectors, such as latent.")
@@ -32,6 +32,8 @@ class Outputs:
         if len(set(paths)) < len(paths):
             raise ValueError("Two of the files to write have the same name.")
         for path in paths:
+            if path in (Path(given).resolve() for given in inputs if Path(given).is_file()):
+                raise ValueError(f"{path.name} is an input, and will not be overwritten.")
             folder = next(parent for parent in path.parents if parent.exists())
             if not folder.is_dir() or not os.access(folder, os.W_OK):
                 raise ValueError(f"Cannot write {path}: {folder} is not a folder open to you.")
