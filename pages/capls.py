@@ -1,1 +1,103 @@
-"""."""
+"""CAPLS: watch pseudo-labels earn trust, a step at a time, and ask what if."""
+
+import streamlit as st
+
+from pages.parts import controls, selection
+from pages.parts.subspace import branches, common, inspector, linked, stepping, takeaway
+from pages.parts.text import PageEndError
+from zsda_core.experiments.exports import history_table, predictions_table
+from zsda_core.experiments.warning import capls_warning
+from zsda_core.figures.steps import COLOURINGS, SCORED_COLOURINGS
+from zsda_core.registry import METHODS
+
+TABS = ["Accuracy", "Phases", "Confidence", "Flips", "Confusion", "Rows", "What if", "Take away"]
+VARIANTS = [name for name, m in METHODS.items() if m.sees == "unlabelled rows" and m.baseline]
+
+st.title("CAPLS")
+split = selection.pick(common.FIRST_DATA)
+data = split.data
+common.need_classes(split)
+common.need_target(split, "CAPLS learns from the unlabelled rows of a target, and there is none.")
+with st.sidebar:
+    d = common.dimension(data)
+    with st.expander("Advanced"):
+        method = controls.choice(
+            "Method",
+            "variant",
+            VARIANTS,
+            format_func=lambda name: METHODS[name].label,
+            help="LDA is the classic projection that separates classes. Structured prediction "
+            "also clusters the target, and lets whole clusters vote.",
+        )
+        n_iter = controls.number("Steps, T", "steps", 1, 40, 20)
+        params = {"n_components": d, "n_iter": n_iter, "preprocessing": common.preprocessing()}
+
+st.caption(
+    "Confidence-aware pseudo-label selection. A *pseudo-label* is the model's guess for a target "
+    "row. Each step trusts a few more of each class's surest guesses, fits the subspace (SLPP) "
+    "again with them, and guesses anew."
+)
+with st.container():
+    trunk, trunk_done = stepping.run(split, method, **params)
+    plans = branches.planned(split, trunk)
+    followed = branches.followed(split, plans)
+    run, done, branched = trunk, trunk_done, trunk_done and followed in plans
+    if branched:
+        branch, done = branches.run(split, trunk, followed, plans[followed])
+        if branch is None:
+            raise PageEndError
+        run = branch
+stepping.scores(run)
+controls_row = st.container()
+picture, beside = st.columns(2)
+with beside:
+    tab, body = controls.tabs(inspector.TAB_SETTING, TABS)
+with controls_row:
+    stepping.player(split, run, tab == "Phases")
+
+with picture:
+    colourings = [*COLOURINGS, *SCORED_COLOURINGS * split.scored]
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown("Colour by", width="content")
+        colouring = controls.segments(
+            "Colour by", "shade", colourings, label_visibility="collapsed"
+        )
+    picked = inspector.picked(split)
+    stepping.projection(split, run, colouring, tab == "Phases", picked, inspector.picker(split))
+    st.caption(
+        f"A flat view of {run.model.n_components_} dimensions, with "
+        f"{run.views[-1].variance_shown:.0%} of their variance: rows that overlap here may lie far "
+        "apart. Each step is turned to match the one before. Click or lasso rows to inspect them."
+    )
+    common.note_sampling(split, run.drawn)
+
+with body:
+    if tab == "Accuracy":
+        linked.accuracy(run)
+    elif tab == "Phases":
+        linked.phases(run)
+    elif tab == "Confidence":
+        linked.confidence(split, run)
+    elif tab == "Flips":
+        linked.flips(run)
+    elif tab == "Confusion":
+        linked.confusion(run)
+    elif tab == "Rows":
+        inspector.panel(split, run, done)
+    elif tab == "What if" and trunk_done:
+        branches.panel(split, trunk, plans, {followed: run} if branched else {})
+    elif tab == "Take away" and done:
+        model = run.model
+        tables = {
+            "predictions": lambda: predictions_table(model, data, split.targets),
+            "history": lambda: history_table(model, data, split.targets),
+        }
+        st.caption("The predictions are the last step's. The history has every row at every step.")
+        more = plans[followed].script() if branched else ""
+        takeaway.panel(split, method, params, model, tables, more)
+    else:
+        st.info("This opens once the run is over.")
+with beside:
+    if warning := capls_warning(run.model):
+        st.warning(f"**A sign that needs no labels.** {warning}")
+    common.caveats(split, run.model)

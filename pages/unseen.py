@@ -1,1 +1,96 @@
-"""."""
+"""Unseen classes: target labels for some classes, and a test on all of them (Algorithm 1)."""
+
+import streamlit as st
+
+from pages.parts import controls, live, selection
+from pages.parts.subspace import common, flat, takeaway, trial
+from pages.parts.text import halt
+from zsda_core.experiments.exports import predictions_table
+from zsda_core.experiments.zero_shot import random_known_classes
+from zsda_core.registry import METHODS, make_estimator
+
+st.title("Unseen classes")
+split = selection.pick(common.FIRST_DATA)
+data = split.data
+common.need_classes(split)
+common.need_target(split, "This page learns from some of a target's labels, and there is none.")
+if not split.scored or data.classes is None:
+    halt(
+        "This page needs target labels, both to learn from and to score, and the held-out domains "
+        "have none. The CAPLS page works without them."
+    )
+with st.sidebar:
+    method = controls.choice(
+        "Method",
+        "learner",
+        [name for name, entry in METHODS.items() if entry.sees == "some labels"],
+        format_func=lambda name: METHODS[name].label,
+        help="SLPP and LDA learn a subspace from all labelled rows, and take the nearest class "
+        "mean in it. 1-NN copies the label of the nearest labelled row, and the SVM draws linear "
+        "boundaries. MR and BiDiLEL know a class only by the mean of its source rows.",
+    )
+    projects = "n_components" in make_estimator(method).get_params()
+    d = common.dimension(data) if projects else 0
+    with st.expander("Advanced"):
+        preprocessing, seed = common.preprocessing(), controls.seed()
+
+st.caption(
+    "“Zero-shot” here means unseen *classes*. The sources show every class, but the target has "
+    "labels only for its *known* ones. Do these teach enough to recognise the rest there?"
+)
+picture, beside = st.columns(2)
+with beside:
+    known = controls.choices(
+        "Known classes",
+        "known",
+        [str(label) for label in data.classes],
+        [str(label) for label in random_known_classes(data, seed=seed)],
+        under=(data, seed),
+        placeholder="None: every class is unseen",
+        help="Half of each target class is kept for the test. The other half is shown, with its "
+        "labels, for the known classes only. Another seed, under Advanced, draws other classes.",
+    )
+params = {"known": sorted(known), "preprocessing": preprocessing}
+params |= {"n_components": d} if projects else {}
+
+with picture:
+    with st.container(horizontal=True):
+        flattening = flat.choose(min(d, data.X.shape[1]), seed)
+        by_verdict = controls.segments("Colour by", "mark", ["class", "right or wrong"]) != "class"
+    found = trial.run(split, method, params, flattening)
+    result = found.result
+    live.chart(
+        trial.projection(split, found, by_verdict),
+        "projection",
+        "The test rows among the sources, with the unseen classes marked",
+        460,
+        str(flattening),
+        sheet=live.hover_images(data, found.drawn.rows),
+    )
+    no_subspace = "" if projects else "This method has no subspace, so these are the features. "
+    st.caption(no_subspace + flat.hides(found.view, found.width))
+    common.note_sampling(split, found.drawn, len(result.test_rows))
+
+with beside:
+    trial.scores(found)
+    tab, body = controls.tabs("unseen-tab", ["By class", "Confusion", "Take away"])
+with body:
+    if tab == "By class":
+        live.chart(trial.class_accuracies(found), "classes", "Accuracy on each class", 270)
+        st.caption(
+            f"Scores are balanced, as means over classes, on the {len(result.test_rows):,} rows of "
+            "the test half. The harmonic mean is high only if both the others are, so it needs "
+            "classes of both kinds."
+        )
+    elif tab == "Confusion":
+        live.chart(trial.mistakes(split, found), "confusion", "The confusion matrix", 330)
+        st.caption("★ marks an unseen class. Look for its rows in the columns of known classes.")
+    else:
+        test_rows = result.test_rows
+        tables = {
+            "predictions": lambda: predictions_table(result.model, data, split.targets, test_rows)
+        }
+        st.caption("The predictions are for the test half.")
+        takeaway.panel(split, method, params, result.model, tables)
+with beside:
+    common.caveats(split, result.model)

@@ -1,0 +1,109 @@
+"""What the three subspace pages share: their settings, their checks and their cached figures."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+import streamlit as st
+
+from pages.parts import controls
+from pages.parts.cache import shared
+from pages.parts.selection import Split, warn_of_new_classes
+from pages.parts.text import halt, sampling_note
+from zsda_core.datasets.dataset import DomainDataset
+from zsda_core.experiments.views import Drawn
+from zsda_core.figures import style
+from zsda_core.preprocessing import PREPROCESSING
+
+FIRST_DATA = "digit-sources"
+
+_MOST_SOURCE_POINTS, _MOST_TARGET_POINTS = 400, 800
+_MOST_DIMENSIONS = 256
+_PREPROCESSED = {"none": "not rescaled", "l2": "not rescaled", "standardise": "standardised"}
+
+
+@shared
+def figure(draw: Callable[..., go.Figure], *args: Any) -> str:
+    """``draw(*args)`` as JSON, made once for all visitors."""
+    return str(draw(*args).to_json())
+
+
+def need_classes(split: Split) -> None:
+    if split.data.task != "classification":
+        halt(
+            "SLPP pulls the rows of each class together, and these labels are numbers, with no "
+            "classes. Choose another data set, or see these data on the Domain vectors page."
+        )
+
+
+def need_target(split: Split, why: str) -> None:
+    if not split.targets:
+        halt(f"{why} Choose a held-out domain in the sidebar.")
+
+
+def dimension(data: DomainDataset, **arguments: Any) -> int:
+    """The control for d. The paper's 128 suits its wide features, and far fewer suit the digits."""
+    width, n_classes = data.X.shape[1], 0 if data.classes is None else len(data.classes)
+    most = min(max(width, 2), _MOST_DIMENSIONS)
+    return controls.number(
+        "Dimensions kept, d",
+        "d",
+        1,
+        most,
+        min(most, 128 if width > 512 or n_classes > 16 else 16),
+        under=data,
+        help="A subspace is a few weighted sums of the features that stand in for all of them. "
+        "d is how many. It is cut down to what the data allow.",
+        **arguments,
+    )
+
+
+def preprocessing() -> str:
+    return controls.choice(
+        "Preprocessing",
+        "preprocessing",
+        PREPROCESSING,
+        help="“standardise” gives every column the same spread, and “auto” does so only where "
+        "their units differ widely. Each row is then scaled to length 1 in any case, so “none” "
+        "and “l2” agree here. No label plays a part.",
+    )
+
+
+def source_rows(split: Split) -> np.ndarray:
+    rows = split.data.rows(split.sources)
+    labelled: np.ndarray = rows[split.data.labelled[rows]]
+    return labelled
+
+
+def drawn_rows(split: Split, target_rows: np.ndarray | None = None) -> Drawn:
+    """A sample of the sources, and one of the whole target or of ``target_rows``."""
+    target = split.target_rows if target_rows is None else target_rows
+    room = _MOST_SOURCE_POINTS + max(0, _MOST_TARGET_POINTS - len(target))
+    return Drawn(
+        style.sample_rows(source_rows(split), room), style.sample_rows(target, _MOST_TARGET_POINTS)
+    )
+
+
+def note_sampling(split: Split, drawn: Drawn, n_target: int | None = None) -> None:
+    n_target = len(split.target_rows) if n_target is None else n_target
+    sampling_note(len(drawn.rows), len(source_rows(split)) + n_target)
+
+
+def percent(share: float | None) -> str:
+    return "–" if share is None or np.isnan(share) else f"{share:.1%}"
+
+
+def caveats(split: Split, model: Any) -> None:
+    """What a reader must know of these data to make sense of the picture."""
+    if (width := split.data.X.shape[1]) <= 3:
+        st.info(
+            f"With {width} feature{'s' * (width > 1)}, SLPP has little to work with: it scales "
+            "each row to length 1, so only the row's direction is left to tell the classes apart. "
+            "The Playground page first lifts such points into more features."
+        )
+    warn_of_new_classes(split)
+    kept = f", and d = {model.n_components_}" if hasattr(model, "n_components_") else ""
+    st.sidebar.caption(
+        f"In this fit, the columns are {_PREPROCESSED[model.preprocessor_.kind]}{kept}."
+    )

@@ -1,0 +1,114 @@
+"""Flat pictures of points in many dimensions, and how much each picture hides."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import joblib
+import numpy as np
+from sklearn.utils.extmath import randomized_svd
+
+from zsda_core.subspace.recognition import distances
+
+
+class Cloud(NamedTuple):
+    """Rows and class means in one space, of shapes (n_rows, d) and (n_classes, d)."""
+
+    points: np.ndarray
+    means: np.ndarray
+
+
+class Drawn(NamedTuple):
+    """The rows of a data set that a picture shows. Its points are the sources', then the rest."""
+
+    source: np.ndarray
+    target: np.ndarray
+
+    @property
+    def rows(self) -> np.ndarray:
+        return np.concatenate([self.source, self.target])
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """A cloud, flattened.
+
+    Attributes
+    ----------
+    places, means : arrays of shape (n_rows, 2) and (n_classes, 2)
+    variance_shown : float or None
+        The share of the points' variance that lies in the plane. None for t-SNE, which has none.
+    nearest_kept : float
+        The share of points whose nearest class mean in the picture is truly their nearest.
+    """
+
+    places: np.ndarray
+    means: np.ndarray
+    variance_shown: float | None
+    nearest_kept: float
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return str(joblib.hash([self.places, self.means]))
+
+
+def principal_view(cloud: Cloud) -> View:
+    """The plane in which the points vary most."""
+    centred = cloud.points - cloud.points.mean(axis=0)
+    _, _, directions = randomized_svd(centred, min(2, *centred.shape), random_state=0)
+    return _plane_view(cloud, directions.T)
+
+
+def pair_view(cloud: Cloud, pair: tuple[int, int]) -> View:
+    """Two of the coordinates, counted from 0. In a learned subspace, these are eigenvectors."""
+    width = cloud.points.shape[1]
+    if pair[0] == pair[1] or not all(0 <= axis < width for axis in pair):
+        raise ValueError(f"Choose two different axes of the {width} that the subspace has.")
+    return _plane_view(cloud, np.eye(width)[:, list(pair)])
+
+
+def aligned_view(cloud: Cloud, previous: View) -> View:
+    """The plane that shows the same rows most as ``previous`` did (orthogonal Procrustes).
+
+    Eigenvectors flip and turn from one fit to the next, and so would each fit's principal plane.
+    """
+    centred = cloud.points - cloud.points.mean(axis=0)
+    return _plane_view(cloud, _procrustes(centred, previous.places))
+
+
+def turned_like(view: View, other: View) -> View:
+    """``view``, turned or mirrored in its own plane to match a view of the same rows."""
+    turn = _procrustes(view.places, other.places).astype(np.float32)
+    return replace(view, places=view.places @ turn, means=view.means @ turn)
+
+
+def tsne_view(cloud: Cloud, seed: int = 0) -> View:
+    """t-SNE of the points and the means together. It keeps neighbours, and not distances."""
+    from sklearn.manifold import TSNE
+
+    stacked = np.vstack(cloud)
+    if min(stacked.shape) < 2 or not np.ptp(stacked, axis=0).any():
+        return principal_view(cloud)
+    perplexity = min(30.0, (len(stacked) - 1) / 3)
+    flat = TSNE(perplexity=perplexity, max_iter=450, random_state=seed).fit_transform(stacked)
+    flat -= flat.mean(axis=0)
+    return _view(cloud, flat[: len(cloud.points)], flat[len(cloud.points) :], None)
+
+
+def _procrustes(points: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    left, _, right = np.linalg.svd(points.T @ wanted, full_matrices=False)
+    axes: np.ndarray = left @ right
+    return axes
+
+
+def _plane_view(cloud: Cloud, axes: np.ndarray) -> View:
+    axes = np.pad(axes, [(0, 0), (0, 2 - axes.shape[1])])
+    centre = cloud.points.mean(axis=0)
+    places, total = (cloud.points - centre) @ axes, cloud.points.var(axis=0).sum()
+    shown = float(places.var(axis=0).sum() / total) if total else 1.0
+    return _view(cloud, places, (cloud.means - centre) @ axes, shown)
+
+
+def _view(cloud: Cloud, places: np.ndarray, means: np.ndarray, shown: float | None) -> View:
+    kept = distances(places, means).argmin(axis=1) == distances(*cloud).argmin(axis=1)
+    return View(places.astype(np.float32), means.astype(np.float32), shown, float(kept.mean()))

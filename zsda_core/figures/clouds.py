@@ -1,0 +1,146 @@
+"""Source and target rows in a flat view, with the class means: what those figures share."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from zsda_core.datasets.dataset import DomainDataset
+from zsda_core.experiments.views import View
+from zsda_core.figures import style
+from zsda_core.figures.samples import label_texts
+from zsda_core.figures.style import Trace, text, texts
+
+# Plotly's numbers for marker shapes. Adding OPEN to one makes it hollow.
+CIRCLE, SQUARE, DIAMOND, CROSS, TRIANGLE, STAR, OPEN = 0, 1, 2, 4, 5, 17, 100
+
+WRONG_RIGHT = (style.CONTRAST, style.OURS, style.GREY)
+
+_MOST_NAME_LETTERS = 14
+
+
+def at(places: np.ndarray) -> dict[str, np.ndarray]:
+    return {"x": places[:, 0], "y": places[:, 1]}
+
+
+def row_names(data: DomainDataset, rows: np.ndarray) -> list[str]:
+    """The input's own ids, or else the rows' numbers, as plain text."""
+    if data.row_ids is None:
+        return [f"row {row}" for row in rows]
+    return [str(name) for name in data.row_ids[rows]]
+
+
+def clipped(names: Iterable[object]) -> list[str]:
+    """Names cut to fit beside a point or along an axis, as plain text."""
+    whole = map(str, names)
+    return [n if len(n) <= _MOST_NAME_LETTERS else f"{n[:_MOST_NAME_LETTERS]}…" for n in whole]
+
+
+def short(name: object) -> str:
+    """One clipped name, ready for Plotly."""
+    return text(clipped([name])[0])
+
+
+def shades(codes: np.ndarray, palette: Sequence[str]) -> dict[str, Any]:
+    """Marker properties that colour each point by its place in ``palette``."""
+    last = len(palette) - 1
+    scale = [[i / last, colour] for i, colour in enumerate(palette)]
+    return {"color": codes.astype(np.uint8), "colorscale": scale, "cmin": 0, "cmax": last}
+
+
+def by_class(data: DomainDataset, rows: np.ndarray) -> dict[str, Any]:
+    """Each row in the colour of its own label, and a row with none in the colour of the text."""
+    known, count = data.labelled[rows], len(style.CLASS_COLOURS)
+    codes = np.full(len(rows), count)
+    codes[known] = style.class_codes(data, data.y[rows[known]]) % count
+    return shades(codes, [*style.CLASS_COLOURS, style.INK])
+
+
+def by_domain(data: DomainDataset, rows: np.ndarray) -> dict[str, Any]:
+    colours = style.domain_colours(data)
+    return {"color": [colours[name] for name in data.domain[rows]]}
+
+
+def domain_key(data: DomainDataset, rows: np.ndarray) -> list[Trace]:
+    present, colours = set(data.domain[rows]), style.domain_colours(data)
+    names = [name for name in data.domain_names if name in present]
+    return [style.key_entry(short(n), color=colours[n]) for n in names if len(names) <= 8]
+
+
+def row_points(uid: str, data: DomainDataset, rows: np.ndarray, **marker: Any) -> Trace:
+    """Rows that name themselves on hover. The trace lacks only their places."""
+    facts = zip(
+        texts(row_names(data, rows)), texts(data.domain[rows]), label_texts(data, rows), strict=True
+    )
+    return {
+        "uid": uid,
+        "mode": "markers",
+        "customdata": rows.astype(np.int32),
+        "hovertext": [f"{name} · {domain} · label: {label}" for name, domain, label in facts],
+        "hovertemplate": "%{hovertext}<extra></extra>",
+        "marker": {"size": 6, "opacity": 0.85, "line": {"width": 0}, **marker},
+    }
+
+
+def source_points(data: DomainDataset, rows: np.ndarray, **marker: Any) -> Trace:
+    return row_points(
+        "source", data, rows, **{"symbol": SQUARE, "size": 5, "opacity": 0.3} | marker
+    )
+
+
+def mean_points(data: DomainDataset, classes: np.ndarray, **marker: Any) -> Trace:
+    """Class means with their names. The trace lacks only their places."""
+    crowded = len(classes) > len(style.CLASS_COLOURS)
+    return {
+        "uid": "means",
+        "mode": "markers+text",
+        "text": [short(name) for name in classes],
+        "textposition": "top center",
+        "textfont": {"size": 9 if crowded else 14, "weight": 700, "shadow": "auto"},
+        "hovertext": [f"mean of class {name}" for name in texts(classes)],
+        "hoverinfo": "text",
+        "marker": {
+            "symbol": DIAMOND,
+            "size": 8 if crowded else 12,
+            "color": style.class_colours(data, classes),
+            "line": {"color": style.INK, "width": 1.5},
+            **marker,
+        },
+    }
+
+
+def source_key() -> Trace:
+    return style.key_entry("source", symbol=SQUARE, size=7, opacity=0.5)
+
+
+def mean_key() -> Trace:
+    return style.key_entry("class mean", symbol=DIAMOND, line={"color": style.INK, "width": 1.5})
+
+
+def verdict_key() -> list[Trace]:
+    wrong, right, _ = WRONG_RIGHT
+    return [style.key_entry("right", color=right), style.key_entry("wrong", color=wrong)]
+
+
+def cloud_figure(
+    traces: Sequence[Trace],
+    views: Sequence[View],
+    titles: Sequence[str] = (),
+    **layout: Any,
+) -> go.Figure:
+    """A figure with room for all of ``views``. Their units mean nothing, so it shows none."""
+    everything = np.vstack([part for view in views for part in (view.places, view.means)])
+    bare = {
+        "showticklabels": False,
+        "showgrid": False,
+        "showline": True,
+        "automargin": bool(titles),
+        "mirror": True,
+    }
+    x, y = (
+        {**bare, "linecolor": style.GRID, "range": style.span(values, 0.06), "title_text": title}
+        for values, title in zip(everything.T, titles or [None, None], strict=True)
+    )
+    key = {"itemclick": False, "itemdoubleclick": False, "font": {"size": 11}}
+    return style.figure(traces, x, y, **{f"legend_{k}": v for k, v in key.items()}, **layout)

@@ -1,0 +1,212 @@
+"""The rows of a CAPLS run as they move, with a frame for each step or phase."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from zsda_core.datasets.dataset import DomainDataset
+from zsda_core.experiments.history import History
+from zsda_core.experiments.recording import Moment, Recording, moments
+from zsda_core.figures import clouds, samples, style
+from zsda_core.figures.clouds import CIRCLE, CROSS, OPEN, STAR, TRIANGLE, at
+from zsda_core.figures.curves import cursor, step_axis
+from zsda_core.figures.style import Trace, key_entry, text
+
+COLOURINGS = ("pseudo-label", "domain")
+SCORED_COLOURINGS = ("true class", "right or wrong")
+
+_LANE_HEIGHT = 0.55
+_OUTLINE = {"width": 1.1, "color": style.PAPER}
+
+
+def projection(
+    data: DomainDataset,
+    run: Recording,
+    colouring: str = "pseudo-label",
+    phases: bool = False,
+    picked: Sequence[int] = (),
+) -> go.Figure:
+    """The subspace at each step or phase. Selected rows are filled, and flipped ones triangles.
+
+    ``picked`` rows of the data set are ringed.
+    """
+    source, target = run.drawn
+    ringed = np.flatnonzero(np.isin(target, picked))
+    frames = [
+        {"data": _frame(run, moment, colouring, ringed), "traces": [0, 1, 2, 3]}
+        for moment in moments(len(run.views), phases)
+    ]
+    paint = clouds.by_domain if colouring == "domain" else clouds.by_class
+    source_paint = {"color": style.GREY} if colouring == "right or wrong" else paint(data, source)
+    ring = {"symbol": CIRCLE + OPEN, "size": 16, "color": style.INK, "line": {"width": 2}}
+    marks = [
+        clouds.source_points(data, source, **source_paint),
+        clouds.row_points("target", data, target, line=_OUTLINE, **paint(data, target))
+        | {"hovertemplate": "%{hovertext}<br>pseudo-label: %{text}<extra></extra>"},
+        {"uid": "picked", "mode": "markers", "marker": ring, "hoverinfo": "skip"},
+        clouds.mean_points(data, run.model.classes_),
+    ]
+    key = _key(data, run, colouring)
+    return clouds.cloud_figure([*_at_last(marks, frames), *key], run.views, frames=frames)
+
+
+def _frame(run: Recording, moment: Moment, colouring: str, ringed: np.ndarray) -> list[Trace]:
+    history, view = run.history, run.views[moment.subspace]
+    source, target = np.split(view.places, [len(run.drawn.source)])
+    shown = history.places(run.drawn.target)
+    labels = history.labels[moment.labels, shown]
+    flipped = history.flipped[moment.labels, shown] & (moment.phase == "relabel")
+    shapes = _shapes(history, moment.selection, shown, flipped)
+    marker = {
+        "symbol": shapes,
+        "size": np.where(shapes % OPEN, 10, np.where(shapes, 5, 8)).astype(np.uint8),
+    }
+    if colouring == "pseudo-label":
+        marker |= style.class_shades(labels)
+    elif colouring == "right or wrong":
+        marker |= _verdict_shades(history, labels, shown)
+    names = np.array([clouds.short(name) for name in history.classes], dtype=object)
+    return [
+        at(source),
+        {**at(target), "marker": marker, "text": names[labels]},
+        at(target[ringed]),
+        at(view.means),
+    ]
+
+
+def _shapes(history: History, step: int, shown: np.ndarray, flipped: Any = False) -> np.ndarray:
+    hollow = np.where(history.selected[step, shown], 0, OPEN)
+    kinds = [history.banned[step, shown], history.corrected[step, shown], flipped]
+    shapes: np.ndarray = np.select(kinds, [CROSS, STAR, TRIANGLE], CIRCLE) + hollow
+    return shapes.astype(np.uint8)
+
+
+def _verdict_shades(history: History, labels: np.ndarray, shown: np.ndarray) -> dict[str, Any]:
+    codes = np.where(history.known[shown], labels == history.truth[shown], 2)
+    return clouds.shades(codes, clouds.WRONG_RIGHT)
+
+
+def _at_last(marks: list[Trace], frames: list[dict[str, Any]]) -> list[Trace]:
+    """The traces as the last frame leaves them, which is what a still picture shows."""
+    return [
+        mark | change | {"marker": mark["marker"] | change.get("marker", {})}
+        for mark, change in zip(marks, frames[-1]["data"], strict=True)
+    ]
+
+
+def _selection_key(history: History) -> list[Trace]:
+    key = [key_entry("selected"), key_entry("unselected", symbol=CIRCLE + OPEN)]
+    key += [key_entry("corrected", symbol=STAR)] * bool(history.corrected.any())
+    return key + [key_entry("banned", symbol=CROSS + OPEN)] * bool(history.banned.any())
+
+
+def _key(data: DomainDataset, run: Recording, colouring: str) -> list[Trace]:
+    key = [*_selection_key(run.history), key_entry("changed", symbol=TRIANGLE)]
+    key += [clouds.source_key(), clouds.mean_key()]
+    if colouring == "domain":
+        return key + clouds.domain_key(data, run.drawn.rows)
+    return key + (clouds.verdict_key() if colouring == "right or wrong" else [])
+
+
+def confidences(data: DomainDataset, run: Recording) -> go.Figure:
+    """What each step chose from: the step before's confidences by class, and the cut-offs."""
+    history, rows = run.history, run.drawn.target
+    shown, places = history.places(rows), np.arange(len(history.classes))
+    jitter = np.random.default_rng(0).uniform(-0.3, 0.3, len(rows))
+
+    def frame(step: int) -> list[Trace]:
+        labels = history.fitted[step, shown]
+        paint = (
+            _verdict_shades(history, labels, shown)
+            if history.scored
+            else style.class_shades(labels)
+        )
+        points = {
+            "x": (labels + jitter).astype(np.float32),
+            "y": history.confidence[history.earlier[step], shown].astype(np.float32),
+            "marker": {"symbol": _shapes(history, step, shown), **paint},
+        }
+        return [points, {"y": history.cut_offs(step).astype(np.float32)}]
+
+    frames = [{"data": frame(step), "traces": [0, 1]} for step in range(len(history))]
+    bar = {"symbol": "line-ew", "line": {"color": style.INK, "width": 2.5}}
+    marks = [
+        clouds.row_points("rows", data, rows, size=6, line=_OUTLINE),
+        {
+            "uid": "cut-offs",
+            "x": places,
+            "mode": "markers",
+            "marker": {**bar, "size": min(30, 300 / len(places))},
+            "hovertemplate": "cut-off: %{y:.4f}<extra></extra>",
+        },
+    ]
+    key = [*_selection_key(history), key_entry("cut-off", **bar)]
+    return style.figure(
+        [*_at_last(marks, frames), *key, *clouds.verdict_key() * history.scored],
+        style.named_axis("pseudo-label", history.classes) | {"range": [-0.6, len(places) - 0.4]},
+        {"title_text": "confidence", "range": style.span(history.confidence, 0.04)},
+        frames,
+    )
+
+
+def row_histories(data: DomainDataset, run: Recording, rows: np.ndarray) -> go.Figure:
+    """A lane for each row: its confidence as height, and its label wherever that changes."""
+    history, steps = run.history, np.arange(len(run.history))
+    places = history.places(rows)
+    low, high = style.span(history.confidence[:, places], 0.01)
+    lanes = []
+    for lane, (row, place) in enumerate(zip(rows, places, strict=True)):
+        labels, confidence = history.classes[history.labels[:, place]], history.confidence[:, place]
+        new = history.flipped[:, place] | (steps == 0)
+        lanes.append(
+            {
+                "uid": f"row-{row}",
+                "x": steps,
+                "y": _LANE_HEIGHT * (confidence - low) / (high - low) - lane,
+                "mode": "lines+markers+text",
+                "text": np.where(new, [clouds.short(label) for label in labels], ""),
+                "textposition": np.where(steps < len(steps) / 2, "top right", "top left"),
+                "customdata": np.full(len(steps), row),
+                "hovertext": [
+                    f"step {step}: {text(label)}, confidence {value:.4f}"
+                    for step, label, value in zip(steps, labels, confidence, strict=True)
+                ],
+                "hoverinfo": "text",
+                "line": {"color": style.GREY, "width": 1},
+                "marker": {
+                    "size": 8,
+                    "symbol": np.where(history.selected[:, place], CIRCLE, CIRCLE + OPEN),
+                    "color": style.class_colours(data, labels),
+                },
+            }
+        )
+    reach, floors = [0.85 - len(rows), 0.95], -np.arange(len(rows))
+    line, frames = cursor(len(history), reach)
+    names = {"tickvals": floors + _LANE_HEIGHT / 2, "ticktext": style.texts(_ends(data, rows))}
+    dividers = {"minor": {"tickvals": floors - 0.13, "showgrid": True, "gridcolor": style.GRID}}
+    return style.figure(
+        [line, *lanes],
+        step_axis(run.n_steps),
+        {"range": reach, "showgrid": False, **names, **dividers},
+        frames,
+    )
+
+
+def neighbours(data: DomainDataset, rows: np.ndarray, nearest: np.ndarray) -> go.Figure:
+    """A line of images for each of ``rows``: its own, then those of its ``nearest`` sources."""
+    grid = np.column_stack([rows, nearest])
+    labels = [text(str(data.y[row])[:7]) if data.labelled[row] else "?" for row in grid.ravel()]
+    upright = {"type": "line", "yref": "y domain", "y0": 0, "y1": 1}
+    gaps = [
+        {**upright, "x0": x, "x1": x, "line": {"color": style.PAPER if x > 1 else style.CONTRAST}}
+        for x in range(1, grid.shape[1])
+    ]
+    picture = samples.gallery(data, grid, _ends(data, rows), labels)
+    return picture.update_layout(shapes=gaps).update_shapes(line_width=5)
+
+
+def _ends(data: DomainDataset, rows: np.ndarray) -> list[str]:
+    """The rows' names, of which a long one is most likely a path that differs at its end."""
+    return [n if len(n) <= 16 else f"…{n[-15:]}" for n in clouds.row_names(data, rows)]
