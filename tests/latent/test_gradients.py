@@ -12,6 +12,7 @@ from zsda_core.baselines.crossgrad import CrossGradNetwork
 from zsda_core.baselines.pooled import PooledNetwork
 from zsda_core.latent.backend import Backend, TorchBackend
 from zsda_core.latent.batches import Batch
+from zsda_core.latent.convolutions import jitter
 from zsda_core.latent.layers import dropout_mask
 from zsda_core.latent.likelihoods import Categorical, Gaussian
 from zsda_core.latent.model import LatentNetwork
@@ -69,7 +70,7 @@ class Case:
     def inputs(self):
         if not self.network.convolutions:
             return self.X
-        maps = self.X.view(-1, 1, 4, 4)
+        maps = jitter(self.X.view(-1, 1, 4, 4), self.rng)
         for layer in self.network.convolutions.layers:
             weight, bias = self.weights(layer)
             kernel = weight.view(layer.n_out, 3, 3, -1).permute(0, 3, 1, 2)

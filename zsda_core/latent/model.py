@@ -159,7 +159,7 @@ def _equal_blocks(domain: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarra
     Gives the row at each place (row 0 pads), each block's domain, and each row's place.
     """
     sizes = np.bincount(domain)
-    width = max(1, math.ceil(len(domain) / max(1, np.count_nonzero(sizes))))
+    width = max(1, math.ceil(len(domain) / max(1, len(np.flatnonzero(sizes)))))
     n_blocks = -(-sizes // width)
     padding = n_blocks * width - sizes
     order = np.argsort(domain, kind="stable")

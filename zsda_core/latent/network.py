@@ -40,11 +40,12 @@ class Architecture:
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> Self:
-        widths = {name: tuple(stored[name]) for name in ("hidden", "encoder", "channels")}
-        for name, values in widths.items():
-            for value in values:
-                check_count(name, value)
-        return cls(**(stored | widths))
+        fields = dict(stored)
+        for name in ("hidden", "encoder", "channels"):
+            fields[name] = tuple(stored[name])
+            for width in fields[name]:
+                check_count(name, width)
+        return cls(**fields)
 
 
 class Network(ABC):
