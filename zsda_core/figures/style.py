@@ -117,6 +117,12 @@ def key_entry(name: str, **marker: Any) -> Trace:
     }
 
 
+class _Figure(go.Figure):
+    def to_json(self, **options: Any) -> str:
+        """Keeps each trace's ``uid``, by which the app's chart makes its marks glide."""
+        return str(super().to_json(**{"remove_uids": False, "validate": False, **options}))
+
+
 def figure(
     traces: Sequence[Trace],
     x: dict[str, Any] | None = None,
@@ -129,7 +135,7 @@ def figure(
     ``x`` and ``y`` are axis properties. A frame is ``{"data": [...], "traces": [...]}`` with only
     the properties that differ from ``traces``, and optionally a ``"layout"``.
     """
-    return go.Figure(
+    return _Figure(
         [{"showlegend": False, **trace} for trace in traces],
         {
             "template": {},
