@@ -69,14 +69,13 @@ def office31_rows() -> Iterator[Row]:
     row = beside(work, ours, "dense float64", dense_time(task, N_STEPS), "3 × (aim: 10 ×)", 3)
     yield replace(row, peak_bytes=peak, flops=flops(model, len(task[0])), seconds=ours)
     coral, alignment = skada_times(task)
-    yield beside("the same", ours, "SKADA's CORAL", coral, "faster", 1)
-    yield beside(
+    yield Row(
         "the same",
-        ours,
-        "SKADA's subspace alignment, 128 components",
-        alignment,
-        "none (aim: faster)",
-        0,
+        f"{ours:.2f} s",
+        f"SKADA's CORAL, {coral:.1f} s; its subspace alignment (d = 128), {alignment:.1f} s",
+        f"{coral / ours:.1f} × and {alignment / ours:.1f} × as fast",
+        "faster than CORAL (aim: than both)",
+        ours < coral,
     )
 
 

@@ -7,7 +7,7 @@ import pytest
 from zsda_core import CAPLS, load_dataset
 from zsda_core.datasets.downloads import read_download
 from zsda_core.experiments import warning
-from zsda_core.experiments.run import fit_method
+from zsda_core.experiments.run import evaluate, fit_method
 
 
 @pytest.fixture(scope="module")
@@ -32,20 +32,23 @@ def test_it_warns_of_a_turn_too_far(digits, target, warns):
 
 
 def test_flipping_tells_surf_from_deep_features(test_data):
-    task = [("dslr", "amazon")]
     surf = read_download("office-caltech-surf", test_data)
     deep = load_dataset(test_data / "office-features" / "office-caltech-dinov2.npz")
-    cases = pd.concat([warning.capls_cases(data, task) for data in (surf, deep)])
-    assert warning.separation(cases).loc["flipped"].tolist() == [1, 1, 1, 1, 0]
+    cases = []
+    for data in (surf, deep):
+        model = fit_method("capls", data, "amazon", "dslr")
+        cases.append(
+            {"accuracy": evaluate(model, data, "amazon").score, **warning.capls_signs(model)}
+        )
+    assert warning.separation(pd.DataFrame(cases)).loc["flipped"].tolist() == [1, 1, 1, 1, 0]
 
 
 def test_latent_signs_at_and_beyond_a_source(digits):
     model = fit_method("latent", digits, sources=["0", "15", "30"], max_epochs=20)
-    cases = warning.latent_cases(model, [15, 90])
-    assert cases.loc[15, "distance"] == pytest.approx(0, abs=1e-3)
-    assert cases.loc[90, "distance"] > 0.01
-    assert cases.loc[90, "doubt"] > cases.loc[15, "doubt"]
-    assert warning.separation(cases)["failures_warned"].isna().all()
+    source, beyond = (warning.latent_signs(model, digits.X[digits.rows(a)]) for a in (15, 75))
+    assert source["distance"] == pytest.approx(0, abs=1e-3)
+    assert beyond["distance"] > 0.01
+    assert beyond["doubt"] > source["doubt"]
 
 
 def test_separation_leaves_out_the_middling_cases():
@@ -59,5 +62,6 @@ def test_separation_leaves_out_the_middling_cases():
     table = warning.separation(cases)
     assert table.loc["flipped"].tolist() == [0.75, 2, 1, 2, 0]
     assert table.loc["collapse", "auc"] == 0
+    assert warning.separation(cases.drop(columns="flipped"))["failures_warned"].isna().all()
     with pytest.raises(ValueError, match="both failures"):
         warning.separation(cases[2:])

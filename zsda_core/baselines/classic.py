@@ -1,17 +1,15 @@
 """1-NN, SVM and LDA on all labelled rows, whatever their domain: no alignment of their own."""
 
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy.special import softmax
 from sklearn.svm import LinearSVC
 
-from zsda_core.subspace.base import DomainClassifier, check_positive
+from zsda_core.subspace.base import DomainClassifier, TrainingData, check_positive
 from zsda_core.subspace.blas import chunks
 from zsda_core.subspace.recognition import distances, normalise
 from zsda_core.subspace.slpp import SLPPClassifier
-from zsda_core.validation import DomainNames
 
 
 class NearestNeighbourClassifier(DomainClassifier):
@@ -27,18 +25,9 @@ class NearestNeighbourClassifier(DomainClassifier):
     def __init__(self, *, preprocessing: str = "auto") -> None:
         self.preprocessing = preprocessing
 
-    def fit(
-        self,
-        X: ArrayLike,
-        y: ArrayLike,
-        sample_domain: ArrayLike | None = None,
-        domain_names: DomainNames = None,
-    ) -> Self:
-        """Keep the source rows, and the target rows whose label is not masked."""
-        data = self._read(X, y, sample_domain, domain_names)
+    def _learn(self, data: TrainingData) -> None:
         rows, labels, _ = self._labelled_rows(data, np.float64)
         self.class_rows_ = [rows[labels == label] for label in range(len(self.classes_))]
-        return self
 
     def _class_scores(self, X: np.ndarray) -> np.ndarray:
         rows = normalise(X, self.preprocessor_, np.float64)
@@ -73,16 +62,8 @@ class SVMClassifier(DomainClassifier):
         self.C = C
         self.preprocessing = preprocessing
 
-    def fit(
-        self,
-        X: ArrayLike,
-        y: ArrayLike,
-        sample_domain: ArrayLike | None = None,
-        domain_names: DomainNames = None,
-    ) -> Self:
-        """Learn from the source rows, and from the target rows whose label is not masked."""
+    def _learn(self, data: TrainingData) -> None:
         check_positive("C", self.C)
-        data = self._read(X, y, sample_domain, domain_names)
         rows, labels, _ = self._labelled_rows(data, np.float64)
         # The dual solver draws from a generator that all threads share; the primal draws nothing.
         svm = LinearSVC(C=self.C, dual=False, random_state=0).fit(rows, labels)
@@ -90,7 +71,6 @@ class SVMClassifier(DomainClassifier):
         if len(self.classes_) == 2:
             self.coef_ = np.vstack([-svm.coef_, svm.coef_])
             self.intercept_ = np.hstack([-svm.intercept_, svm.intercept_])
-        return self
 
     def _class_scores(self, X: np.ndarray) -> np.ndarray:
         margins = normalise(X, self.preprocessor_, np.float64) @ self.coef_.T + self.intercept_

@@ -1,16 +1,16 @@
 """MR and BiDiLEL: zero-shot learners that know a class only by the mean of its source rows."""
 
 from dataclasses import replace
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 import numpy as np
 import scipy.linalg
-from numpy.typing import ArrayLike
 
 from zsda_core.preprocessing import unit_rows
 from zsda_core.subspace.base import (
     DomainClassifier,
     LabelledRows,
+    TrainingData,
     check_positive,
     check_solver_settings,
 )
@@ -18,7 +18,6 @@ from zsda_core.subspace.problem import Problem, class_sums
 from zsda_core.subspace.recognition import distances, normalise
 from zsda_core.subspace.slpp import SLPPClassifier, learn_subspace
 from zsda_core.subspace.solver import Solver, working_dtype
-from zsda_core.validation import DomainNames
 
 
 class _KnownClasses(NamedTuple):
@@ -70,17 +69,9 @@ class ManifoldRidgeClassifier(DomainClassifier):
         self.manifold = manifold
         self.preprocessing = preprocessing
 
-    def fit(
-        self,
-        X: ArrayLike,
-        y: ArrayLike,
-        sample_domain: ArrayLike | None = None,
-        domain_names: DomainNames = None,
-    ) -> Self:
-        """Learn from the target rows whose label is not masked."""
+    def _learn(self, data: TrainingData) -> None:
         check_positive("ridge", self.ridge)
         check_positive("manifold", self.manifold, or_zero=True)
-        data = self._read(X, y, sample_domain, domain_names)
         rows, labels, self.known_, self.prototypes_ = _KnownClasses.of(
             self._labelled_rows(data, np.float64), "MR"
         )
@@ -90,7 +81,6 @@ class ManifoldRidgeClassifier(DomainClassifier):
         normal[np.diag_indices_from(normal)] += self.ridge - self.manifold
         factor = scipy.linalg.cho_factor(normal, lower=True, overwrite_a=True)
         self.coef_ = scipy.linalg.cho_solve(factor, graph.between)
-        return self
 
     def _class_scores(self, X: np.ndarray) -> np.ndarray:
         shares = normalise(X, self.preprocessor_, np.float64) @ self.coef_
@@ -117,16 +107,8 @@ class BiDiLELClassifier(SLPPClassifier):
     from their source means to those places then puts the unseen classes among them.
     """
 
-    def fit(
-        self,
-        X: ArrayLike,
-        y: ArrayLike,
-        sample_domain: ArrayLike | None = None,
-        domain_names: DomainNames = None,
-    ) -> Self:
-        """Learn from the target rows whose label is not masked."""
+    def _learn(self, data: TrainingData) -> None:
         check_solver_settings(self.n_components, self.solver, self.device)
-        data = self._read(X, y, sample_domain, domain_names)
         labelled = self._labelled_rows(data, working_dtype(self.solver, data.X.shape[1]))
         rows, labels, known, prototypes = _KnownClasses.of(labelled, "BiDiLEL")
         solver = Solver(rows, "slpp", self.solver, self.device)
@@ -134,4 +116,3 @@ class BiDiLELClassifier(SLPPClassifier):
         places = prototypes @ scipy.linalg.lstsq(prototypes[known], subspace.class_means)[0]
         places[known] = subspace.class_means
         self.subspace_ = replace(subspace, class_means=unit_rows(places))
-        return self

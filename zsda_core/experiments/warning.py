@@ -4,7 +4,6 @@ Every sign grows with trouble. Only those in ``THRESHOLDS`` told known failures 
 and their thresholds were picked on those same cases.
 """
 
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -12,10 +11,6 @@ import pandas as pd
 from scipy.stats import entropy
 from sklearn.metrics import roc_auc_score
 from sklearn.utils.validation import check_is_fitted
-
-from zsda_core.datasets.dataset import DomainDataset, Names
-from zsda_core.datasets.digits import turned_digits
-from zsda_core.experiments.run import evaluate, fit_method
 
 THRESHOLDS = {"flipped": 0.3}
 # Accuracies between these two count as neither.
@@ -60,27 +55,6 @@ def latent_signs(model: Any, X: Any) -> dict[str, float]:
         "distance": float(np.linalg.norm((sources.mean - mean) / sources.std, axis=1).min()),
         "doubt": float(1 - model.predict_proba(X).max(axis=1).mean()),
     }
-
-
-def capls_cases(
-    data: DomainDataset, tasks: Iterable[tuple[Names, Names]], **params: Any
-) -> pd.DataFrame:
-    """The final accuracy and the signs of CAPLS, a row for each ``(sources, target)``."""
-    cases = {}
-    for sources, target in tasks:
-        model = fit_method("capls", data, target, sources, **params)
-        accuracy = evaluate(model, data, target).score
-        cases[f"{data.name}: {sources}→{target}"] = {"accuracy": accuracy, **capls_signs(model)}
-    return pd.DataFrame.from_dict(cases, orient="index")
-
-
-def latent_cases(model: Any, angles: Iterable[float]) -> pd.DataFrame:
-    """The accuracy and the signs of a model of the rotated digits, a row for each angle."""
-    cases = {}
-    for angle in angles:
-        X, y = turned_digits(angle)
-        cases[angle] = {"accuracy": model.score(X, y), **latent_signs(model, X)}
-    return pd.DataFrame.from_dict(cases, orient="index")
 
 
 def separation(cases: pd.DataFrame) -> pd.DataFrame:

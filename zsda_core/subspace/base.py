@@ -2,7 +2,7 @@
 
 import re
 from numbers import Integral, Real
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -77,6 +77,31 @@ class DomainEstimator(BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.target_tags.required = True
         return tags
+
+    def fit(
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        sample_domain: ArrayLike | None = None,
+        domain_names: DomainNames = None,
+    ) -> Self:
+        """Learn from the source rows, and from as much of the target as the method may see.
+
+        Parameters
+        ----------
+        X : array or DataFrame of shape (n_rows, n_features)
+        y : array of shape (n_rows,)
+            A target row's label may be masked: NaN, None, an empty string, or -1.
+        sample_domain : array of int of shape (n_rows,), optional
+            Negative for a target row. By default all rows are of one source.
+        domain_names : dict or list, optional
+            The sources' names, by their value in ``sample_domain``.
+        """
+        self._learn(self._read(X, y, sample_domain, domain_names))
+        return self
+
+    def _learn(self, data: TrainingData) -> None:
+        raise NotImplementedError
 
     def _read(
         self, X: ArrayLike, y: ArrayLike, sample_domain: ArrayLike | None, names: DomainNames

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -21,6 +21,8 @@ from zsda_core.validation import DomainNames
 
 class CAPLS(SubspaceClassifier):
     """Adapt to unlabelled target rows by refitting SLPP on ever more of their pseudo-labels.
+
+    Target rows are pooled, and their entries of ``y`` are never read.
 
     Parameters
     ----------
@@ -81,17 +83,6 @@ class CAPLS(SubspaceClassifier):
         self.preprocessing = preprocessing
         self.device = device
 
-    def fit(
-        self,
-        X: ArrayLike,
-        y: ArrayLike,
-        sample_domain: ArrayLike | None = None,
-        domain_names: DomainNames = None,
-    ) -> Self:
-        """Run all steps. Target rows are pooled, and their entries of ``y`` are never read."""
-        deque(self.iter_fit(X, y, sample_domain, domain_names), maxlen=0)
-        return self
-
     def iter_fit(
         self,
         X: ArrayLike,
@@ -100,11 +91,7 @@ class CAPLS(SubspaceClassifier):
         domain_names: DomainNames = None,
     ) -> Iterator[Step]:
         """As ``fit``, yielding each step. After each, the estimator predicts with that step."""
-        data = self._read(X, y, sample_domain, domain_names)
-        self.preprocessor_ = Preprocessor.fit(self.preprocessing, data.X)
-        self.branched_at_: int | None = None
-        rows = self._unit_rows(data)
-        yield from self._run(rows, data.labels, [], Edits.none(len(data.target)), self.n_components)
+        yield from self._start(self._read(X, y, sample_domain, domain_names))
 
     def branch(
         self,
@@ -188,6 +175,15 @@ class CAPLS(SubspaceClassifier):
                 "rows have a negative sample_domain, or use SLPPClassifier."
             )
         return data
+
+    def _learn(self, data: TrainingData) -> None:
+        deque(self._start(data), maxlen=0)
+
+    def _start(self, data: TrainingData) -> Iterator[Step]:
+        self.preprocessor_ = Preprocessor.fit(self.preprocessing, data.X)
+        self.branched_at_: int | None = None
+        rows = self._unit_rows(data)
+        return self._run(rows, data.labels, [], Edits.none(len(data.target)), self.n_components)
 
     def _unit_rows(self, data: TrainingData) -> np.ndarray:
         """The source rows and then the target rows, after Eq. 1."""

@@ -1,16 +1,20 @@
 """Supervised locality preserving projection, as a transformer and as Algorithm 1."""
 
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 
 from zsda_core.preprocessing import Preprocessor
-from zsda_core.subspace.base import DomainClassifier, DomainEstimator, check_solver_settings
+from zsda_core.subspace.base import (
+    DomainClassifier,
+    DomainEstimator,
+    TrainingData,
+    check_solver_settings,
+)
 from zsda_core.subspace.recognition import Subspace, place_classes
 from zsda_core.subspace.solver import Solver, working_dtype
-from zsda_core.validation import DomainNames
 
 
 def learn_subspace(
@@ -115,20 +119,11 @@ class SLPP(SubspaceTransformer):
         self.preprocessing = preprocessing
         self.device = device
 
-    def fit(
-        self,
-        X: ArrayLike,
-        y: ArrayLike,
-        sample_domain: ArrayLike | None = None,
-        domain_names: DomainNames = None,
-    ) -> Self:
-        """Learn from the source rows, and from the target rows whose label is not masked."""
+    def _learn(self, data: TrainingData) -> None:
         check_solver_settings(self.n_components, self.solver, self.device)
-        data = self._read(X, y, sample_domain, domain_names)
         rows, labels, _ = self._labelled_rows(data, working_dtype(self.solver, data.X.shape[1]))
         solver = Solver(rows, self._projection, self.solver, self.device)
         self.subspace_ = learn_subspace(rows, labels, solver, self.n_components, self.preprocessor_)
-        return self
 
 
 class SLPPClassifier(SubspaceClassifier, SLPP):
