@@ -1,11 +1,14 @@
 """The work behind ``zsda reproduce``: its progress, its files and its printed tables."""
 
 import shlex
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from functools import partial
 from pathlib import Path
 from typing import Any
+
+import pandas as pd
 
 from zsda_core.cli.reading import read
 from zsda_core.cli.terminal import show, show_table, tell
@@ -136,12 +139,21 @@ def _draw(table: Table, folder: Path) -> None:
 def _print(table: Table) -> None:
     show("")
     show(f"{catalogue.TITLES[table.experiment]}: {table.title}")
-    show(f"{report.caption(table)} The best have a star, and the paper's figures are in brackets.")
+    show(f"{report.caption(table)} The best have a star.")
     grid = report.text_grid(table, table.methods, strong="*{}".format)
-    show_table([table.case_label, *table.methods], grid.reset_index().to_numpy().tolist())
+    show_table([table.case_label, *table.methods], _lines(grid))
     show("")
     means = {method: table.cell(MEAN, method).paper for method in table.quoted}
     if quoted := ", ".join(f"{method} {mean}" for method, mean in means.items() if mean):
         show(f"Means quoted from the paper, not run here: {quoted}.")
     for remark in (*table.findings, *table.notes):
         show(remark)
+
+
+def _lines(grid: pd.DataFrame) -> Iterator[list[str]]:
+    """The paper's figures go on a line of their own, which keeps a table within 80 columns."""
+    for case, row in grid.iterrows():
+        ours, _, papers = zip(*(text.partition(" (") for text in row), strict=True)
+        yield [str(case), *ours]
+        if any(papers):
+            yield ["  paper", *(text.removesuffix(")") for text in papers)]

@@ -138,7 +138,7 @@ def _colours(table: Table) -> dict[str, str]:
 def _names_axis(names: Sequence[str]) -> dict[str, Any]:
     return {
         "tickvals": list(range(len(names))),
-        "ticktext": style.texts(names),
+        "ticktext": [style.text(name).replace(" → ", "<br>→ ") for name in names],
         "range": [-0.5, len(names) - 0.5],
         "showgrid": False,
     }

@@ -77,10 +77,11 @@ def test_the_mean_row_varies_over_trials_and_not_over_cases(blobs):
 def test_no_mean_stands_beside_the_papers_if_one_of_its_cases_is_missing(blobs):
     printed = {"latent": dict.fromkeys(["z", "y", "x", "Mean"], (50.0, None))}
     method = "Latent domain vectors"
-    study = replace(STUDY, printed=printed, claim=None)
+    study = replace(STUDY, printed=printed, claim=method)
     table = table_of(blobs, {("x", method): [10], ("y", method): [90]}, study)
     assert table.cases == ["z", "y", "x", "Mean"]
     assert [cell.mean for cell in table.cells] == [None, 90, 10, None]
+    assert "leaves out 1 of the paper's cases" in table.findings[-1]
 
 
 def test_equal_gaps_give_a_p_value_and_no_nan():

@@ -23,6 +23,10 @@ _NEWER_WEIGHTS = (
     "These ResNet-50 features are not the paper's: they come from newer weights, so only the "
     "differences between methods can be compared with it."
 )
+_OUR_LDA = (
+    "The paper does not say how it regularises LDA. Here LDA gets the same identity term as SLPP, "
+    "so it need not be the paper's LDA."
+)
 _OTHER_FEATURES = "The paper has no figures for these features."
 
 
@@ -59,7 +63,7 @@ def table1(plan: Plan) -> list[Study]:
             plan,
             printed=printed.OFFICE_CALTECH,
             quoted=printed.OFFICE_CALTECH_QUOTED,
-            notes=["These are the paper's own features."],
+            notes=["These are the paper's own features.", _OUR_LDA],
         ),
         pairs_study("capls-table1", "office-caltech-resnet50", plan, notes=[_OTHER_FEATURES]),
         pairs_study("capls-table1", "office-caltech-surf", plan, notes=[degrades]),
@@ -74,7 +78,7 @@ def table2(plan: Plan) -> list[Study]:
             plan,
             printed=printed.OFFICE_31,
             quoted=printed.OFFICE_31_QUOTED,
-            notes=[_NEWER_WEIGHTS],
+            notes=[_NEWER_WEIGHTS, _OUR_LDA],
         ),
         pairs_study("capls-table2", "office31-dinov2", plan, notes=[_OTHER_FEATURES]),
     ]
@@ -131,7 +135,9 @@ def table4(plan: Plan) -> list[Study]:
             "office-home", "realworld", plan, printed=printed.ZERO_SHOT, notes=[protocol]
         ),
         *(
-            _zero_shot_study("office31-resnet50", source, plan, notes=[protocol, stand_in])
+            _zero_shot_study(
+                "office31-resnet50", source, plan, notes=[protocol, stand_in, _OUR_LDA]
+            )
             for source in ("amazon", "webcam")
         ),
     ]

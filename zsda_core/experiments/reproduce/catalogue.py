@@ -25,9 +25,9 @@ EXPERIMENTS = {
     "latent-figure5": Experiment(
         "Latent domain vectors, Figure 5: the share of source schools", latent_paper.figure5
     ),
-    "capls-table1": Experiment("CAPLS, Table I: Office-Caltech", capls_paper.table1),
-    "capls-table2": Experiment("CAPLS, Table II: Office-31", capls_paper.table2),
-    "capls-table3": Experiment("CAPLS, Table III: Office-Home", capls_paper.table3),
+    "capls-table1": Experiment("CAPLS, Table I", capls_paper.table1),
+    "capls-table2": Experiment("CAPLS, Table II", capls_paper.table2),
+    "capls-table3": Experiment("CAPLS, Table III", capls_paper.table3),
     "capls-table4": Experiment("CAPLS, Table IV: the zero-shot condition", capls_paper.table4),
     "capls-figure2": Experiment("CAPLS, Figure 2: d and T", capls_paper.figure2),
     "latent-film": Experiment("Past the papers: z modulates the features", past_papers.film),

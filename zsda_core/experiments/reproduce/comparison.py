@@ -16,7 +16,7 @@ from zsda_core.experiments.reproduce.trials import (
     run_trial,
 )
 from zsda_core.experiments.run import iter_fit
-from zsda_core.registry import get_method
+from zsda_core.registry import METHODS, get_method
 
 HELD_OUT = "held-out domains"
 
@@ -33,6 +33,16 @@ class Comparison:
     tables: list[Table]
     done: int
     total: int
+
+
+def suited_methods(data: DomainDataset) -> list[str]:
+    """The methods for this task. Those with convolutions need square images."""
+    square = data.image_shape is not None and len(set(data.image_shape)) == 1
+    return [
+        name
+        for name, method in METHODS.items()
+        if method.supports(data.task) and (square or method.params.get("network") != "conv")
+    ]
 
 
 def iter_comparison(

@@ -80,6 +80,8 @@ def studies(plan: Plan) -> list[Study]:
             "source's standard deviations. “doubt” is 1 less the mean probability of the "
             "predicted classes. The data are the same 1,000 digits, turned by -45° to 180°.",
             _HOW_TO_READ,
+            "These are a few models of one kind on one data set. How sure a network is depends on "
+            "its size and training too, so they are too little to set a threshold by.",
         ],
     )
     return [capls, latent]

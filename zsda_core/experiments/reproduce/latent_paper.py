@@ -139,41 +139,50 @@ _IOT = SetUp(
     _devices,
     {"n_hidden": 50, "preprocessing": "l2", "max_epochs": 200},
     printed.IOT,
-    ["The rows are not the paper's own draw, so the two sets of figures are not like for like."],
+    [
+        "The rows are not the paper's own draw, so its figures and ours are not like for like. "
+        "The file n-baiot-sample is a third party's sample of 1,600 rows a device, where the paper "
+        "tests on 3,800, and its tcp and udp attack rows are nearly all duplicates."
+    ],
 )
 _SCHOOL = SetUp(
     "school-raw",
-    "School, raw features",
+    "School, raw features and targets",
     "school",
     "Source schools",
     _school_shares,
-    # As in the paper, an epoch is one pass over the rows, however few batches that makes.
-    {"n_hidden": 10, "preprocessing": "none", "max_epochs": 300, "min_updates": 1},
+    {
+        "n_hidden": 10,
+        "preprocessing": "none",
+        "scale_targets": False,
+        "max_epochs": 300,
+        # As in the paper, an epoch is one pass over the rows, however few batches that makes.
+        "min_updates": 1,
+    },
     printed.SCHOOL,
     [
-        "The RMSE is over all held-out students together; each school is adapted to on its own. "
-        "All methods scale the targets by the sources' mean and deviation."
+        "The RMSE is over all held-out students together; each school is adapted to on its own.",
+        "The paper mentions no scaling, so there is none here. Read this with the two scaled "
+        "School tables, which show how much of any advantage is owed to that.",
     ],
     regression=True,
 )
-_SCHOOL_STANDARDISED = replace(
+_SCHOOL_SCALED_TARGETS = replace(
     _SCHOOL,
-    name="school-standardised",
-    title="School, standardised features",
-    params=_SCHOOL.params | {"preprocessing": "standardise"},
-    printed={},
-    notes=["The paper does not standardise, and has no such rows."],
-)
-_SCHOOL_LONGER = replace(
-    _SCHOOL,
-    name="school-longer",
-    title="School, raw features, longer epochs",
-    params=_SCHOOL.params | {"min_updates": 8},
+    name="school-scaled-targets",
+    title="School, raw features and standardised targets",
+    params=_SCHOOL.params | {"scale_targets": True},
     printed={},
     notes=[
-        "Not the paper's protocol, but this library's default: at least eight updates an epoch, "
-        "where one pass over 10% of the schools makes three."
+        "The paper has no such rows. The RMSE is in the targets' own unit. An advantage that shows "
+        "on raw targets and not here may be one of faster training, and not of adaptation."
     ],
+)
+_SCHOOL_STANDARDISED = replace(
+    _SCHOOL_SCALED_TARGETS,
+    name="school-standardised",
+    title="School, standardised features and targets",
+    params=_SCHOOL_SCALED_TARGETS.params | {"preprocessing": "standardise"},
 )
 
 
@@ -186,7 +195,7 @@ def _comparison(experiment: str, set_up: SetUp, plan: Plan, **details: Any) -> S
 def table1(plan: Plan) -> list[Study]:
     return [
         _comparison("latent-table1", set_up, plan, printed=set_up.printed)
-        for set_up in (MNIST_R, _IOT, _SCHOOL, _SCHOOL_STANDARDISED, _SCHOOL_LONGER)
+        for set_up in (MNIST_R, _IOT, _SCHOOL, _SCHOOL_SCALED_TARGETS, _SCHOOL_STANDARDISED)
     ]
 
 

@@ -34,7 +34,7 @@ def caption(table: Table) -> str:
     if not table.measured:
         return f"{unit}. Not run here: these are the paper's figures."
     trials = f"{len(table.seeds)} trials" if len(table.seeds) > 1 else "one trial"
-    return f"{unit}, {trials}" + (f"; ± {table.spread}." if table.spread else ".")
+    return f"{unit}; {trials}" + (f"; ± {table.spread}." if table.spread else ".")
 
 
 def remarks(table: Table, plain: Callable[[str], str]) -> list[str]:
@@ -121,11 +121,17 @@ def _table_blocks(table: Table) -> list[str]:
     if table.quoted:
         blocks += ["Quoted from the paper, not run here:", _pipe_table(table, table.quoted)]
     lines = remarks(table, _plain)
+    if sizes := [f"{_plain(name)} ({_size(facts)})" for name, facts in table.data.items()]:
+        lines.append(f"Data: {'; '.join(sizes)}.")
     if settings := settings_text(table):
         lines.append(f"Settings. {'. '.join(settings)}.")
     if table.command:
         lines.append(f"`{' '.join(table.command.replace('`', '').split())}`")
     return [*blocks, "\n".join(f"- {line}" for line in lines)]
+
+
+def _size(facts: dict[str, int | str]) -> str:
+    return f"{facts['rows']:,} × {facts['features']:,}, {facts['domains']} domains"
 
 
 def _pipe_table(table: Table, methods: Sequence[str]) -> str:

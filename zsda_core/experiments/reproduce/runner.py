@@ -86,7 +86,8 @@ class Reproduction:
         table = summarise(study, slots, self.store.get)
         if lacks := self._lacks(study):
             return replace(table, notes=[*table.notes, *lacks])
-        return replace(table, data={name: _describe(self._data[name]) for name in study.data_names})
+        used = (self._data[name] for name in study.data_names)
+        return replace(table, data={data.name: _describe(data) for data in used})
 
 
 def _describe(data: DomainDataset) -> dict[str, int | str]:

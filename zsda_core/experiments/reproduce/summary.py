@@ -99,11 +99,19 @@ def _figures(slots: Sequence[Slot], picks: list[tuple[Trial, Outcome]]) -> pd.Da
 
 def _cells(study: Study, figures: pd.DataFrame) -> list[Cell]:
     cases = dict(list(figures.groupby("case", sort=False)))
-    printed_cases = {case for row in study.printed.values() for case in row} - {MEAN}
     # A mean over fewer cases than the paper's would not be comparable with it.
-    if study.with_mean and len(cases) > 1 and printed_cases <= set(cases) and MEAN not in cases:
+    if (
+        study.with_mean
+        and len(cases) > 1
+        and not _cases_not_run(study, figures)
+        and MEAN not in cases
+    ):
         cases[MEAN] = figures.assign(chosen="")
     return [cell for case, rows in cases.items() for cell in _case_cells(study, str(case), rows)]
+
+
+def _cases_not_run(study: Study, figures: pd.DataFrame) -> set[str]:
+    return {case for row in study.printed.values() for case in row} - {MEAN, *figures["case"]}
 
 
 def _by_seed(figures: pd.DataFrame) -> pd.DataFrame:
@@ -174,7 +182,10 @@ def _findings(study: Study, figures: pd.DataFrame) -> list[str]:
             verdict = "{} is ahead of {}."
         test = "" if p_value is None else f", p = {p_value:.3f}".replace("= 0.000", "< 0.001")
         verdicts.setdefault(verdict, []).append(f"{rival} ({gap:+.2f}{test})")
-    return [verdict.format(study.claim, ", ".join(rivals)) for verdict, rivals in verdicts.items()]
+    found = [verdict.format(study.claim, ", ".join(rivals)) for verdict, rivals in verdicts.items()]
+    if not_run := _cases_not_run(study, figures):
+        found.append(f"That leaves out {len(not_run)} of the paper's cases, which were not run.")
+    return found
 
 
 def _separation(figures: pd.DataFrame) -> list[str]:

@@ -1,0 +1,106 @@
+"""Compare: the stored results beside the papers', and any methods on the current data."""
+
+import streamlit as st
+
+from pages.parts import cache, controls, jobs, live, selection
+from pages.parts.lanes import TRAINING
+from pages.parts.server import ASSETS
+from pages.parts.text import halt, listed, plain
+from zsda_core.experiments.exports import to_csv
+from zsda_core.experiments.reproduce import report
+from zsda_core.experiments.reproduce.catalogue import TITLES
+from zsda_core.experiments.reproduce.comparison import HELD_OUT, iter_comparison, suited_methods
+from zsda_core.experiments.reproduce.results import MEAN, Table, read_results
+from zsda_core.figures import results as figures
+from zsda_core.registry import METHODS
+
+stored_tables = cache.shared(read_results)
+
+
+def show_stored() -> None:
+    stored = {table.id: table for table in stored_tables(ASSETS / "results.json")}
+    experiment_place, table_place = st.columns(2)
+    with experiment_place:
+        names = list(dict.fromkeys(table.experiment for table in stored.values()))
+        name = controls.choice("Experiment", "experiment", names, format_func=TITLES.get)
+    with table_place:
+        titles = {table.id: table.title for table in stored.values() if table.experiment == name}
+        chosen = controls.choice("Data", "table", list(titles), under=name, format_func=titles.get)
+    table = stored[chosen]
+    st.caption(plain(report.caption(table)))
+    if table.chart == "points" and MEAN in table.cases:
+        left, right = st.columns([3, 2])
+        with right:
+            live.chart(figures.by_method(table), "means", "Each method's mean", 330, table.id)
+    else:
+        left = st.container()
+    with left:
+        live.chart(figures.overview(table), "stored", "Results by case", 330, table.id)
+    st.markdown("\n".join(f"- {line}" for line in report.remarks(table, plain)))
+    show_numbers(table)
+
+
+def show_numbers(table: Table) -> None:
+    with st.expander("The numbers"):
+        st.caption("Ours (the paper's). A star marks the best, and any not significantly worse.")
+        st.dataframe(report.text_grid(table, [*table.methods, *table.quoted], "{} ★".format))
+        for line in report.settings_text(table):
+            st.caption(plain(line))
+        if table.command:
+            st.code(table.command, language="bash", wrap_lines=True)
+        csv = to_csv(report.flat_frame([table]))
+        st.download_button(
+            "Download the table", csv, "results.csv", key=table.id, on_click="ignore"
+        )
+
+
+def show_own() -> None:
+    split = selection.pick()
+    if not split.scored:
+        halt("Hold out a domain with labels in the sidebar: there is nothing to score otherwise.")
+    offered = suited_methods(split.data)
+    methods_place, trials_place, epochs_place = st.columns([4, 1, 1])
+    with methods_place:
+        methods = controls.choices(
+            "Methods",
+            "methods",
+            offered,
+            [name for name in ("latent", "baseline", "capls", "slpp") if name in offered],
+            under=offered,
+            format_func=lambda name: METHODS[name].label,
+        )
+    with trials_place:
+        trials = controls.choice("Trials", "trials", [1, 2, 3, 5, 10], 3, help="One seed each.")
+    with epochs_place:
+        epochs = controls.choice("Epochs", "length", [20, 50, 100, 200, 300], 100)
+    if not methods:
+        halt("Choose at least one method.")
+
+    request = (split.data, split.targets, split.sources, methods, trials, epochs)
+    if st.button("Run", type="primary"):
+        st.session_state["comparing"] = cache.key_of(request)
+    st.caption(
+        f"Each method learns from {listed(split.sources)} with its default settings, and is scored "
+        f"on {listed(split.targets)}. CAPLS and SLPP also see those rows, without their labels."
+    )
+    if st.session_state.get("comparing") != cache.key_of(request):
+        return
+    so_far, done = jobs.run("compare", "Comparing", iter_comparison, *request, lane=TRAINING)
+    if so_far is None:
+        return
+    st.caption(f"{'Done' if done else 'So far'}: {so_far.done} of {so_far.total} fits.")
+    for table in so_far.tables:
+        st.markdown(f"**{table.title}.** {plain(' '.join([report.caption(table), *table.notes]))}")
+        one_case = table.cases == [HELD_OUT]
+        figure = figures.by_method(table, HELD_OUT) if one_case else figures.by_case(table)
+        live.chart(figure, table.id.replace("/", "-"), "Each method's score", 280)
+        show_numbers(table)
+
+
+st.title("Compare")
+tab, place = controls.tabs("view", ["The papers' experiments", "Run your own"])
+with place:
+    if tab == "Run your own":
+        show_own()
+    else:
+        show_stored()

@@ -1,0 +1,29 @@
+import pandas as pd
+import pytest
+
+from pages.parts.server import ASSETS
+from zsda_core.experiments.reproduce.results import read_results
+
+
+def test_stored_results_show_ours_beside_the_papers(visit):
+    table = read_results(ASSETS / "results.json")[0]
+    mean = table.cell("Mean", table.methods[0])
+    visitor = visit("compare")
+    ours, papers = list(visitor.traces("means").values())[:2]
+    assert (ours["x"], papers["x"]) == ([mean.mean], [mean.paper])
+    assert visitor.chart("stored").locator(".errorbar path").count() >= len(table.cells)
+
+    visitor.choose("experiment", "CAPLS, Table II")
+    assert "MEDA (quoted)" in visitor.chart("means").inner_text()
+    assert "newer weights" in visitor.text
+
+
+def test_a_visitor_runs_a_comparison_and_downloads_it(visit):
+    visitor = visit("compare?data=turning-moons&trials=2&length=20")
+    visitor.press("Run your own", role="tab").press("Run")
+    assert "Done: 6 of 6 fits" in visitor.text
+    drawn = [trace["x"][0] for trace in visitor.traces("compare-held-out").values()]
+    visitor.page.get_by_text("The numbers").click()
+    saved = pd.read_csv(visitor.download("Download the table"))
+    assert saved["method"].tolist()[:2] == ["Latent domain vectors", "Baseline"]
+    assert saved["mean"].tolist() == pytest.approx(drawn)
