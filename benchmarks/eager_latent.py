@@ -48,6 +48,10 @@ class EagerModel(nn.Module):
         return (self.h(X) * heads[:, :, 0].index_select(0, domain)).sum(1), kl
 
 
+def shuffle_each(rows: torch.Tensor) -> torch.Tensor:
+    return rows.gather(1, torch.rand(rows.shape).argsort(1))
+
+
 def train(model, batches, loss, validation_error, n_epochs: int) -> float:
     """The least validation error after epoch 15, whose weights the model is left with."""
     optimiser = torch.optim.Adam(model.parameters(), lr=0.001, fused=True)
@@ -73,15 +77,14 @@ def classify_equal_domains(
     """Gives the validation accuracy."""
     torch.manual_seed(0)
     by_domain = torch.tensor(np.array([np.flatnonzero(domain == d) for d in np.unique(domain)]))
-    by_domain = by_domain[:, torch.randperm(by_domain.shape[1])]
+    by_domain = shuffle_each(by_domain)
     training, validation = by_domain.tensor_split([by_domain.shape[1] * 4 // 5], dim=1)
     rows, labels = torch.tensor(X, dtype=torch.float32), torch.tensor(y)
     X_validation, y_validation = rows[validation], labels[validation]
     model = EagerModel(X.shape[1], 100, int(y.max()) + 1, depth=1)
 
     def batches():
-        shuffled = training.gather(1, torch.rand(training.shape).argsort(1))
-        return shuffled.split(BATCH // len(training), dim=1)
+        return shuffle_each(training).split(BATCH // len(training), dim=1)
 
     def loss(batch):
         batch_rows = rows.index_select(0, batch.flatten()).view(*batch.shape, -1)

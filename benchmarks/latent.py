@@ -8,8 +8,9 @@ import torch
 
 from benchmarks import eager_latent
 from benchmarks.measure import DATA, Row, best_time, peak_memory
-from zsda_core import DomainDataset, LatentDomainClassifier, LatentDomainRegressor, load_dataset
+from zsda_core import DomainDataset, LatentDomainClassifier, LatentDomainRegressor
 from zsda_core.baselines.pooled import BaselineClassifier
+from zsda_core.datasets.downloads import read_download
 
 N_EPOCHS = 300
 
@@ -71,7 +72,7 @@ def adapting_row(model: LatentDomainClassifier, data: DomainDataset) -> Row:
 
 
 def rows() -> Iterator[Row]:
-    digits = load_dataset(DATA / "mnist-r" / "MNIST_6rot.pkl.gz")
+    digits = read_download("mnist-r", DATA / "mnist-r")
     classifier = LatentDomainClassifier(max_epochs=N_EPOCHS, random_state=0)
     X, _, _ = packed = digits.pack(sources=digits.domain_names[1:])
     yield training_row(
@@ -81,7 +82,7 @@ def rows() -> Iterator[Row]:
         packed,
         training_flops(*X.shape, n_hidden=100, n_outputs=10, depth=1),
     )
-    schools = load_dataset(DATA / "school" / "school.mat")
+    schools = read_download("school", DATA / "school")
     X, _, _ = packed = schools.pack(sources=schools.domain_names[:70])
     yield training_row(
         "Latent model, School, 70 source domains, 300 epochs",

@@ -241,8 +241,22 @@ class NetworkEstimator(BaseEstimator, ABC):
 
     def _read(self, X: ArrayLike) -> np.ndarray:
         """New rows, checked and preprocessed."""
-        check_is_fitted(self)
-        return self.preprocessor_.transform(validate_data(self, X, dtype=_FLOATS, reset=False))
+        if not self._is_ready(X):
+            check_is_fitted(self)
+            X = validate_data(self, X, dtype=_FLOATS, reset=False)
+        return self.preprocessor_.transform(np.asarray(X))
+
+    def _is_ready(self, X: Any) -> bool:
+        """Whether scikit-learn's checks, which cost half a forward pass, would pass X as it is."""
+        return (
+            self.__sklearn_is_fitted__()
+            and not hasattr(self, "feature_names_in_")
+            and type(X) is np.ndarray
+            and X.dtype in _FLOATS
+            and X.shape[1:] == (self.n_features_in_,)
+            and len(X) > 0
+            and bool(np.isfinite(X).all())
+        )
 
     def _expectations(self, X: ArrayLike, sample_domain: ArrayLike | None) -> np.ndarray:
         rows = self._read(X)
