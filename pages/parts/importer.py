@@ -70,15 +70,28 @@ def upload_panel() -> None:
     if len(upload.contents) < len(files):
         st.error("Two files have the same name. Remove one, or zip them in a folder per domain.")
         return
-    controls = ReadControls(upload.key)
+    verdict, controls = st.container(), ReadControls(upload.key)
     try:
-        _choose_and_read(upload, controls)
+        summary = _choose(upload, controls)
+        verdict.markdown(summary)
+        if verdict.button("Use these data", type="primary", key="import use"):
+            with verdict:
+                progress = _progress_bar()
+            selection.use_upload(
+                upload.read(loading.load_upload, controls.options, progress=progress)
+            )
+            st.rerun()
     except ValueError as error:
-        place = controls.place_for(getattr(error, "option", None))
-        place.error(f"{_for_page(error)}  \nThe data in use have not changed.")
+        kept = "The data in use have not changed."
+        if place := controls.places.get(getattr(error, "option", None)):
+            place.error(_for_page(error))
+            verdict.warning(f"Something below needs your choice. {kept}")
+        else:
+            verdict.error(f"{_for_page(error)} {kept}")
 
 
-def _choose_and_read(upload: _Upload, controls: ReadControls) -> None:
+def _choose(upload: _Upload, controls: ReadControls) -> str:
+    """Draw the controls that suit the upload, and say what it holds when read that way."""
     options = controls.options
     try:
         kind, _ = upload.once("kind", {}, lambda: upload.read(loading.preview_upload, {}))
@@ -86,6 +99,9 @@ def _choose_and_read(upload: _Upload, controls: ReadControls) -> None:
         if getattr(error, "option", None) is None:
             raise
         kind = "tables"  # one that needs an encoding or the like before it shows anything
+    if kind == "images":
+        controls.images()
+        return "**Images.** Choose their features: a network's are better, and pixels are quicker."
     if kind == "tables":
         controls.file_format()
         _, preview = upload.once(
@@ -97,30 +113,19 @@ def _choose_and_read(upload: _Upload, controls: ReadControls) -> None:
             head = preview.head[[name for name in shown if name in preview.head]]
             st.dataframe(head.astype(str).fillna(""))
             controls.columns(preview.columns, roles)
-    if kind == "images":
-        controls.images()
-    else:
-        controls.values()
-        st.markdown(
-            upload.once(
-                "trial", options, lambda: _summary(upload.read(loading.load_upload, options))
-            )
-        )
-    if st.button("Use these data", type="primary", key="import use"):
-        selection.use_upload(upload.read(loading.load_upload, options, progress=_progress_bar()))
-        st.rerun()
+    controls.values()
+    return upload.once(
+        "trial", options, lambda: _summary(upload.read(loading.load_upload, options))
+    )
 
 
 def _summary(data: DomainDataset) -> str:
-    task = "regression" if data.classes is None else f"classification into {listed(data.classes)}"
-    lines = [
-        f"**{len(data.X):,} rows × {data.X.shape[1]:,} features**, {data.labelled.sum():,} of them "
-        f"labelled, for {task}",
-        f"Domains: {listed(data.domain_names)}",
-        *([f"Features: {listed(data.feature_names, 12)}"] if data.feature_names else []),
-        *map(_for_page, data.notes),
-    ]
-    return "\n".join(f"- {line}" for line in lines)
+    task = "Regression" if data.classes is None else f"Classes: {listed(data.classes) or 'none'}"
+    features = f" Features: {listed(data.feature_names, 12)}." if data.feature_names else ""
+    return (
+        f"**{len(data.X):,} rows ({data.labelled.sum():,} labelled) × {data.X.shape[1]:,} "
+        f"features.** {task}. Domains: {listed(data.domain_names)}.{features}\n"
+    ) + "".join(f"\n- {_for_page(note)}" for note in data.notes)
 
 
 def _for_page(message: object) -> str:

@@ -36,16 +36,15 @@ def feature_models() -> list[str]:
 
 
 class ReadControls:
-    """Draws rows of controls, and gathers in ``options`` what the reader should be told."""
+    """Draws rows of controls, and gathers in ``options`` what the reader should be told.
+
+    ``places`` holds, for each option, the spot just below its control.
+    """
 
     def __init__(self, key: str) -> None:
         self.key = key
         self.options: dict[str, Any] = {}
-        self._places: dict[str | None, DeltaGenerator] = {}
-
-    def place_for(self, option: str | None) -> DeltaGenerator:
-        """Just below the option's control, or else below all that has been drawn."""
-        return self._places.get(option) or st.container()
+        self.places: dict[str | None, DeltaGenerator] = {}
 
     def file_format(self) -> None:
         encoding, decimal, header, sheet = self._row("encoding", "decimal", "header_row", "sheet")
@@ -70,7 +69,7 @@ class ReadControls:
             self._select(place, role, label, choices)
         keep, drop, text = self._row("keep", "drop", "text_columns")
         for place, option, label in (
-            (keep, "keep", "Use as features"),
+            (keep, "keep", "Also use as features"),
             (drop, "drop", "Leave out"),
         ):
             self.options[option] = place.multiselect(
@@ -116,7 +115,7 @@ class ReadControls:
 
     def _row(self, *options: str) -> list[DeltaGenerator]:
         columns = st.columns(len(options), vertical_alignment="bottom")
-        self._places |= dict.fromkeys(options, st.container())
+        self.places |= dict.fromkeys(options, st.container())
         return list(columns)
 
     def _key(self, option: str) -> str:

@@ -17,18 +17,18 @@ from zsda_core.datasets.options import ReadError
 
 @dataclass(frozen=True)
 class InputFile:
-    """``path`` is only a name, relative to what the user gave: the bytes come from ``open``."""
+    """``path`` is only a name, relative to what the user gave: the bytes come from ``open``.
+
+    ``on_disk`` is set for a file that the user named by its path, and never for an upload.
+    """
 
     path: PurePosixPath
     open: Callable[[], IO[bytes]]
+    on_disk: Path | None = None
 
     @property
     def suffix(self) -> str:
         return self.path.suffix.lower()
-
-    def read(self) -> bytes:
-        with self.open() as stream:
-            return stream.read()
 
 
 @contextmanager
@@ -49,11 +49,11 @@ def reading(name: object, kind: str) -> Iterator[None]:
 def files_at(path: Path, limits: Limits) -> list[InputFile]:
     """One file, or all the files under a folder."""
     if not path.is_dir():
-        return [InputFile(_tidy(path.name), partial(path.open, "rb"))]
+        return [InputFile(_tidy(path.name), partial(path.open, "rb"), path)]
     files = []
     for found in _walk(path, frozenset()):
         name = _tidy(found.relative_to(path).as_posix())
-        files.append(InputFile(name, partial(found.open, "rb")))
+        files.append(InputFile(name, partial(found.open, "rb"), found))
         limits.check("files", len(files), path.name)
     return _in_order(files)
 

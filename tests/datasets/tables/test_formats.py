@@ -10,9 +10,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from zsda_core.datasets.limits import LimitError
+from zsda_core import load_dataset
+from zsda_core.datasets.limits import LimitError, Limits
 from zsda_core.datasets.loading import load_upload, preview_upload
-from zsda_core.datasets.tables import formats
 
 HEADER = "id,site,label,height,weight\n"
 BODY = "01,north,NA,1.5,1200.25\n02,north,007,-2.25,30\n03,south,NA,1.75,2500.5\n04,south,é,2,40\n"
@@ -61,6 +61,7 @@ TEXTS = {
     "separate accent": CSV.replace("é", "e\u0301"),
     "title": "Heights, 2024\n\n" + CSV,
     "padded title": "Heights,,,,\nSource,lab,,,\n,,,,\n" + CSV,
+    "title of two lines": '"Heights\nof 2024",,,,\n' + CSV,
     "separator line": "sep=;\n" + GERMAN,
     "code fence": f"```csv\n{CSV}```\n",
     "two header rows": "About,About,About,Size,Size\n" + CSV,
@@ -75,8 +76,27 @@ TEXTS = {
 
 
 @pytest.mark.parametrize("form", TEXTS)
-def test_forms_of_text(read_csv, form):
+def test_forms_of_text_uploaded_and_on_disk(read_csv, tmp_path, form):
     assert_is_the_table(read_csv(TEXTS[form]))
+    (tmp_path / "t.csv").write_bytes(TEXTS[form].encode())
+    assert_is_the_table(load_dataset(tmp_path / "t.csv"))
+
+
+@pytest.mark.filterwarnings("ignore::pandas.errors.DtypeWarning")
+def test_a_file_large_enough_for_several_cores_reads_as_its_upload_does(tmp_path):
+    filler = ",".join(["0.123456789"] * 300)
+    rows = [f"{i:05},{'NA' if i % 2 else '007'},{i / 7},{filler}" for i in range(4500)]
+    rows[4000:4000] = ["", f"late,NA,about 3,{filler}"]
+    header = "id,label,p," + ",".join(f"q{i}" for i in range(300))
+    (path := tmp_path / "t.csv").write_text("\n".join(["A title", header, *rows]))
+    with pytest.raises(ValueError, match="row 4004, column 'p' holds 'about 3'"):
+        load_dataset(path)
+    on_disk = load_dataset(path, missing="drop-rows")
+    uploaded = load_upload({"t.csv": path.read_bytes()}, missing="drop-rows")
+    assert on_disk.fingerprint == uploaded.fingerprint
+    assert (on_disk.classes.tolist(), on_disk.row_ids[-1]) == (["007", "NA"], "04499")
+    with pytest.raises(LimitError, match="has 10,302 cells"):
+        load_dataset(path, limits=Limits(cells=10_000))
 
 
 BOOKS = {
@@ -166,22 +186,23 @@ def test_what_cannot_be_read_is_explained(read_csv, text, options, message):
         read_csv(text, **options)
 
 
-@pytest.mark.parametrize("surplus", [",9", ",9,9", ",,9"])
-@pytest.mark.parametrize("row", [81, 82, 83])
-def test_a_row_with_surplus_cells_is_caught_wherever_a_chunk_ends(
-    read_csv, monkeypatch, row, surplus
-):
-    monkeypatch.setattr(formats, "_CHUNK_CELLS", 80 * 18)
-    lines = ["p,label", *["0.5,a"] * 99]
+WIDE = 2048  # pandas reads a table of this width in blocks of 256 rows
+
+
+@pytest.mark.parametrize("surplus", [",9", ",9,9"])
+@pytest.mark.parametrize("row", [100, 258])
+def test_a_row_with_surplus_cells_is_caught_even_at_the_start_of_a_block(read_csv, row, surplus):
+    lines = [",".join(f"p{i}" for i in range(WIDE)), *[",".join("1" * WIDE)] * 260]
     lines[row - 1] += surplus
     with pytest.raises(ValueError, match=f"row {row}, has more cells"):
         read_csv("\n".join(lines))
 
 
-def test_chunks_of_different_types_join(read_csv, monkeypatch):
-    monkeypatch.setattr(formats, "_CHUNK_CELLS", 80 * 18)
-    data = read_csv("p;label\n" + "1,5;1\n" * 90 + "1.000,5;NA\n")
-    assert data.X.ravel().tolist() == [1.5] * 90 + [1000.5]
+@pytest.mark.filterwarnings("ignore::pandas.errors.DtypeWarning")
+def test_blocks_of_different_types_join(read_csv):
+    header, rest = "".join(f"p{i};" for i in range(WIDE)), "0;" * (WIDE - 1)
+    data = read_csv(f"{header}label\n" + f"1,5;{rest}1\n" * 260 + f"1.000,5;{rest}NA\n")
+    assert data.X[:, 0].tolist() == [1.5] * 260 + [1000.5]
     assert data.classes.tolist() == ["1", "NA"]
 
 

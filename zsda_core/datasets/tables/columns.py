@@ -3,16 +3,21 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from zsda_core.datasets.labels import fold
 from zsda_core.datasets.options import ReadError, ReadOptions, listing
 
 # In order of preference. Each may be followed by "id" or "name", or be a plural.
-_USUAL = {
+_WORDS = {
     "label_column": "label class target y outcome response category diagnosis",
     "domain_column": "domain site source dataset hospital school centre center device batch "
     "environment location",
     "group_column": "group patient subject participant person user",
+}
+_USUAL = {
+    role: {word + plural: rank for rank, word in enumerate(words.split()) for plural in ("", "s")}
+    for role, words in _WORDS.items()
 }
 _ID = re.compile(
     r"(.* )?(id|uuid|guid|name|file|filename|path|filepath|url)|id .*"
@@ -32,6 +37,7 @@ class Roles:
     id_column: str | None
 
 
+@lru_cache(maxsize=2**15)
 def _words(name: str) -> str:
     """One form for PatientID and patient_id: patient id."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
@@ -40,8 +46,7 @@ def _words(name: str) -> str:
 
 def _rank(name: str, role: str) -> int | None:
     stem = re.sub(r"^(sample|class) (?=domain|label)| (id|name)$", "", _words(name))
-    usual = _USUAL[role].split()
-    return next((i for i, word in enumerate(usual) if stem in (word, f"{word}s")), None)
+    return _USUAL[role].get(stem)
 
 
 def is_id(name: str) -> bool:

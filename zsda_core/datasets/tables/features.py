@@ -113,11 +113,7 @@ class FeatureChooser:
             return _IDS
         if not self._set_aside(name, numbers):
             self.features.append(Feature(name, numbers))
-            if (
-                _SERIAL_DATES[0] < numbers.min()
-                and numbers.max() < _SERIAL_DATES[1]
-                and not (numbers % 1).any()
-            ):
+            if _may_be_dates(numbers):
                 self.notes.append(
                     f"{name} is a feature, but may hold a spreadsheet's dates (--drop)."
                 )
@@ -144,10 +140,20 @@ class FeatureChooser:
         """Make an attribute of a column that only varies between domains."""
         firsts = values[self.first_rows]
         telling = len(values) >= 2 * len(firsts) and (firsts != firsts[0]).any()
-        if name in self.keep or not telling or (values != firsts[self.codes]).any():
+        if name in self.keep or not telling:
             return False
+        for rows in (slice(100), slice(None)):  # the first rows rule out nearly every column
+            if (values[rows] != firsts[self.codes[rows]]).any():
+                return False
         self.attributes[name] = dict(zip(self.domains.tolist(), firsts.tolist(), strict=True))
         return True
+
+
+def _may_be_dates(numbers: np.ndarray) -> bool:
+    first, last = _SERIAL_DATES
+    return first < numbers[0] and bool(
+        ((first < numbers) & (numbers < last) & (numbers % 1 == 0)).all()
+    )
 
 
 def _counts_rows(numbers: np.ndarray) -> bool:

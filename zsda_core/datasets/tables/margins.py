@@ -32,7 +32,7 @@ class Header:
 def find_header(sample: list[Row], options: ReadOptions, name: str, notes: list[str]) -> Header:
     """From the first rows of a file, as text."""
     width = max(map(len, sample), default=0)
-    rows = [[tidy(cell) for cell in row] + [""] * (width - len(row)) for row in sample]
+    rows = [[cell.strip() for cell in row] + [""] * (width - len(row)) for row in sample]
     if not any(map(any, rows)):
         raise ReadError(f"{name} is empty.")
     body = _Body(rows)
@@ -62,7 +62,7 @@ class _Body:
     def __init__(self, rows: list[Row]) -> None:
         self.rows = rows
         filled = [row for row in rows if any(row)]
-        self.late = filled[len(filled) // 2 :][-10:]
+        self.late = filled[len(filled) // 2 :][-6:]
         self.used, self.numeric = self._mostly(bool), self._mostly(is_number)
 
     def _mostly(self, test: Callable[[str], bool]) -> set[int]:
@@ -122,7 +122,7 @@ def too_long(name: str, row: int) -> ReadError:
 
 
 def _names(header: Row, name: str) -> list[str]:
-    names = [cell or f"unnamed {i + 1}" for i, cell in enumerate(header)]
+    names = [tidy(cell) or f"unnamed {i + 1}" for i, cell in enumerate(header)]
     twice, count = Counter(names).most_common(1)[0]
     if count > 1:
         raise ReadError(

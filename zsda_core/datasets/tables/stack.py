@@ -7,7 +7,7 @@ import pandas as pd
 
 from zsda_core.datasets.labels import fold
 from zsda_core.datasets.tables.cells import as_numbers, cell_text
-from zsda_core.datasets.tables.formats import Table
+from zsda_core.datasets.tables.table import Table
 
 
 class Stack:
