@@ -116,6 +116,7 @@ class Chart {
       clickanywhere: Boolean(data.point),
       modebar: { bgcolor: "transparent", color: "#8a8f99", activecolor: theme.color },
     });
+    if (data.select) picture.layout.dragmode ??= "lasso";
     picture.layout.font.family = theme.fontFamily;
     const first = !plot.on;
     const drawn = this.Plotly.react(plot, picture.data, picture.layout, (this.config ??= this.makeConfig()));
@@ -154,8 +155,12 @@ class Chart {
       if (this.data.point) this.send("point", [event.xvals[0], event.yvals[0]]);
       else if (this.data.select) this.send("rows", rowsOf(event));
     });
-    this.plot.on("plotly_selected", (event) => event && this.send("rows", rowsOf(event)));
-    this.plot.on("plotly_deselect", () => this.send("rows", []));
+    this.plot.on("plotly_selected", (event) => {
+      if (!event?.lassoPoints) return;
+      this.send("rows", rowsOf(event));
+      // The figure marks the chosen rows itself. A lasso left standing would choose again as they move.
+      setTimeout(() => this.Plotly.update(this.plot, { selectedpoints: null }, { selections: [] }));
+    });
     this.plot.on("plotly_hover", (event) => this.showImage(rowsOf(event)[0], event.event));
     this.plot.on("plotly_unhover", () => (this.picture.hidden = true));
   }
