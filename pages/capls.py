@@ -4,7 +4,6 @@ import streamlit as st
 
 from pages.parts import controls, selection
 from pages.parts.subspace import branches, common, inspector, linked, stepping, takeaway
-from pages.parts.text import PageEndError
 from zsda_core.experiments.exports import history_table, predictions_table
 from zsda_core.experiments.warning import capls_warning
 from zsda_core.figures.steps import COLOURINGS, SCORED_COLOURINGS
@@ -41,12 +40,10 @@ with st.container():
     trunk, trunk_done = stepping.run(split, method, **params)
     plans = branches.planned(split, trunk)
     followed = branches.followed(split, plans)
-    run, done, branched = trunk, trunk_done, trunk_done and followed in plans
+    branch, done, branched = None, trunk_done, trunk_done and followed in plans
     if branched:
         branch, done = branches.run(split, trunk, followed, plans[followed])
-        if branch is None:
-            raise PageEndError
-        run = branch
+run = branch or trunk
 stepping.scores(run)
 controls_row = st.container()
 picture, beside = st.columns(2)
@@ -85,7 +82,7 @@ with body:
     elif tab == "Rows":
         inspector.panel(split, run, done)
     elif tab == "What if" and trunk_done:
-        branches.panel(split, trunk, plans, {followed: run} if branched else {})
+        branches.panel(split, trunk, plans, {followed: branch} if branched else {})
     elif tab == "Take away" and done:
         model = run.model
         tables = {

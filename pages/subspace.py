@@ -19,12 +19,15 @@ st.caption(
     "SLPP (supervised locality preserving projection) learns, from the source labels alone, a few "
     "directions along which the rows of each class lie close together. Does the target follow?"
 )
-with st.container(horizontal=True, gap="medium"):
-    d = common.dimension(data, width=190)
+with st.container(horizontal=True):
+    d = common.dimension(data, width=180)
     colouring = controls.segments("Colour by", "paint", ["class", "domain"])
+    shown = controls.segments("Show", "shown", ["all", "sources"]) if split.targets else "sources"
     flattening = flat.choose(min(d, data.X.shape[1]), seed)
 
-pictured = before_after.run(split, flattening, n_components=d, preprocessing=preprocessing)
+pictured = before_after.run(
+    split, flattening, shown == "all", n_components=d, preprocessing=preprocessing
+)
 model = pictured.fit.model
 before_after.show(split, pictured, colouring == "domain")
 common.caveats(split, model)

@@ -47,6 +47,7 @@ with beside:
         [str(label) for label in random_known_classes(data, seed=seed)],
         under=(data, seed),
         placeholder="None: every class is unseen",
+        wrap=True,
         help="Half of each target class is kept for the test. The other half is shown, with its "
         "labels, for the known classes only. Another seed, under Advanced, draws other classes.",
     )

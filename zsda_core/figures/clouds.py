@@ -111,7 +111,7 @@ def mean_points(data: DomainDataset, classes: np.ndarray, **marker: Any) -> Trac
 
 
 def source_key() -> Trace:
-    return style.key_entry("source", symbol=SQUARE, size=7, opacity=0.5)
+    return style.key_entry("sources", symbol=SQUARE, size=7, opacity=0.5)
 
 
 def mean_key() -> Trace:
@@ -143,4 +143,5 @@ def cloud_figure(
         for values, title in zip(everything.T, titles or [None, None], strict=True)
     )
     key = {"itemclick": False, "itemdoubleclick": False, "font": {"size": 11}}
+    key["bgcolor"] = "rgba(0,0,0,0)"
     return style.figure(traces, x, y, **{f"legend_{k}": v for k, v in key.items()}, **layout)

@@ -33,7 +33,7 @@ def rows_and_means(
         clouds.row_points("target", data, drawn.target, **paint(data, drawn.target)) | at(target),
         clouds.mean_points(data, classes, **plain_means) | at(view.means),
         clouds.source_key(),
-        *[style.key_entry("target")] * bool(len(target)),
+        *[style.key_entry("target rows")] * bool(len(target)),
         clouds.mean_key(),
         *(clouds.domain_key(data, drawn.rows) if by_domain else []),
     ]

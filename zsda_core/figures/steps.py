@@ -167,7 +167,7 @@ def row_histories(data: DomainDataset, run: Recording, rows: np.ndarray) -> go.F
                 "y": _LANE_HEIGHT * (confidence - low) / (high - low) - lane,
                 "mode": "lines+markers+text",
                 "text": np.where(new, [clouds.short(label) for label in labels], ""),
-                "textposition": np.where(steps < len(steps) / 2, "top right", "top left"),
+                "textposition": "top center",
                 "customdata": np.full(len(steps), row),
                 "hovertext": [
                     f"step {step}: {text(label)}, confidence {value:.4f}"

@@ -70,7 +70,7 @@ def class_accuracies(results: Mapping[str, ZeroShotResult]) -> go.Figure:
             "hovertext": [f"{text(name)} on {names[i]}" for i in places[part]],
             "hovertemplate": hover,
             "width": 0.75,
-            "marker": {"color": colour, "pattern": {"shape": hatch, "solidity": 0.15}},
+            "marker": {"color": colour, "pattern": {"shape": hatch, "fillmode": "overlay"}},
         }
         for kind, part, colour, hatch in (
             ("known", table["known"].to_numpy(), style.OURS, ""),

@@ -16,6 +16,8 @@ from zsda_core.experiments.spaces import BeforeAfter, before_and_after, cloud_in
 from zsda_core.experiments.views import Drawn, View, turned_like
 from zsda_core.figures import spaces
 
+_MOST_TARGET_POINTS = 500
+
 
 class Pictured(NamedTuple):
     fit: BeforeAfter
@@ -29,8 +31,11 @@ def _fit(split: Split, params: dict[str, Any]) -> BeforeAfter:
     return before_and_after(split.data, split.targets, split.sources, **params)
 
 
-def _picture(split: Split, params: dict[str, Any], way: flat.Flattening) -> Iterator[Pictured]:
-    fit, drawn = _fit(split, params), drawn_rows(split)
+def _picture(
+    split: Split, params: dict[str, Any], way: flat.Flattening, with_target: bool
+) -> Iterator[Pictured]:
+    target = split.target_rows if with_target else np.arange(0)
+    fit, drawn = _fit(split, params), drawn_rows(split, target, _MOST_TARGET_POINTS)
     X = split.data.X[drawn.rows]
     before = way.without_eigenvectors.view(cloud_in(fit.before, X))
     after = way.view(cloud_in(fit.after, X))
@@ -38,11 +43,15 @@ def _picture(split: Split, params: dict[str, Any], way: flat.Flattening) -> Iter
     yield Pictured(fit, drawn, {"before": before, "after": after}, way)
 
 
-def run(split: Split, flattening: flat.Flattening | None = None, **params: Any) -> Pictured:
+def run(
+    split: Split, flattening: flat.Flattening | None = None, with_target: bool = True, **params: Any
+) -> Pictured:
     """Source-only SLPP and both views. The page ends here until they are in."""
     way, in_order = flattening or flat.Flattening(), dict(sorted(params.items()))
     doing = f"Fitting SLPP and drawing by {way.kind}"
-    pictured, _ = jobs.run("subspace", doing, _picture, split, in_order, way, lane=way.lane)
+    pictured, _ = jobs.run(
+        "subspace", doing, _picture, split, in_order, way, with_target, lane=way.lane
+    )
     if pictured is None:
         raise PageEndError
     return pictured

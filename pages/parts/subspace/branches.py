@@ -64,7 +64,7 @@ def run(split: Split, trunk: Recording, name: str, branch: Branch) -> tuple[Reco
 
 
 def panel(
-    split: Split, trunk: Recording, plans: dict[str, Branch], running: dict[str, Recording]
+    split: Split, trunk: Recording, plans: dict[str, Branch], running: dict[str, Recording | None]
 ) -> None:
     """Controls and the comparison. ``running`` holds any branch that the page has asked for."""
     left, right = st.columns([2, 3])
@@ -86,13 +86,14 @@ def panel(
             ["all"],
             format_func=NAMES.get,
             placeholder="None",
+            wrap=True,
             help="The paper selects a growing share of each class. Try all rows from the start, "
             "one cut-off for all classes, no target rows at all, or LDA, the classic projection "
             "that separates classes, in place of SLPP.",
         )
     with st.container():
         runs = {
-            name: running.get(name) or run(split, trunk, name, plan)[0]
+            name: running[name] if name in running else run(split, trunk, name, plan)[0]
             for name, plan in plans.items()
         }
     named = {

@@ -18,7 +18,8 @@ from zsda_core.preprocessing import PREPROCESSING
 
 FIRST_DATA = "digit-sources"
 
-_MOST_SOURCE_POINTS, _MOST_TARGET_POINTS = 400, 800
+# Fewer than a still picture may have, since all of them glide at every step.
+_MOST_POINTS, _MOST_TARGET_POINTS = 1200, 800
 _MOST_DIMENSIONS = 256
 _PREPROCESSED = {"none": "not rescaled", "l2": "not rescaled", "standardise": "standardised"}
 
@@ -76,13 +77,10 @@ def source_rows(split: Split) -> np.ndarray:
     return labelled
 
 
-def drawn_rows(split: Split, target_rows: np.ndarray | None = None) -> Drawn:
-    """A sample of the sources, and one of the whole target or of ``target_rows``."""
-    target = split.target_rows if target_rows is None else target_rows
-    room = _MOST_SOURCE_POINTS + max(0, _MOST_TARGET_POINTS - len(target))
-    return Drawn(
-        style.sample_rows(source_rows(split), room), style.sample_rows(target, _MOST_TARGET_POINTS)
-    )
+def drawn_rows(split: Split, target: np.ndarray, most_target: int = _MOST_TARGET_POINTS) -> Drawn:
+    """A sample of the rows ``target``, and as many source rows as that leaves room for."""
+    sample = style.sample_rows(target, most_target)
+    return Drawn(style.sample_rows(source_rows(split), _MOST_POINTS - len(sample)), sample)
 
 
 def note_sampling(split: Split, drawn: Drawn, n_target: int | None = None) -> None:

@@ -9,7 +9,7 @@ from zsda_core.experiments.views import Cloud, View, pair_view, principal_view, 
 
 PCA, PAIR, TSNE = "PCA", "eigenvector pair", "t-SNE"
 
-_CROWDED_BELOW = 0.5
+_CROWDED_BELOW = 0.35
 
 
 class Flattening(NamedTuple):
@@ -61,7 +61,7 @@ def choose(n_eigenvectors: int, seed: int) -> Flattening:
 
 def hides(view: View, width: int) -> str:
     """What this view of ``width`` dimensions hides, as a caption."""
-    kept = f"{view.nearest_kept:.0%} of the rows look nearest to the mean that truly is nearest."
+    kept = f"{view.nearest_kept:.0%} of the rows keep the nearest class mean that they truly have."
     if view.variance_shown is None:
         return f"In t-SNE, the sizes of clusters and the gaps between them mean nothing. {kept}"
     advice = " t-SNE may part the classes better." * (view.nearest_kept < _CROWDED_BELOW)

@@ -173,3 +173,5 @@ def _edit_controls(split: Split, recording: Recording, rows: list[int]) -> None:
         )
         st.button("Correct", on_click=correct)
         st.button("Ban", on_click=apply, args=({}, rows))
+        if picked(split):
+            st.button("Let go", on_click=picker(split), args=([],), type="tertiary")

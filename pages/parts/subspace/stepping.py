@@ -15,7 +15,8 @@ from zsda_core.figures import curves, steps
 
 
 def _record(split: Split, method: str, params: dict[str, Any]) -> Iterator[Recording]:
-    yield from record(method, split.data, split.targets, split.sources, drawn_rows(split), **params)
+    drawn = drawn_rows(split, split.target_rows)
+    yield from record(method, split.data, split.targets, split.sources, drawn, **params)
 
 
 def run(

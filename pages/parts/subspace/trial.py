@@ -96,3 +96,8 @@ def scores(trial: Trial) -> None:
         for name, result in trial.results.items()
     ]
     st.markdown("\n".join(lines))
+    (name, result), (other, baseline) = (list(trial.results.items())[i] for i in (0, -1))
+    if baseline.harmonic_mean > result.harmonic_mean:
+        st.caption(
+            f"On these data, {name} does not beat {other}, which only copies the nearest label."
+        )

@@ -1,0 +1,138 @@
+import numpy as np
+import pytest
+
+from tests.app.odd_data import (
+    ODD,
+    assert_drawn_safely,
+    blobs,
+    new_target_class,
+    trace,
+    unlabelled_target,
+    values,
+)
+from zsda_core import load_dataset
+from zsda_core.experiments.run import evaluate, fit_method
+from zsda_core.figures.style import MAX_POINTS
+
+TABS = ["Accuracy", "Phases", "Confidence", "Flips", "Confusion", "Rows", "What if", "Take away"]
+
+
+def open_tab(capls, tab, **settings):
+    return capls.go("capls", **{"capls-tab": tab}, **settings)
+
+
+def press(capls, label):
+    next(button for button in capls.test.button if button.label == label).click()
+    return capls.run()
+
+
+@pytest.mark.parametrize("method", ["capls", "capls-lda", "capls-sp"])
+def test_the_score_is_the_librarys_on_every_row(page, method):
+    capls, data = page("capls", variant=method, steps="3"), load_dataset("digit-sources")
+    model = fit_method(method, data, "mnist", n_components=16, n_iter=3)
+    baseline = fit_method("slpp", data, "mnist", n_components=16)
+    assert f"**Accuracy {evaluate(model, data, 'mnist').score:.1%}**" in capls.text
+    assert f"**{evaluate(baseline, data, 'mnist').score:.1%}** for source-only SLPP" in capls.text
+    figure = capls.charts["projection"]
+    drawn = sum(len(values(trace(figure, uid)["x"])) for uid in ("source", "target"))
+    assert drawn <= MAX_POINTS
+    assert f"Drawing {drawn:,} of 3,597 rows" in capls.text
+    assert len(figure["frames"]) == len(capls.charts["accuracy"]["frames"]) == 4
+
+
+@pytest.mark.parametrize("make", [*ODD.values(), unlabelled_target], ids=[*ODD, "no labels"])
+def test_every_tab_copes_with_odd_data(page, make):
+    capls = page("capls", make(), steps="2")
+    for tab, shade in zip(
+        TABS, ["domain", "true class", "right or wrong", *[None] * 5], strict=True
+    ):
+        assert_drawn_safely(open_tab(capls, tab, shade=shade or "pseudo-label"))
+        assert capls.settings["capls-tab"] == [tab]
+    assert_drawn_safely(press(open_tab(capls, "Rows"), "Correct"))
+    assert "corrected]" in capls.text
+
+
+@pytest.mark.parametrize(
+    ("settings", "words"),
+    [
+        ({"data": "drifting-curves"}, "these labels are numbers"),
+        ({"data": "digit-sources", "target": ""}, "Choose a held-out domain"),
+    ],
+)
+def test_unsuitable_choices_are_explained(page, settings, words):
+    capls = page("capls", **settings)
+    assert words in capls.text
+    assert not capls.charts
+
+
+def test_no_labels_means_no_score(page):
+    capls = page("capls", unlabelled_target(), steps="2")
+    assert "No target labels to score against" in capls.text
+    names = [curve.get("name") for curve in capls.charts["accuracy"]["data"][1:]]
+    assert names == ["selected", "changed since step 0"]
+
+
+def test_a_class_that_the_source_lacks_is_named_and_scored(page):
+    capls = open_tab(page("capls", new_target_class(), steps="2"), "Confusion")
+    assert "The sources lack the held-out classes b" in capls.text
+    assert capls.test.dataframe[0].value.loc["b"].tolist() == [12, 0, 0]
+
+
+def test_two_features_get_a_word(page):
+    assert "With 2 features, SLPP has little to work with" in page("capls", blobs(width=2)).text
+
+
+def test_the_warning_comes_only_with_restless_labels(page):
+    assert "have changed their pseudo-label" in page("capls").text
+    assert "have changed their pseudo-label" not in page("capls", blobs(width=60)).text
+
+
+def test_preprocessing_reaches_the_fit(page):
+    capls = page("capls", blobs(), steps="2")
+    assert "not rescaled" in capls.text
+    assert "columns are standardised" in capls.go("capls", preprocessing="standardise").text
+
+
+def test_edits_branch_at_the_current_step_and_stay_out_of_the_link(page):
+    capls = open_tab(page("capls", blobs(), steps="4"), "Rows", step="2", rows="40.41")
+    press(capls, "Correct")
+    press(open_tab(capls, "Rows", rows="41.50"), "Ban")
+    assert "Branch after step 2, with 1 corrected and 2 banned" in capls.text
+    assert (capls.settings["corrections"], capls.settings["banned"]) == (["40=b"], ["41", "50"])
+    assert not {"corrections", "banned"} & set(capls.test.session_state["state"].linked)
+    assert "Branch after step 2" not in press(capls, "Undo all edits").text
+
+
+def test_a_branch_from_the_last_step_adds_one(page):
+    capls = open_tab(page("capls", blobs(), steps="2"), "What if", branch="2", follow="all")
+    assert len(capls.charts["projection"]["frames"]) == 4
+    assert len(capls.charts["comparison"]["frames"]) == 4
+
+
+def test_each_rule_gets_a_curve_from_the_branch_on(page):
+    capls = open_tab(
+        page("capls", steps="3"), "What if", branch="1", rules=["all", "global", "none", "lda"]
+    )
+    trunk, *curves = (values(curve["y"]) for curve in capls.charts["comparison"]["data"][1:])
+    assert [curve[0] for curve in curves] == [trunk[1]] * 4
+    assert len({curve[1] for curve in [trunk[1:], *curves]}) == 5
+    np.testing.assert_allclose(curves[2][1:], trunk[0])
+
+
+@pytest.mark.parametrize(
+    "bad",
+    [
+        {"rows": "3"},
+        {"rows": "x"},
+        {"corrections": "40=z"},
+        {"corrections": "40"},
+        {"banned": "999"},
+        {"step": "9"},
+        {"rules": "x"},
+    ],
+    ids=str,
+)
+def test_a_bad_value_falls_back_and_says_so(page, bad):
+    capls = page("capls", blobs(), steps="2", **bad)
+    assert f"is not a value for **{next(iter(bad))}**" in capls.text
+    assert "projection" in capls.charts

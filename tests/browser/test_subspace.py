@@ -1,0 +1,30 @@
+import numpy as np
+
+
+def test_each_control_changes_what_is_drawn(visit):
+    visitor = visit("subspace")
+    left, right = (visitor.chart(side).bounding_box() for side in ("before", "after"))
+    assert left["y"] == right["y"] <= 768 - right["height"]
+    before, after = (visitor.traces(side) for side in ("before", "after"))
+    assert before["target"]["customdata"] == after["target"]["customdata"]
+    assert before["target"]["x"] != after["target"]["x"]
+    assert after["means"]["text"] == list("0123456789")
+    assert len(set(after["target"]["color"])) == 10
+    assert visitor.traces("directions")[1]["text"] == [str(number) for number in range(1, 17)]
+
+    visitor.press("domain", "radio")
+    assert len(set(visitor.traces("after")["target"]["color"])) == 1
+
+    eigenvalues = visitor.traces("spectrum")["eigenvalues"]["y"]
+    visitor.slide("d", "ArrowLeft")
+    np.testing.assert_allclose(visitor.traces("spectrum")["eigenvalues"]["y"], eigenvalues[:15])
+    assert "variance in 15 dimensions" in visitor.text
+
+    visitor.press("eigenvector pair", "radio")
+    assert "eigenvector 3" in visitor.chart("after").text_content()
+    assert visitor.chart("after").bounding_box()["y"] == right["y"]
+    assert visitor.traces("before")["target"]["x"] == before["target"]["x"]
+
+    visitor.press("sources", "radio")
+    assert visitor.chart("after").locator(".scatterlayer .point").count() == 1200 + 10
+    assert not visitor.traces("after")["target"].get("x")
