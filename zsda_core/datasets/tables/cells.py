@@ -80,8 +80,13 @@ def as_numbers(cells: pd.Series, decimal: DecimalMark) -> np.ndarray:
     """Floats, with NaN for whatever is not a number."""
     if pd.api.types.is_numeric_dtype(cells):
         return cells.to_numpy(dtype=np.float64, na_value=np.nan)
-    codes, values = pd.factorize(cells)
-    return np.array([*(_number(value, decimal) for value in values), math.nan])[codes]
+    numbers = np.full(len(cells), np.nan)
+    if decimal == "." and (cells.dtype == object or cells.dtype == "str"):
+        numbers[:] = pd.to_numeric(cells, errors="coerce")
+    rest = np.isnan(numbers)
+    codes, values = pd.factorize(cells[rest])
+    numbers[rest] = np.array([*(_number(value, decimal) for value in values), math.nan])[codes]
+    return numbers
 
 
 def cell_text(cell: Any) -> str:

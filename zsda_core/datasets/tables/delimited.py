@@ -19,7 +19,7 @@ from zsda_core.datasets.tables.margins import SAMPLE_ROWS, find_header, too_long
 from zsda_core.datasets.tables.table import Table, check_size, filled_rows, settle_decimal
 
 _SEPARATORS = "\t;|,"  # a tie goes to the earlier: commas occur inside cells, the others seldom
-_USUAL_GAPS = ["", "NA", "N/A", "NaN", "nan", "null", "NULL"]  # others cost more, being text
+_USUAL_GAPS = ["", "NA", "N/A", "NaN", "nan", "null", "NULL"]
 
 # A column of numbers and text is expected here: each cell is judged later.
 warnings.filterwarnings("ignore", category=pd.errors.DtypeWarning, module=__name__)
@@ -60,6 +60,9 @@ def _read(text: io.TextIOWrapper, table: Table, options: ReadOptions, head_only:
     text.seek(0)
     verbatim = [i for i, name in enumerate(header.names) if may_have_role(name, options)]
     positions = range(width + 1)  # one to spare: surplus cells can vanish at the start of a block
+    # Words for a gap are understood later in any case. Here they save time only if they are common.
+    gaps = dict.fromkeys(positions, _USUAL_GAPS) | {i: [""] for i in verbatim}
+    has_gaps = any(not set(row).isdisjoint(_USUAL_GAPS) for row in sample)
     try:
         frame = pd.read_csv(
             whole or text,
@@ -72,7 +75,7 @@ def _read(text: io.TextIOWrapper, table: Table, options: ReadOptions, head_only:
             names=positions,
             index_col=False,
             converters=dict.fromkeys(verbatim, lambda cell: cell if cell.strip() else None),
-            na_values=dict.fromkeys(positions, _USUAL_GAPS) | {i: [""] for i in verbatim},
+            na_values=gaps if has_gaps else [""],
             keep_default_na=False,
             skipinitialspace=any(f"{separator} " in line for line in lines),
             skip_blank_lines=False,

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import astuple, dataclass
 
 import numpy as np
@@ -165,11 +164,7 @@ def _groups(
 def _matrix(features: list[Feature]) -> np.ndarray:
     """Filled a block at a time: a single column of a row-major array is slow to write."""
     X = np.empty((len(features[0].values), len(features)))
-
-    def fill(start: int) -> None:
+    for start in range(0, len(features), _BLOCK_COLUMNS):
         block = features[start : start + _BLOCK_COLUMNS]
         X[:, start : start + len(block)] = np.stack([feature.numbers() for feature in block]).T
-
-    with ThreadPoolExecutor(2) as threads:
-        list(threads.map(fill, range(0, len(features), _BLOCK_COLUMNS)))
     return X

@@ -1,0 +1,95 @@
+"""The upload and download panels, without a browser."""
+
+import io
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from pages.parts import importer, read_controls
+from zsda_core.datasets.catalogue import DOWNLOADS
+
+TABLE = b"p,q,kind,site\n1.5,5,0,a\n2.5,-999,1,a\n3.5,7,0,b\n4.5,8,1,b\n"
+
+
+def offer(page, **files):
+    opened = page("data", **{"data-tab": "Bring your own", "data": "turning-moons"})
+    contents = [(name.replace("_", "."), content, "") for name, content in files.items()]
+    opened.test.file_uploader(key="import files").set_value(contents)
+    return opened.run()
+
+
+def control(opened, label):
+    test = opened.test
+    return next(item for item in (*test.selectbox, *test.text_input) if item.label == label)
+
+
+def choose(opened, label, option):
+    box = control(opened, label)
+    box.set_value(box.options.index(option))
+    return opened.run()
+
+
+def use(opened):
+    opened.test.button(key="import use").click()
+    return opened.run().visitor.uploads["data"]
+
+
+def test_guesses_are_shown_and_can_be_changed(page):
+    opened = offer(page, t_csv=TABLE)
+    assert control(opened, "Domain column").options[0] == "site"
+    assert "0 labelled" in opened.text and "999 looks like" in opened.text
+    choose(opened, "Label column", "kind")
+    choose(opened, "Task", "Regression")
+    control(opened, "Numbers that mean “missing”").set_value("-999")
+    choose(opened, "Missing cells", "Fill with the domain's median")
+    assert "data" not in opened.visitor.uploads
+    data = use(opened)
+    assert (data.task, data.y.tolist(), data.X[1, 1]) == ("regression", [0, 1, 0, 1], 5)
+    assert data.origin["label_column"] == "kind"
+
+
+def test_a_choice_that_cannot_work_is_an_error_and_nothing_to_use(page):
+    opened = choose(offer(page, t_csv=TABLE), "Label column", "site")
+    assert "two roles" in opened.test.error[0].value
+    assert "import use" not in [button.key for button in opened.test.button]
+
+
+def test_arrays_a_file_per_domain(page):
+    content = io.BytesIO()
+    np.savez(content, X=np.eye(2), y=[1, 2])
+    data = use(offer(page, lab_npz=content.getvalue(), field_npz=content.getvalue()))
+    assert data.domain_names == ["field", "lab"]
+
+
+def test_a_public_server_neither_downloads_nor_embeds(page, monkeypatch):
+    content = io.BytesIO()
+    Image.new("L", (4, 4)).save(content, "PNG")
+    opened = offer(page, a_png=content.getvalue())
+    for module in (importer, read_controls):
+        monkeypatch.setattr(module, "PUBLIC", True)
+    assert control(opened.run(), "Features").options == ["pixels"]
+    opened.go("data", **{"data-tab": "The papers' data sets"})
+    assert "downloads nothing" in opened.text
+    assert "download start" not in [button.key for button in opened.test.button]
+
+
+@pytest.fixture
+def offline(tmp_path, monkeypatch):
+    """School's address becomes one that no connection can be made to."""
+    monkeypatch.setenv("ZSDA_CACHE", str(tmp_path))
+    school = DOWNLOADS["school"]
+    files = (replace(school.files[0], url="nowhere:school.mat"),)
+    monkeypatch.setitem(DOWNLOADS, "school", replace(school, files=files))
+    return tmp_path / "downloads" / "school" / "school.mat"
+
+
+def test_the_download_button_without_a_network(page, offline, test_data):
+    opened = page("data", **{"data-tab": "The papers' data sets", "data": "turning-moons"})
+    opened.test.selectbox(key="download name").set_value("school")
+    opened.run().test.button(key="download start").click()
+    assert str(offline) in opened.run().test.error[0].value.replace("\\", "")
+    offline.write_bytes((test_data / "school" / "school.mat").read_bytes())
+    opened.test.button(key="download start").click()
+    assert "15,362 rows" in opened.run().text and opened.settings["data"] == ["school"]
