@@ -42,28 +42,51 @@ function places(plot) {
       trace.querySelectorAll(selector).forEach((node, i) => {
         found.set(`${uid} ${selector} ${node.__data__?.i ?? i}`, { node, ...style(node) });
       });
-    note(".point", (node) => ({ at: node.getAttribute("transform")?.match(/[-\d.e]+/g) }));
+    note(".point", (node) => ({ at: node.getAttribute("transform")?.match(/-?\d[-\d.e]*/g) }));
     note("text", (node) => ({ at: [node.getAttribute("x"), node.getAttribute("y")], shift: true }));
     note(".js-line, .js-fill", (node) => ({ path: node.getAttribute("d") }));
   }
   return found;
 }
 
+// Returns a function that ends the glide at once.
 function glide(before, after) {
-  if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
+  const points = [];
   const timing = { duration: GLIDE_MS, easing: "ease-in-out" };
-  const move = (x, y) => `translate(${x}px,${y}px)`;
   for (const [id, { node, at, shift, path }] of after) {
     const old = before.get(id);
     if (path && old?.path && path !== old.path) {
       node.animate({ d: [`path("${old.path}")`, `path("${path}")`] }, timing);
     } else if (at && old?.at && String(at) !== String(old.at)) {
-      const transform = shift
-        ? [move(old.at[0] - at[0], old.at[1] - at[1]), move(0, 0)]
-        : [move(...old.at), move(...at)];
-      node.animate({ transform }, timing);
+      const [dx, dy] = [old.at[0] - at[0], old.at[1] - at[1]];
+      if (shift) node.animate({ transform: [`translate(${dx}px,${dy}px)`, "none"] }, timing);
+      else points.push({ node, x: Number(at[0]), y: Number(at[1]), dx, dy });
     }
   }
+  return slide(points);
+}
+
+// One loop moves all the points, so that a step taken in mid-glide starts from where they are.
+function slide(points) {
+  let start, request;
+  const place = (left) =>
+    points.forEach(({ node, x, y, dx, dy }) =>
+      node.setAttribute("transform", `translate(${x + dx * left},${y + dy * left})`),
+    );
+  const land = () => {
+    cancelAnimationFrame(request);
+    place(0);
+    points = [];
+  };
+  const tick = (now) => {
+    const done = (now - (start ??= now)) / GLIDE_MS;
+    if (done >= 1) return land();
+    place((1 + Math.cos(Math.PI * done)) / 2);
+    request = requestAnimationFrame(tick);
+  };
+  place(1);
+  if (points.length) request = requestAnimationFrame(tick);
+  return land;
 }
 
 class Chart {
@@ -105,7 +128,9 @@ class Chart {
     const index = Math.min(positions[data.player] ?? Infinity, frames.length - 1);
     const size = [root.clientWidth, data.height];
     if (!changed && index === this.index && String(size) === String(this.size)) return;
-    const before = String(size) === String(this.size) ? places(plot) : new Map();
+    const still = String(size) !== String(this.size) || matchMedia("(prefers-reduced-motion: reduce)").matches;
+    const before = still ? new Map() : places(plot);
+    this.land?.();
     [this.index, this.size] = [index, size];
 
     const picture = atFrame(this.figure, frames[index]);
@@ -122,7 +147,8 @@ class Chart {
     const drawn = this.Plotly.react(plot, picture.data, picture.layout, (this.config ??= this.makeConfig()));
     if (first) this.listen();
     await drawn;
-    glide(before, places(plot));
+    this.land?.();
+    this.land = still ? null : glide(before, places(plot));
     root.dataset.frame = index;
     root.dataset.draws = Number(root.dataset.draws ?? 0) + 1;
   }
@@ -161,6 +187,7 @@ class Chart {
       // The figure marks the chosen rows itself. A lasso left standing would choose again as they move.
       setTimeout(() => this.Plotly.update(this.plot, { selectedpoints: null }, { selections: [] }));
     });
+    this.plot.addEventListener("pointerdown", () => this.land?.(), { capture: true });
     this.plot.on("plotly_hover", (event) => this.showImage(rowsOf(event)[0], event.event));
     this.plot.on("plotly_unhover", () => (this.picture.hidden = true));
   }
