@@ -1,5 +1,6 @@
 import ast
 import json
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -19,6 +20,12 @@ def data():
 @pytest.fixture(scope="module")
 def steps(data):
     return fit_method("capls", data, "mnist", n_components=16).steps_
+
+
+@pytest.fixture
+def visit(visit):
+    """With no gliding, which takes time and has a test of its own."""
+    return partial(visit, reduced_motion="reduce")
 
 
 def caption(visitor):
@@ -72,6 +79,29 @@ def test_the_player_moves_the_charts_with_no_server(visit, data, steps):
     page.wait_for_timeout(900)
     assert caption(visitor) == paused
     assert page.evaluate("document.querySelector('.st-key-projection .plot').kept")
+
+
+def test_points_glide_and_land_where_they_belong(visit):
+    visitor = visit("capls", reduced_motion="no-preference")
+    visitor.page.evaluate(
+        """async () => {
+          const point = document.querySelector('.st-key-projection .scatterlayer .point');
+          const seen = [], note = () => seen.push(point.getAttribute('transform'));
+          new MutationObserver(note).observe(point, { attributeFilter: ['transform'] });
+          document.querySelector('.zsda-player [name=last]').click();
+          const end = performance.now() + 20000;
+          while (new Set(seen).size < 2) {
+            if (performance.now() > end) throw Error('The point jumped.');
+            await new Promise(requestAnimationFrame);
+          }
+        }"""
+    )
+    source = visitor.settle().traces("projection")["source"]
+    box = visitor.chart("projection").locator(".scatterlayer .point").first.bounding_box()
+    centre = [box["x"] + box["width"] / 2, box["y"] + box["height"] / 2]
+    assert centre == pytest.approx(
+        visitor.pixel("projection", source["x"][0], source["y"][0]), abs=1
+    )
 
 
 def test_zoom_survives_a_step_and_the_link_holds_it(visit):
