@@ -41,6 +41,7 @@ def read_arrays(files: Sequence[InputFile], options: ReadOptions) -> DomainDatas
     notes: list[str] = []
     blocks: list[_Block] = []
     for file, domain in zip(files, _without_shared_ending(file_domains(files)), strict=True):
+        options.limits.check("name_length", len(domain), "A file's name")
         with reading(file.path, "features and labels"):
             blocks += _read_blocks(file, domain, options, notes)
         first, last = blocks[0], blocks[-1]
@@ -103,7 +104,8 @@ def _read_blocks(
             )
     if not keys["y"] and options.label_column != "":
         notes.append(f"{file.path} has no labels under {' or '.join(candidates['y'])}.")
-    X, y, domains, groups = (arrays.get(keys[role]) for role in _KEYS)
+    X = arrays[keys["X"]]
+    y, domains, groups = (arrays.get(keys[role]) for role in ("y", "domain", "group"))
     place = str(file.path)
     if X.dtype != object:
         return [

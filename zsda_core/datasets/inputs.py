@@ -49,11 +49,10 @@ def reading(name: object, kind: str) -> Iterator[None]:
 def files_at(path: Path, limits: Limits) -> list[InputFile]:
     """One file, or all the files under a folder."""
     if not path.is_dir():
-        return [InputFile(_tidy(path.name), partial(path.open, "rb"), path)]
+        return [_on_disk(path.name, path)]
     files = []
     for found in _walk(path, frozenset()):
-        name = _tidy(found.relative_to(path).as_posix())
-        files.append(InputFile(name, partial(found.open, "rb"), found))
+        files.append(_on_disk(found.relative_to(path).as_posix(), found))
         limits.check("files", len(files), path.name)
     return _in_order(files)
 
@@ -96,6 +95,10 @@ def file_domains(files: Sequence[InputFile]) -> list[str]:
         if all(names) and len(set(names)) == len(names):
             return names
     return [str(file.path) for file in files]
+
+
+def _on_disk(name: str, path: Path) -> InputFile:
+    return InputFile(_tidy(name), lambda: path.open("rb"), path)
 
 
 def _members(archive: zipfile.ZipFile, folder: str) -> Iterator[InputFile]:

@@ -29,7 +29,10 @@ def settle_spelling(
 ) -> pd.Series:
     """``names`` tidied, and with near-twins such as "Cat" and "cat" treated as the user chose."""
     counts = names.value_counts()
-    options.limits.check("name_length", max(map(len, counts.index), default=0), f"A {what}")
+    longest = max(map(len, counts.index), default=0)
+    options.limits.check("name_length", longest, f"A {what}")
+    # NumPy gives every name four bytes for each character of the longest.
+    options.limits.check("unpacked_bytes", 4 * longest * len(names), f"The column of {what}s")
     spelling = {name: tidy(name) for name in counts.index}
     if len(set(spelling.values())) < len(spelling):
         notes.append(f"Some {what}s differed only in outer spaces or in how accents are stored.")

@@ -66,7 +66,7 @@ def _report(data: DomainDataset, gaps: np.ndarray, locate: Locate) -> str:
 
 
 def _drop_rows(data: DomainDataset, gaps: np.ndarray) -> DomainDataset:
-    rows = ~gaps.any(axis=1)
+    rows = np.asarray(~gaps.any(axis=1))
     if not rows.any():
         raise ReadError(
             "Every row lacks a cell. Choose drop-columns or fill (--missing).", "missing"

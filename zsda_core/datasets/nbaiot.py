@@ -49,7 +49,7 @@ def read_nbaiot(files: Sequence[InputFile], options: ReadOptions) -> DomainDatas
     """As many normal as malicious rows of each device, drawn from the start of each file."""
     rng = np.random.default_rng(options.seed)
     notes = [f"Drew rows at random from the first {_FIRST_ROWS:,} of each file (--seed)."]
-    samples = {}
+    samples: dict[tuple[str, ...], pd.DataFrame] = {}
     traffic = find_traffic(files)
     for done, (device, kinds) in enumerate(traffic.items(), 1):
         if _NORMAL in kinds and len(kinds) > 1:

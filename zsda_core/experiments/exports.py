@@ -33,7 +33,7 @@ def _as_text(cell: Any) -> Any:
 
 
 def _identify(data: DomainDataset, rows: np.ndarray) -> dict[str, np.ndarray]:
-    ids = rows if data.row_ids is None else data.row_ids[rows]
+    ids: np.ndarray = rows if data.row_ids is None else data.row_ids[rows]
     return {"id": ids, "domain": data.domain[rows]}
 
 

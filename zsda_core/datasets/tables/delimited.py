@@ -95,7 +95,7 @@ def _fits(path: Path, most_rows: int) -> bool:
     """Whether the file surely has fewer rows: each byte from LF to CR counts as a line end."""
     with path.open("rb") as stream:
         for block in iter(partial(stream.read, MB), b""):
-            most_rows -= np.count_nonzero(np.frombuffer(block, np.uint8) - np.uint8(10) <= 3)
+            most_rows -= int(np.count_nonzero(np.frombuffer(block, np.uint8) - 10 <= 3))
             if most_rows <= 0:
                 return False
     return True

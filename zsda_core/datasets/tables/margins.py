@@ -71,7 +71,7 @@ class _Body:
 
     def header_index(self, options: ReadOptions) -> int | None:
         """The likeliest of the wide rows above the first row of numbers."""
-        candidates = {}
+        candidates: dict[int, tuple[bool, bool]] = {}
         for index, row in enumerate(self.rows):
             if sum(bool(row[i]) for i in self.used) <= len(self.used) / 2:
                 continue

@@ -1,6 +1,6 @@
 """Parquet files."""
 
-from typing import IO
+from typing import IO, Any
 
 import numpy as np
 import pandas as pd
@@ -26,7 +26,7 @@ def read_parquet(stream: IO[bytes], table: Table, options: ReadOptions, head_onl
     texts = [f.name for f in stored.schema_arrow if f.type in (pa.string(), pa.large_string())]
     content = pq.ParquetFile(stream, read_dictionary=texts).read()
     content = content.slice(0, SAMPLE_ROWS if head_only else None)
-    columns = {}
+    columns: dict[str, Any] = {}
     for name, column in zip(map(tidy, content.column_names), content.columns, strict=True):
         if hasattr(column.type, "list_size") or isinstance(
             column.type, pa.ListType | pa.LargeListType
