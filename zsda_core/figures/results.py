@@ -81,7 +81,7 @@ def signs(table: Table) -> go.Figure:
         name: [table.cell(case, name).mean for case in table.cases] for name in table.methods
     }
     accuracy = columns.pop("accuracy")
-    points = {
+    points: Trace = {
         "y": accuracy,
         "mode": "markers",
         "marker": {"color": style.OURS, "size": 8, "opacity": 0.8},
@@ -98,7 +98,8 @@ def signs(table: Table) -> go.Figure:
 
 def _side_by_side(panels: dict[str, list[Trace]], y_title: str, key: list[Trace]) -> go.Figure:
     """``panels`` holds each one's traces, by the title of its x axis."""
-    traces, axes = list(key), {}
+    traces = list(key)
+    axes: dict[str, Any] = {}
     plain = {"gridcolor": style.GRID, "zeroline": False, "automargin": True}
     for number, (x_title, its_traces) in enumerate(panels.items(), start=1):
         suffix = str(number) if number > 1 else ""

@@ -33,7 +33,13 @@ def _with_means(printed: Printed) -> Printed:
 
 def _pairs(initials: str, *domains: str) -> list[str]:
     names = {domain[0].upper(): domain for domain in domains}
-    return [*(pair_name(names[source], names[target]) for source, target in initials.split()), MEAN]
+    return [
+        *(
+            pair_name(names[source], names[target])
+            for source, target in map(list, initials.split())
+        ),
+        MEAN,
+    ]
 
 
 # Kumagai and Iwata, Table 1.

@@ -58,7 +58,7 @@ class Split:
     targets: tuple[str, ...]
     sources: tuple[str, ...] | None = None
 
-    def trial(self, data: DomainDataset, method: str, seed: int = 0, **params: Any) -> Trial:
+    def trial(self, data: DomainDataset, method: str, seed: int = 0, /, **params: Any) -> Trial:
         return Trial(data, method, self.targets, self.sources, seed, params)
 
 
