@@ -3,7 +3,9 @@
 The .mat, Excel and Parquet parsers are native code, which a damaged file can crash or stall.
 """
 
+import os
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures.process import BrokenProcessPool
 from typing import Any, TypeVar
@@ -17,6 +19,18 @@ T = TypeVar("T")
 _IDLE_SECONDS = 300
 
 
+def _end_with(parent: int) -> None:
+    """A server that is killed must leave no worker behind."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(1)
+        os._exit(0)
+
+    if os.name == "posix":  # on Windows, a launcher may stand between the two
+        threading.Thread(target=watch, daemon=True).start()
+
+
 class IsolatedReader:
     """Runs one call at a time in a worker, and replaces a worker that dies or overruns."""
 
@@ -27,7 +41,9 @@ class IsolatedReader:
 
     def __call__(self, read: Callable[..., T], *args: Any, **options: Any) -> T:
         with self._lock:
-            self._worker = self._worker or ProcessPoolExecutor(1, timeout=_IDLE_SECONDS)
+            self._worker = self._worker or ProcessPoolExecutor(
+                1, timeout=_IDLE_SECONDS, initializer=_end_with, initargs=(os.getpid(),)
+            )
             try:
                 result: T = self._worker.submit(read, *args, **options).result(self.seconds)
             except (BrokenProcessPool, TimeoutError) as error:
