@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pages.parts import controls, selection
-from pages.parts.subspace import branches, common, inspector, linked, stepping, takeaway
+from pages.parts.subspace import branches, common, flat, inspector, linked, stepping, takeaway
 from zsda_core.experiments.exports import history_table, predictions_table
 from zsda_core.experiments.warning import capls_warning
 from zsda_core.figures.steps import COLOURINGS, SCORED_COLOURINGS
@@ -62,9 +62,8 @@ with picture:
     picked = inspector.picked(split)
     stepping.projection(split, run, colouring, tab == "Phases", picked, inspector.picker(split))
     st.caption(
-        f"A flat view of {run.model.n_components_} dimensions, with "
-        f"{run.views[-1].variance_shown:.0%} of their variance: rows that overlap here may lie far "
-        "apart. Each step is turned to match the one before. Click or lasso rows to inspect them."
+        "Click or lasso rows to inspect them. Each step is turned to match the one before. "
+        + flat.hides(run.views[-1], run.model.n_components_)
     )
     common.note_sampling(split, run.drawn)
 

@@ -4,6 +4,7 @@ import streamlit as st
 
 from pages.parts import controls, live, selection
 from pages.parts.subspace import before_after, common, flat
+from zsda_core.experiments.spaces import tell_classes_apart
 from zsda_core.figures import spaces
 
 MOST_DIRECTIONS = 18
@@ -37,10 +38,11 @@ with left:
     st.subheader("Eigenvalues")
     spectrum = common.figure(spaces.spectrum, model.eigenvalues_)
     live.chart(spectrum, "spectrum", "The eigenvalue of each direction, on a log scale", 300)
+    above_one = tell_classes_apart(model.eigenvalues_).sum()
     st.caption(
         "Each direction is an eigenvector, and its eigenvalue is its merit: how widely it spreads "
         "the rows, for how far it lets those of one class drift apart. At most one per class "
-        f"exceeds 1; here {(model.eigenvalues_ > 1).sum()} of the {model.n_components_} kept, for "
+        f"exceeds 1; here {above_one} of the {model.n_components_} kept, for "
         f"{len(model.classes_)} classes. The rest hold what the labels say little about."
     )
 if data.image_shape:

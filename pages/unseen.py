@@ -69,7 +69,7 @@ with picture:
         sheet=live.hover_images(data, found.drawn.rows),
     )
     no_subspace = "" if projects else "This method has no subspace, so these are the features. "
-    st.caption(no_subspace + flat.hides(found.view, found.width))
+    st.caption(no_subspace + flat.hides(found.view, found.width) + flat.advice(found.view))
     common.note_sampling(split, found.drawn, len(result.test_rows))
 
 with beside:

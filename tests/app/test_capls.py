@@ -1,6 +1,9 @@
+import threading
+
 import numpy as np
 import pytest
 
+from pages.parts.subspace import stepping
 from tests.app.odd_data import (
     ODD,
     assert_drawn_safely,
@@ -63,6 +66,35 @@ def test_unsuitable_choices_are_explained(page, settings, words):
     capls = page("capls", **settings)
     assert words in capls.text
     assert not capls.charts
+
+
+def test_steps_appear_as_they_are_computed(page, monkeypatch):
+    capls, record = page("capls", blobs(), steps="4"), stepping.record
+    held, go_on = threading.Event(), threading.Event()
+
+    def halting(*args, **params):
+        for run in record(*args, **params):
+            yield run
+            if len(run.history) == 2:
+                held.set()
+                go_on.wait(60)
+
+    monkeypatch.setattr(stepping, "record", halting)
+    capls.test.slider(key="set-d").set_value(3).run()
+    assert held.wait(60)
+    capls.test.run()
+    so_far = capls.charts
+    go_on.set()
+    assert [len(so_far[key]["frames"]) for key in ("projection", "accuracy")] == [2, 2]
+    assert len(capls.run().charts["projection"]["frames"]) == 5
+
+
+def test_a_row_can_be_picked_by_its_number_and_let_go(page):
+    capls = open_tab(page("capls", blobs(), steps="2"), "Rows")
+    capls.test.number_input(key="row-number").set_value(44)
+    assert capls.run().settings["rows"] == ["44"]
+    assert capls.test.dataframe[0].value["target row"].tolist() == ["row 44: c"]
+    assert press(capls, "Let go").settings["rows"] == [""]
 
 
 def test_no_labels_means_no_score(page):

@@ -83,6 +83,11 @@ def before_and_after(
     return BeforeAfter(model, before, pd.DataFrame(table, dtype=float).T)
 
 
+def tell_classes_apart(eigenvalues: np.ndarray) -> np.ndarray:
+    """Which eigenvalues of Eq. 5 exceed 1 by more than rounding: at most one for each class."""
+    return eigenvalues > 1 + 1e-4
+
+
 def space_of(model: Any, data: DomainDataset, taught: np.ndarray) -> Space:
     """The subspace of a model fitted on the rows ``taught``, or their features if it has none."""
     found: Subspace | None = getattr(model, "subspace_", None)

@@ -17,7 +17,7 @@ CIRCLE, SQUARE, DIAMOND, CROSS, TRIANGLE, STAR, OPEN = 0, 1, 2, 4, 5, 17, 100
 
 WRONG_RIGHT = (style.CONTRAST, style.OURS, style.GREY)
 
-_MOST_NAME_LETTERS = 14
+_NAME_HEAD, _NAME_TAIL = 8, 7
 
 
 def at(places: np.ndarray) -> dict[str, np.ndarray]:
@@ -32,9 +32,14 @@ def row_names(data: DomainDataset, rows: np.ndarray) -> list[str]:
 
 
 def clipped(names: Iterable[object]) -> list[str]:
-    """Names cut to fit beside a point or along an axis, as plain text."""
-    whole = map(str, names)
-    return [n if len(n) <= _MOST_NAME_LETTERS else f"{n[:_MOST_NAME_LETTERS]}…" for n in whole]
+    """Names cut to fit beside a point or along an axis, as plain text. Both their ends stay."""
+    most = _NAME_HEAD + 1 + _NAME_TAIL
+    return [n if len(n) <= most else f"{n[:_NAME_HEAD]}…{n[-_NAME_TAIL:]}" for n in map(str, names)]
+
+
+def tick_font(n_classes: int) -> dict[str, Any]:
+    """Axis properties that keep the names of many classes apart."""
+    return {"tickfont": {"size": 12 if n_classes <= 16 else 8}}
 
 
 def short(name: object) -> str:

@@ -4,12 +4,13 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import plotly.graph_objects as go
 
 from zsda_core.experiments.history import VERDICTS, History
 from zsda_core.experiments.recording import Recording
 from zsda_core.figures import style
-from zsda_core.figures.clouds import short
+from zsda_core.figures.clouds import clipped, short, tick_font
 from zsda_core.figures.style import Trace, figure, text
 from zsda_core.figures.tables import heat_table
 
@@ -152,13 +153,19 @@ def _flip_ticks(pairs: Sequence[tuple[Any, Any]]) -> dict[str, Any]:
     }
 
 
+def confusion_table(counts: pd.DataFrame, lines: str, columns: str) -> go.Figure:
+    names, font = clipped(counts.index), tick_font(len(counts))
+    picture = heat_table(pd.DataFrame(counts.to_numpy(), names, names), columns, lines)
+    return picture.update_layout(xaxis=font, yaxis=font)
+
+
 def confusion(run: Recording) -> go.Figure:
     """The confusion matrix at each step, all on one scale of colour."""
     history = run.history
     tables = [history.confusion(step) for step in range(len(history))]
     most = max(table.to_numpy().max() for table in tables)
     lines = "true class" if history.scored else "pseudo-label at step 0"
-    picture = heat_table(tables[-1], "pseudo-label", lines).update_traces(zmax=most)
+    picture = confusion_table(tables[-1], lines, "pseudo-label").update_traces(zmax=most)
     small = np.min_scalar_type(most)
     picture.frames = [{"data": [{"type": "heatmap", "z": t.to_numpy(small)}]} for t in tables]
     return picture

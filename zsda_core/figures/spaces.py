@@ -6,6 +6,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from zsda_core.datasets.dataset import DomainDataset
+from zsda_core.experiments.spaces import tell_classes_apart
 from zsda_core.experiments.views import Drawn, View
 from zsda_core.figures import clouds, style
 from zsda_core.figures.clouds import at
@@ -49,7 +50,10 @@ def spectrum(eigenvalues: np.ndarray) -> go.Figure:
         "y": np.maximum(eigenvalues, _LEAST_EIGENVALUE),
         "mode": "lines+markers",
         "line": {"color": style.GREY, "width": 1},
-        "marker": {"color": np.where(eigenvalues > 1, style.OURS, style.GREY), "size": 7},
+        "marker": {
+            "color": np.where(tell_classes_apart(eigenvalues), style.OURS, style.GREY),
+            "size": 7,
+        },
         "hovertemplate": "eigenvector %{x}: λ = %{y:.3g}<extra></extra>",
     }
     one = {
@@ -62,7 +66,7 @@ def spectrum(eigenvalues: np.ndarray) -> go.Figure:
     whole = {"dtick": 1} if len(numbers) <= 20 else {}
     return style.figure(
         [one, curve],
-        {"title_text": "eigenvector", "showgrid": False, **whole},
+        {"title_text": "eigenvector", "showgrid": False, "range": one["x"], **whole},
         {"title_text": "eigenvalue λ", "type": "log", "dtick": 1},
     )
 

@@ -145,7 +145,9 @@ def confidences(data: DomainDataset, run: Recording) -> go.Figure:
     key = [*_selection_key(history), key_entry("cut-off", **bar)]
     return style.figure(
         [*_at_last(marks, frames), *key, *clouds.verdict_key() * history.scored],
-        style.named_axis("pseudo-label", history.classes) | {"range": [-0.6, len(places) - 0.4]},
+        style.named_axis("pseudo-label", clouds.clipped(history.classes))
+        | clouds.tick_font(len(places))
+        | {"range": [-0.6, len(places) - 0.4]},
         {"title_text": "confidence", "range": style.span(history.confidence, 0.04)},
         frames,
     )
@@ -167,7 +169,8 @@ def row_histories(data: DomainDataset, run: Recording, rows: np.ndarray) -> go.F
                 "y": _LANE_HEIGHT * (confidence - low) / (high - low) - lane,
                 "mode": "lines+markers+text",
                 "text": np.where(new, [clouds.short(label) for label in labels], ""),
-                "textposition": "top center",
+                "textposition": ["top right", *["top center"] * (len(steps) - 1)],
+                "cliponaxis": False,
                 "customdata": np.full(len(steps), row),
                 "hovertext": [
                     f"step {step}: {text(label)}, confidence {value:.4f}"
@@ -184,7 +187,10 @@ def row_histories(data: DomainDataset, run: Recording, rows: np.ndarray) -> go.F
         )
     reach, floors = [0.85 - len(rows), 0.95], -np.arange(len(rows))
     line, frames = cursor(len(history), reach)
-    names = {"tickvals": floors + _LANE_HEIGHT / 2, "ticktext": style.texts(_ends(data, rows))}
+    names = {
+        "tickvals": floors + _LANE_HEIGHT / 2,
+        "ticktext": [clouds.short(name) for name in clouds.row_names(data, rows)],
+    }
     dividers = {"minor": {"tickvals": floors - 0.13, "showgrid": True, "gridcolor": style.GRID}}
     return style.figure(
         [line, *lanes],
@@ -203,10 +209,5 @@ def neighbours(data: DomainDataset, rows: np.ndarray, nearest: np.ndarray) -> go
         {**upright, "x0": x, "x1": x, "line": {"color": style.PAPER if x > 1 else style.CONTRAST}}
         for x in range(1, grid.shape[1])
     ]
-    picture = samples.gallery(data, grid, _ends(data, rows), labels)
+    picture = samples.gallery(data, grid, clouds.clipped(clouds.row_names(data, rows)), labels)
     return picture.update_layout(shapes=gaps).update_shapes(line_width=5)
-
-
-def _ends(data: DomainDataset, rows: np.ndarray) -> list[str]:
-    """The rows' names, of which a long one is most likely a path that differs at its end."""
-    return [n if len(n) <= 16 else f"…{n[-15:]}" for n in clouds.row_names(data, rows)]

@@ -11,8 +11,8 @@ from zsda_core.experiments.views import Drawn, View
 from zsda_core.experiments.zero_shot import ZeroShotResult
 from zsda_core.figures import clouds, style
 from zsda_core.figures.clouds import CIRCLE, DIAMOND, STAR, TRIANGLE, at
+from zsda_core.figures.curves import confusion_table
 from zsda_core.figures.style import key_entry, text, texts
-from zsda_core.figures.tables import heat_table
 
 _MOST_NAMED_CLASSES = 40
 
@@ -94,7 +94,7 @@ def class_accuracies(results: Mapping[str, ZeroShotResult]) -> go.Figure:
     axis = style.named_axis("class", clouds.clipped(table.index), _MOST_NAMED_CLASSES)
     return style.figure(
         traces,
-        axis | {"tickfont": {"size": 12 if len(table) <= 20 else 9}},
+        axis | clouds.tick_font(len(table)),
         {"title_text": "accuracy", "tickformat": ".0%", "range": [0, 1.04]},
     )
 
@@ -103,5 +103,5 @@ def mistakes(data: DomainDataset, result: ZeroShotResult) -> go.Figure:
     """The test half's confusion matrix, with a star on each unseen class."""
     table = confusion(result.model.classes_, data.y[result.test_rows], result.predicted)
     stars = np.where(np.isin(table.index, result.known), "", "★ ")
-    table.index = table.columns = np.char.add(stars, clouds.clipped(table.index))
-    return heat_table(table, "predicted", "true class")
+    marked = table.set_axis(np.char.add(stars, table.index.to_numpy(str)))
+    return confusion_table(marked, "true class", "predicted")

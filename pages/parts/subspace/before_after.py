@@ -17,6 +17,7 @@ from zsda_core.experiments.views import Drawn, View, turned_like
 from zsda_core.figures import spaces
 
 _MOST_TARGET_POINTS = 500
+_PRINCIPAL = ["principal component 1", "component 2"]
 
 
 class Pictured(NamedTuple):
@@ -63,13 +64,13 @@ def show(split: Split, pictured: Pictured, by_domain: bool = False, height: int 
     widths = {"before": split.data.X.shape[1], "after": fit.model.n_components_}
     sheet = live.hover_images(split.data, drawn.rows)
     for column, (side, view) in zip(st.columns(2), views.items(), strict=True):
-        titles = way.titles if side == "after" else []
+        titles = way.titles if side == "after" or not way.titles else _PRINCIPAL
         arguments = (split.data, drawn, view, fit.model.classes_, by_domain, titles)
         with column:
             _heading(side, *fit.scores.loc[side])
             drawing = figure(spaces.rows_and_means, *arguments)
             live.chart(drawing, side, f"The rows {side} SLPP", height, str(way), sheet=sheet)
-            st.caption(flat.hides(view, widths[side]))
+            st.caption(flat.hides(view, widths[side]) + flat.advice(view))
     note_sampling(split, drawn)
 
 

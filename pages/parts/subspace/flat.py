@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-import streamlit as st
-
 from pages.parts import controls, lanes
 from zsda_core.experiments.views import Cloud, View, pair_view, principal_view, tsne_view
 
@@ -53,7 +51,7 @@ def choose(n_eigenvectors: int, seed: int) -> Flattening:
         return Flattening(kind, seed=seed if kind == TSNE else 0)
     first = min(2, n_eigenvectors - 1)
     across, up = (
-        controls.number(label, name, 1, n_eigenvectors, default, st.number_input, width=75)
+        controls.choice(label, name, range(1, n_eigenvectors + 1), default, width=85)
         for label, name, default in (("Across", "across", first), ("Up", "up", first + 1))
     )
     return Flattening(kind, (across, up))
@@ -61,9 +59,13 @@ def choose(n_eigenvectors: int, seed: int) -> Flattening:
 
 def hides(view: View, width: int) -> str:
     """What this view of ``width`` dimensions hides, as a caption."""
-    kept = f"{view.nearest_kept:.0%} of the rows keep the nearest class mean that they truly have."
+    kept = f"For {view.nearest_kept:.0%} of the rows, the class mean that looks nearest truly is."
     if view.variance_shown is None:
         return f"In t-SNE, the sizes of clusters and the gaps between them mean nothing. {kept}"
-    advice = " t-SNE may part the classes better." * (view.nearest_kept < _CROWDED_BELOW)
     shown = f"{view.variance_shown:.0%} of the variance in {width:,} dimension{'s' * (width > 1)}"
-    return f"The picture holds {shown}. In it, {kept}{advice}"
+    return f"The picture holds {shown}. {kept}"
+
+
+def advice(view: View) -> str:
+    crowded = view.variance_shown is not None and view.nearest_kept < _CROWDED_BELOW
+    return " t-SNE may part the classes better." * crowded

@@ -25,8 +25,8 @@ _SELECTIONS = {
 _REFITS = {
     "slpp": (
         "With the sources and those rows as $X$, find the directions $p$ that keep each class "
-        "tight and the rows spread (Eq. 5). $L$ and $D$ record which rows share a label.",
-        r"X D X^\mathsf{T} p = \lambda \, (X L X^\mathsf{T} + I) \, p",
+        "tight and the rows spread (Eq.&nbsp;5). $L$ and $D$ record which rows share a label.",
+        r"X D X^\top p = \lambda \, (X L X^\top + I) \, p",
     ),
     "lda": (
         "From the sources and those rows, find the directions $p$ with the most scatter between "
@@ -35,14 +35,15 @@ _REFITS = {
     ),
 }
 _RELABEL = (
-    r"Give each target row $z$ the class of the nearest source mean $\bar z_c$ (Eq. 9). Its "
-    "confidence is the largest $q_c$ (Eq. 11).",
+    r"Give each target row $z$ the class of the nearest source mean $\bar z_c$ (Eq.&nbsp;9). Its "
+    "confidence is the largest $q_c$ (Eq.&nbsp;11).",
     r"q_c = e^{-\|z - \bar z_c\|} \Big/ \textstyle\sum_k e^{-\|z - \bar z_k\|}",
 )
 _STRUCTURED = " The centres of the target's own clusters compete with the means."
 # The player names the phase in its caption, so the browser alone can light up its card.
 _LIT = """
 .st-key-card-{0} {{ border-left: 4px solid #8884; padding: 4px 8px 8px 12px; gap: 0; }}
+.st-key-card-{0} .katex-display {{ padding-top: 4px; }}
 .stMain:has(.zsda-player [aria-valuetext*=", {0}:"]) .st-key-card-{0} {{
   border-color: #3f90da; background: #3f90da22;
 }}

@@ -6,7 +6,8 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from pages.parts.selection import Split
+from pages.parts import state
+from pages.parts.selection import UPLOAD, Split
 from zsda_core.experiments.exports import repeat_script, to_csv
 from zsda_core.persistence import model_to_bytes
 
@@ -33,6 +34,8 @@ def panel(
         for name, (make, file) in files.items():
             st.download_button(f"Download {name}", make, f"{method}-{file}", on_click="ignore")
     st.code(script + more_script, wrap_lines=True)
+    if state.current().shown.get("data") == [UPLOAD]:
+        st.caption("The script reads your upload by its name: run it in the folder that holds it.")
 
 
 def _csv(table: Callable[[], pd.DataFrame]) -> Callable[[], str]:
