@@ -1,5 +1,7 @@
 """CAPLS: watch pseudo-labels earn trust, a step at a time, and ask what if."""
 
+from typing import Any
+
 import streamlit as st
 
 from pages.parts import controls, selection
@@ -29,7 +31,11 @@ with st.sidebar:
             "also clusters the target, and lets whole clusters vote.",
         )
         n_iter = controls.number("Steps, T", "steps", 1, 40, 20)
-        params = {"n_components": d, "n_iter": n_iter, "preprocessing": common.preprocessing()}
+        params: dict[str, Any] = {
+            "n_components": d,
+            "n_iter": n_iter,
+            "preprocessing": common.preprocessing(),
+        }
 
 st.caption(
     "Confidence-aware pseudo-label selection. A *pseudo-label* is the model's guess for a target "

@@ -1,5 +1,7 @@
 """Unseen classes: target labels for some classes, and a test on all of them (Algorithm 1)."""
 
+from typing import Any
+
 import streamlit as st
 
 from pages.parts import controls, live, selection
@@ -51,7 +53,7 @@ with beside:
         help="Half of each target class is kept for the test. The other half is shown, with its "
         "labels, for the known classes only. Another seed, under Advanced, draws other classes.",
     )
-params = {"known": sorted(known), "preprocessing": preprocessing}
+params: dict[str, Any] = {"known": sorted(known), "preprocessing": preprocessing}
 params |= {"n_components": d} if projects else {}
 
 with picture:

@@ -85,7 +85,7 @@ class History:
     def verdicts(self) -> np.ndarray:
         """For each flip, its place in ``VERDICTS``."""
         right = self.labels == self.truth
-        return np.select([right, right[self.earlier], self.known], np.int8([0, 1, 2]), np.int8(3))
+        return np.select([right, right[self.earlier], self.known], [0, 1, 2], 3).astype(np.int8)
 
     @cached_property
     def progress(self) -> pd.DataFrame:

@@ -4,6 +4,7 @@ import copy
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from functools import cached_property
+from itertools import chain
 from typing import Any, NamedTuple
 
 import joblib
@@ -11,7 +12,7 @@ import numpy as np
 
 from zsda_core.datasets.dataset import DomainDataset, Names
 from zsda_core.experiments.history import History
-from zsda_core.experiments.run import fit_arguments, iter_fit
+from zsda_core.experiments.run import evaluate, fit_arguments, fit_method, iter_fit
 from zsda_core.experiments.views import Cloud, Drawn, View, aligned_view, principal_view
 from zsda_core.registry import make_estimator
 from zsda_core.subspace.recognition import distances
@@ -69,12 +70,16 @@ class Branch:
 
 @dataclass(frozen=True, eq=False)
 class Recording:
-    """A run so far. ``views`` flatten the ``drawn`` rows at each step. It holds no features."""
+    """A run so far. ``views`` flatten the ``drawn`` rows at each step. It holds no features.
+
+    ``baseline`` has the scores of source-only SLPP: step 0's, unless this is a variant.
+    """
 
     model: Any
     history: History
     drawn: Drawn
     views: tuple[View, ...]
+    baseline: dict[str, float | None]
 
     @property
     def n_steps(self) -> int:
@@ -94,7 +99,13 @@ def record(
 ) -> Iterator[Recording]:
     """Fit one of the CAPLS methods, yielding the run so far after each step."""
     model = make_estimator(method, data.task, **params)
-    return _follow(model, iter_fit(model, data, targets, sources), data, targets, drawn, ())
+    shared = {name: getattr(model, name) for name in ("n_components", "preprocessing", "solver")}
+    is_plain = (model.projection, model.labelling) == ("slpp", "nearest")
+    steps = iter_fit(model, data, targets, sources)
+    first = next(steps)
+    source_only = model if is_plain else fit_method("slpp", data, targets, sources, **shared)
+    baseline = evaluate(source_only, data, targets).scores
+    yield from _follow(model, chain([first], steps), data, targets, drawn, (), baseline)
 
 
 def record_branch(
@@ -105,7 +116,8 @@ def record_branch(
     model, steps = trunk.model.iter_branch(
         given["X"], given["y"], given["sample_domain"], **branch.arguments
     )
-    return _follow(model, steps, data, targets, trunk.drawn, trunk.views[: branch.step + 1])
+    views = trunk.views[: branch.step + 1]
+    return _follow(model, steps, data, targets, trunk.drawn, views, trunk.baseline)
 
 
 def _follow(
@@ -115,12 +127,13 @@ def _follow(
     targets: Names,
     drawn: Drawn,
     views: tuple[View, ...],
+    baseline: dict[str, float | None],
 ) -> Iterator[Recording]:
     X = data.X[drawn.rows]
     for step in steps:
         cloud = Cloud(step.transform(X), step.class_means)
         views = (*views, aligned_view(cloud, views[-1]) if views else principal_view(cloud))
-        yield Recording(copy.copy(model), History.of(model, data, targets), drawn, views)
+        yield Recording(copy.copy(model), History.of(model, data, targets), drawn, views, baseline)
 
 
 def nearest_sources(

@@ -132,7 +132,7 @@ def cloud_figure(
     traces: Sequence[Trace],
     views: Sequence[View],
     titles: Sequence[str] = (),
-    **layout: Any,
+    frames: Sequence[dict[str, Any]] = (),
 ) -> go.Figure:
     """A figure with room for all of ``views``. Their units mean nothing, so it shows none."""
     everything = np.vstack([part for view in views for part in (view.places, view.means)])
@@ -144,9 +144,10 @@ def cloud_figure(
         "mirror": True,
     }
     x, y = (
-        {**bare, "linecolor": style.GRID, "range": style.span(values, 0.06), "title_text": title}
-        for values, title in zip(everything.T, titles or [None, None], strict=True)
+        {**bare, "linecolor": style.GRID, "range": style.span(values, 0.06)}
+        | ({"title_text": title} if title else {})
+        for values, title in zip(everything.T, titles or ["", ""], strict=True)
     )
-    key = {"itemclick": False, "itemdoubleclick": False, "font": {"size": 11}}
-    key["bgcolor"] = "rgba(0,0,0,0)"
-    return style.figure(traces, x, y, **{f"legend_{k}": v for k, v in key.items()}, **layout)
+    fixed_key = {"legend_itemclick": False, "legend_itemdoubleclick": False}
+    small_key = {"legend_font_size": 11, "legend_bgcolor": "rgba(0,0,0,0)"}
+    return style.figure(traces, x, y, frames, **fixed_key, **small_key)

@@ -73,7 +73,7 @@ def accuracy(run: Recording) -> go.Figure:
             _curve("changed since step 0", progress["departed"], style.CONTRAST, "dash"),
         ]
         return _share_figure(curves, "share of the target rows", reach, run)
-    baseline = np.full(run.n_steps, progress["accuracy"][0])
+    baseline = np.full(run.n_steps, run.baseline["accuracy"])
     curves = [
         _curve("all rows", progress["accuracy"], style.INK),
         _curve("selected", progress["selected_accuracy"], style.OURS, "dash", 1),

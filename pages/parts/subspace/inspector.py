@@ -1,6 +1,7 @@
 """A close look at chosen target rows, and a visitor's corrections and bans for them."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -57,9 +58,10 @@ def edits(split: Split, classes: np.ndarray) -> tuple[dict[int, Any], list[int]]
         rows = _target_rows(split, list(pairs))
         return {row: labels[name] for row, name in zip(rows, pairs.values(), strict=True)}
 
-    corrected: Any = state.read("corrections", [], corrections, split, link=False)
-    banned = state.read("banned", [], lambda texts: _target_rows(split, texts), split, link=False)
-    return dict(corrected), [row for row in banned if row not in corrected]
+    nothing: Any = []
+    corrected = dict(state.read("corrections", nothing, corrections, split, link=False))
+    banned = state.read("banned", nothing, partial(_target_rows, split), split, link=False)
+    return corrected, [row for row in banned if row not in corrected]
 
 
 def write_edits(corrections: dict[int, Any], banned: list[int]) -> None:

@@ -113,7 +113,7 @@ def confidences(
 def scores(recording: Recording) -> None:
     """The latest step's score beside its baseline, and beside any help that it had."""
     history, model = recording.history, recording.model
-    first, last = history.progress.iloc[0], history.progress.iloc[-1]
+    first, last = recording.baseline, history.progress.iloc[-1]
     step = len(history) - 1
     if history.scored:
         line = (
@@ -124,7 +124,7 @@ def scores(recording: Recording) -> None:
     else:
         line = (
             f"**No target labels to score against.** By step {step}, {percent(last['departed'])} "
-            "of the pseudo-labels differ from those of source-only SLPP."
+            "of the pseudo-labels differ from the first guesses."
         )
     if model.branched_at_ is not None:
         line += f" :orange-badge[Branch after step {model.branched_at_}{edits_note(recording)}]"
