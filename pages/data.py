@@ -3,19 +3,11 @@
 import numpy as np
 import streamlit as st
 
-from pages.parts import controls, live, selection
+from pages.parts import controls, gallery, live, selection
 from pages.parts.cache import shared
 from pages.parts.text import plain, sampling_note
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.figures import images, samples, style
-
-MOST_GALLERY_LINES = 8
-
-
-@shared
-def gallery(data: DomainDataset, domains: list[str]) -> str:
-    rows = np.array([samples.examples(data, name, 10) for name in domains])
-    return str(samples.gallery(data, rows, domains).to_json())
 
 
 @shared
@@ -52,10 +44,7 @@ with left:
     looks = ["Images"] * images.has_images(data) + ["Points by domain", "Points by label"]
     look = controls.segments("Show", "look", looks, label_visibility="collapsed")
     if look == "Images":
-        shown = [*split.targets, *split.sources][:MOST_GALLERY_LINES]
-        shown = [name for name in chosen if name in shown]
-        live.chart(gallery(data, shown), "samples", "Sample images of each domain", 400)
-        sampling_note(len(shown), len(chosen), "domains")
+        gallery.show(data, [*split.targets, *split.sources])
     else:
         rows = style.sample_rows(data.rows(chosen))
         figure = scatter(data, rows, look == "Points by domain")

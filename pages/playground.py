@@ -9,7 +9,7 @@ HEIGHT = 360
 
 st.title("Playground")
 problem = toy.pick()
-with st.container(horizontal=True):
+with st.container(horizontal=True, vertical_alignment="center"):
     method = controls.segments("Method", "toy", toy.METHODS, label_visibility="collapsed")
     reset = st.button("Reset", help="Back to before the first update.")
 if reset:

@@ -38,7 +38,10 @@ class Player {
     const ordered = !this.data || (data.position !== this.data.position && data.position !== this.sent);
     const resting = this.wanted === undefined || ordered;
     [this.data, this.send] = [data, send];
-    if (resting) this.wanted = data.position ?? Infinity;
+    if (resting) {
+      this.pause();
+      this.wanted = data.position ?? Infinity;
+    }
     this.slider.max = this.last;
     this.show();
   }
@@ -71,6 +74,8 @@ class Player {
       this.timer = setTimeout(() => advance(this.index + 1), this.data.interval);
     };
     advance(this.index >= this.last ? 0 : this.index + 1);
+    // Told once, so that the server's next order (a reset, say) differs from what it last knew.
+    this.send("position", (this.sent = Math.min(this.index || 1, this.last)));
   }
 
   pause() {

@@ -98,6 +98,20 @@ def _parse_click(texts: list[str]) -> live.Point | None:
     return across, up
 
 
+def pick_size(study: latent_space.SetSizes, default: str = "all", under: object = None) -> int:
+    sizes = dict(zip([*map(str, study.sizes[:-1]), "all"], study.sizes, strict=True))
+    if len(sizes) == 1:
+        return study.sizes[0]
+    label = "Infer its vector from this many rows"
+    hint = (
+        "Each small dot is the posterior mean from one random subset. The dots gather as the set "
+        "grows. The contours do not shrink: their width is learned."
+    )
+    return sizes[
+        controls.choice(label, "rows", list(sizes), default, st.select_slider, under, help=hint)
+    ]
+
+
 @state.fragment
 def explore(view: View) -> None:
     atlas, data = view.atlas, view.data
@@ -113,21 +127,8 @@ def explore(view: View) -> None:
             )
         study = set_sizes(view.split, view.models, domain)
         with second:
-            sizes = [*map(str, study.sizes[:-1]), "all"]
-            chosen = (
-                "all"
-                if len(sizes) == 1
-                else controls.choice(
-                    "Infer its vector from this many rows",
-                    "rows",
-                    sizes,
-                    "all",
-                    st.select_slider,
-                    help="Each small dot is the posterior mean from one random subset. The dots "
-                    "gather as the set grows. The contours do not shrink: their width is learned.",
-                )
-            )
-        size, scored = study.sizes[sizes.index(chosen)], not np.isnan(study.scores).any()
+            size = pick_size(study)
+        scored = not np.isnan(study.scores).any()
         shaded = scored and controls.toggle(
             f"Shade by its {score_name(data.task)} at every z (uses its labels: inspection only)",
             "landscape",

@@ -76,17 +76,21 @@ def ready(angle: str) -> Models:
     return Models(latent, baseline, ("ready", angle), Recipe())
 
 
-def is_ready_data(split: Split) -> bool:
+def _is_ready_data(split: Split) -> bool:
     return split.data.fingerprint == selection.named(READY_DATA).fingerprint
+
+
+def fits_ready(split: Split) -> bool:
+    """Whether a ready model was trained on just these sources."""
+    whole = len(split.targets) == 1 and len(split.sources) == len(split.data.domain_names) - 1
+    return whole and _is_ready_data(split)
 
 
 def obtain(split: Split) -> tuple[Models | None, bool]:
     """The model that the sidebar asks for, as far as it has come, and whether it is finished."""
-    names = split.data.domain_names
-    has_ready = is_ready_data(split)
-    fits = has_ready and len(split.targets) == 1 and len(split.sources) == len(names) - 1
+    names, fits = split.data.domain_names, fits_ready(split)
     with st.sidebar:
-        origins = ["Ready"] * has_ready + ["Train", "Upload"]
+        origins = ["Ready"] * _is_ready_data(split) + ["Train", "Upload"]
         origin = controls.segments("Model", "model", origins, default="Ready" if fits else "Train")
     if origin == "Train":
         return _trained(split)
@@ -102,7 +106,8 @@ def obtain(split: Split) -> tuple[Models | None, bool]:
 
 
 def _pick_recipe(split: Split) -> Recipe:
-    images = split.data.image_shape is not None
+    height, width = split.data.image_shape or (0, 1)
+    images = height == width and not PUBLIC
     methods = [m for m in METHODS if m.startswith("latent") and (images or "conv" not in m)]
     method = controls.choice("Method", "method", methods, format_func=lambda m: METHODS[m].label)
     usual = Recipe(**{k: v for k, v in METHODS[method].params.items() if k in Recipe().params})

@@ -51,13 +51,13 @@ def _figures(view: View, kind: str, *details: Any) -> Iterator[tuple[str, str | 
     yield atlas, latent_curves.probe_scores(task, found, title).to_json(), captions
 
 
-def show(view: View, kind: str, *details: Any) -> None:
+def show(view: View, kind: str, *details: Any, start: int = 0) -> None:
     """A probe's path and scores, under one player."""
     figures, _ = jobs.run("probe", "Probing", _figures, view, kind, *details)
     if figures is None:
         return
     atlas, scores, captions = figures
-    live.player("stage", captions, start=0, under=[kind, *details], interval=350)
+    live.player("stage", captions, start=start, under=[kind, start, *details], interval=350)
     left, right = st.columns([11, 9])
     with left:
         live.chart(atlas, "probe-map", MAP_LABEL, view=f"{view.zoom} {kind}", player="stage")
