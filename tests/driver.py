@@ -171,7 +171,7 @@ class Visit:
         self.page.mouse.click(*self.pixel(key, x, y))
         return self.settle()
 
-    def download(self, name):
+    def download(self, name, within=None):
         with self.page.expect_download() as started:
-            self.page.get_by_role("button", name=name).click()
+            (within or self.page).get_by_role("button", name=name).click()
         return Path(started.value.path())

@@ -1,0 +1,65 @@
+from pathlib import Path
+
+import pytest
+
+from pages.parts import sharing
+
+PAGES = ["playground", "vectors"]
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "fallback"),
+    [
+        ("data", "/etc/hostname", ["rotated-digits"]),
+        ("target", "31", ["30"]),
+        ("z", ["nan", "1"], [""]),
+        ("z", "1", [""]),
+        ("replay", "-1", [""]),
+        ("landscape", "yes", ["0"]),
+    ],
+)
+def test_an_unknown_value_falls_back_and_says_so(page, name, value, fallback):
+    shown = page("vectors", **{name: value})
+    assert shown.settings[name] == fallback
+    assert f"is not a value for **{name}**" in shown.test.warning[0].value
+
+
+def test_a_link_to_an_upload_says_that_it_cannot_carry_it(page):
+    shown = page("data", data="upload", target="mine")
+    assert shown.settings["data"] == ["rotated-digits"]
+    assert "Upload it on the Data page" in shown.test.warning[0].value
+
+
+def test_each_page_has_its_own_default_until_a_choice_carries_across(page):
+    shown = page("data")
+    assert shown.go("capls").settings["data"] == ["digit-sources"]
+    shown.go("data").test.multiselect("set-target").set_value(["75"])
+    carried = shown.run().go("vectors").settings
+    assert (carried["data"], carried["target"]) == (["rotated-digits"], ["75"])
+    shown.go("data").test.selectbox("set-data").set_value("turning-moons")
+    assert shown.run().settings["target"] == ["45", "165", "285"]
+    assert not shown.test.warning
+
+
+def test_a_state_file_of_format_1_opens(page):
+    content = (Path(__file__).parents[1] / "fixtures" / "state-v1.json").read_bytes()
+    name, settings = sharing.from_file(content, PAGES)
+    shown = page(name, **settings)
+    assert not shown.test.warning
+    assert len(shown.charts["pad"]["data"][1]["text"]) == 16
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b'{"zsda_state": 1, "page": "vec', "cut short"),
+        (b"[]", "not a zsda state file"),
+        (b'{"zsda_state": 2, "page": "vectors", "settings": {}}', "newer"),
+        (b'{"zsda_state": 1, "page": "../app", "settings": {}}', "newer"),
+        (b" " * 2_000_000, "1 MB"),
+    ],
+    ids=range(5),
+)
+def test_a_bad_state_file_gets_a_message(content, message):
+    with pytest.raises(ValueError, match=message):
+        sharing.from_file(content, PAGES)
