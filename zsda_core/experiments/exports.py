@@ -39,7 +39,9 @@ def _identify(data: DomainDataset, rows: np.ndarray) -> dict[str, np.ndarray]:
 
 def _truth(data: DomainDataset, rows: np.ndarray) -> dict[str, np.ndarray]:
     known = data.labelled[rows]
-    return {"label": np.where(known, data.y[rows].astype(object), None)} if known.any() else {}
+    labels = data.y[rows].astype(object)
+    labels[~known] = None
+    return {"label": labels} if known.any() else {}
 
 
 def predictions_table(

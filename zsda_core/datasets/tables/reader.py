@@ -164,7 +164,8 @@ def _groups(
 def _matrix(features: list[Feature]) -> np.ndarray:
     """Filled a block at a time: a single column of a row-major array is slow to write."""
     X = np.empty((len(features[0].values), len(features)))
+    buffer = np.empty((min(_BLOCK_COLUMNS, len(features)), len(X)))
     for start in range(0, len(features), _BLOCK_COLUMNS):
-        block = features[start : start + _BLOCK_COLUMNS]
-        X[:, start : start + len(block)] = np.stack([feature.numbers() for feature in block]).T
+        block = [feature.numbers() for feature in features[start : start + _BLOCK_COLUMNS]]
+        X[:, start : start + len(block)] = np.stack(block, out=buffer[: len(block)]).T
     return X
