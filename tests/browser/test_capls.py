@@ -1,5 +1,4 @@
 import ast
-import json
 from functools import partial
 
 import numpy as np
@@ -208,8 +207,13 @@ def test_lassoed_rows_are_corrected_in_a_branch_that_can_be_taken_away(visit, da
 
     assert "corrections" not in visitor.page.url
     visitor.page.get_by_role("button", name="Share this view").click()
-    saved = json.loads(visitor.download("Download the state file").read_text())
-    assert len(saved["settings"]["corrections"]) == count
+    saved = visitor.download("Download the state file").read_bytes()
+    teacher = visit("capls?steps=1")
+    teacher.page.get_by_role("button", name="Share this view").click()
+    file = {"name": "state.json", "mimeType": "application/json", "buffer": saved}
+    teacher.page.locator("input[type=file]").set_input_files(file)
+    teacher.page.get_by_text(f"Branch after step 3, with {count} corrected").wait_for()
+    assert reach(teacher.settle(), 4) == reach(visitor, 4)
 
 
 def test_another_rule_can_be_compared_and_followed(visit):

@@ -45,7 +45,7 @@ def _caption(recording: Recording, moment: Moment, phases: bool) -> str:
 
 
 @shared
-def _captions(recording: Recording, phases: bool) -> list[str]:
+def captions_of(recording: Recording, phases: bool) -> list[str]:
     return [_caption(recording, at, phases) for at in moments(len(recording.history), phases)]
 
 
@@ -56,7 +56,7 @@ def step_now(split: Split, recording: Recording) -> int:
 
 def player(split: Split, recording: Recording, phases: bool = False) -> None:
     """Moves by steps, or by their phases. Each way takes over where the other stood."""
-    captions, count = _captions(recording, phases), len(moments(recording.n_steps, True))
+    captions, count = captions_of(recording, phases), len(moments(recording.n_steps, True))
     if phases:
         live.player("phase", captions, count, 3 * step_now(split, recording), split, interval=1000)
         return
