@@ -16,21 +16,34 @@ Locate = Callable[[int, int], str]
 
 def settle_missing(data: DomainDataset, options: ReadOptions, locate: Locate) -> DomainDataset:
     """``data`` with only finite features, or an error that says where the others are."""
+    low, high = _extremes(data)
+    if options.missing_values or not np.isfinite([low, high]).all():
+        data = _without_gaps(data, options, locate)
+        low, high = _extremes(data)
+    data.notes += _stand_in_notes(data, low, high)
+    return data
+
+
+def _extremes(data: DomainDataset) -> tuple[np.ndarray, np.ndarray]:
+    """Of each column. They are finite only if all its cells are."""
+    return data.X.min(axis=0), data.X.max(axis=0)
+
+
+def _without_gaps(data: DomainDataset, options: ReadOptions, locate: Locate) -> DomainDataset:
     X = data.X
     gaps = ~np.isfinite(X)
     for value in options.missing_values:
         gaps |= float(value) == X
-    if gaps.any():
-        report = _report(data, gaps, locate)
-        if options.missing == "stop":
-            raise ReadError(
-                f"{report} Correct them, or choose drop-rows, drop-columns or fill (--missing).",
-                "missing",
-            )
-        data.notes.append(report)
-        data = _REMEDIES[options.missing](data, gaps)
-    data.notes += _stand_in_notes(data)
-    return data
+    if not gaps.any():
+        return data
+    report = _report(data, gaps, locate)
+    if options.missing == "stop":
+        raise ReadError(
+            f"{report} Correct them, or choose drop-rows, drop-columns or fill (--missing).",
+            "missing",
+        )
+    data.notes.append(report)
+    return _REMEDIES[options.missing](data, gaps)
 
 
 def _column_names(data: DomainDataset) -> np.ndarray:
@@ -123,9 +136,8 @@ def _fill(data: DomainDataset, gaps: np.ndarray) -> DomainDataset:
 _REMEDIES = {"drop-rows": _drop_rows, "drop-columns": _drop_columns, "fill": _fill}
 
 
-def _stand_in_notes(data: DomainDataset) -> list[str]:
+def _stand_in_notes(data: DomainDataset, low: np.ndarray, high: np.ndarray) -> list[str]:
     """A warning for each value such as -999 that lies far outside the rest of its column."""
-    low, high = data.X.min(axis=0), data.X.max(axis=0)
     notes = []
     for value in _USUAL_STAND_INS:
         suspects = np.flatnonzero((low == value) | (high == value))

@@ -2,6 +2,7 @@
 
 import io
 import re
+from pathlib import Path
 
 import numpy as np
 import openpyxl
@@ -94,6 +95,7 @@ def test_a_file_large_enough_for_several_cores_reads_as_its_upload_does(tmp_path
     on_disk = load_dataset(path, missing="drop-rows")
     uploaded = load_upload({"t.csv": path.read_bytes()}, missing="drop-rows")
     assert on_disk.fingerprint == uploaded.fingerprint
+    assert load_dataset(path, drop=["p"], missing_values=[7], missing="fill").X.flags.writeable
     assert (on_disk.classes.tolist(), on_disk.row_ids[-1]) == (["007", "NA"], "04499")
     with pytest.raises(LimitError, match="has 10,302 cells"):
         load_dataset(path, limits=Limits(cells=10_000))
@@ -112,6 +114,16 @@ BOOKS = {
 @pytest.mark.parametrize("form", BOOKS)
 def test_forms_of_workbook(form):
     assert_is_the_table(load_upload(workbook(**BOOKS[form])))
+
+
+def test_the_old_binary_workbook():
+    """Made with xlwt: a sheet of notes, then the table below a title and with a column of dates."""
+    path = Path(__file__).with_name("heights.xls")
+    assert_is_the_table(data := load_dataset(path))
+    assert "Left out as dates (--keep): seen." in data.notes
+    assert_is_the_table(load_upload({"t.xls": path.read_bytes()}))
+    with pytest.raises(ValueError, match=r"t\.xls cannot be read as an Excel workbook"):
+        load_upload({"t.xls": path.read_bytes()[:2000]})
 
 
 def test_a_sheet_can_be_named():
@@ -135,6 +147,19 @@ def test_parquet_with_plain_columns_and_with_vectors():
     assert_is_the_table(load_upload({"t.parquet": frame.set_index("id").to_parquet()}))
     frame["vector"] = list(np.column_stack([frame.pop("height"), frame.pop("weight")]))
     assert_is_the_table(load_upload({"t.parquet": frame.to_parquet()}))
+
+
+@pytest.mark.parametrize("columns", [["p"], ["p", "q"]])
+def test_features_can_be_written_to_in_every_format(columns):
+    frame = pd.DataFrame({"p": [1.5, np.nan, 2.5], "q": [0.5, 1.5, 3.5], "label": list("aba")})
+    frame = frame[[*columns, "label"]]
+    uploads = {"t.csv": frame.to_csv(index=False).encode()}, {"t.parquet": frame.to_parquet()}
+    for upload in (
+        *uploads,
+        workbook(data=[list(frame), *frame.fillna({"p": -9}).values.tolist()]),
+    ):
+        data = load_upload(upload, missing="fill", missing_values=[-9])
+        assert data.X[:, 0].tolist() == [1.5, 2, 2.5]
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])

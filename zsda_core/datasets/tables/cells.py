@@ -27,6 +27,7 @@ def _grammar(decimal: str, grouping: str) -> re.Pattern[str]:
 
 _GROUPING = {".": ", '", ",": ". '"}
 _GRAMMARS = {mark: _grammar(mark, grouping) for mark, grouping in _GROUPING.items()}
+_EITHER_GRAMMAR = re.compile("|".join(grammar.pattern for grammar in _GRAMMARS.values()))
 _TO_PYTHON = {mark: str.maketrans(mark, ".", grouping) for mark, grouping in _GROUPING.items()}
 
 
@@ -40,8 +41,7 @@ def is_missing(text: str) -> bool:
 
 def is_number(text: str) -> bool:
     """Under either decimal mark."""
-    plain = _plain(text)
-    return any(grammar.fullmatch(plain) for grammar in _GRAMMARS.values())
+    return _EITHER_GRAMMAR.fullmatch(_plain(text)) is not None
 
 
 def guess_decimal(cells: Iterable[str], separator: str, name: str) -> DecimalMark:

@@ -44,9 +44,13 @@ def _words(name: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", spaced.lower()))
 
 
+@lru_cache(maxsize=2**15)
+def _stem(name: str) -> str:
+    return re.sub(r"^(sample|class) (?=domain|label)| (id|name)$", "", _words(name))
+
+
 def _rank(name: str, role: str) -> int | None:
-    stem = re.sub(r"^(sample|class) (?=domain|label)| (id|name)$", "", _words(name))
-    return _USUAL[role].get(stem)
+    return _USUAL[role].get(_stem(name))
 
 
 def is_id(name: str) -> bool:

@@ -20,6 +20,7 @@ from zsda_core.datasets.tables.table import Table, check_size, filled_rows, sett
 
 _SEPARATORS = "\t;|,"  # a tie goes to the earlier: commas occur inside cells, the others seldom
 _USUAL_GAPS = ["", "NA", "N/A", "NaN", "nan", "null", "NULL"]
+_SCAN_BYTES = 2**16  # larger blocks get fresh pages from the system, which is five times slower
 
 # A column of numbers and text is expected here: each cell is judged later.
 warnings.filterwarnings("ignore", category=pd.errors.DtypeWarning, module=__name__)
@@ -94,7 +95,7 @@ def _read(text: io.TextIOWrapper, table: Table, options: ReadOptions, head_only:
 def _fits(path: Path, most_rows: int) -> bool:
     """Whether the file surely has fewer rows: each byte from LF to CR counts as a line end."""
     with path.open("rb") as stream:
-        for block in iter(partial(stream.read, MB), b""):
+        for block in iter(partial(stream.read, _SCAN_BYTES), b""):
             most_rows -= int(np.count_nonzero(np.frombuffer(block, np.uint8) - 10 <= 3))
             if most_rows <= 0:
                 return False

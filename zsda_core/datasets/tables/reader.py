@@ -20,7 +20,6 @@ from zsda_core.datasets.tables.stack import Stack
 from zsda_core.registry import Task
 
 _NOT_A_PLAIN_NUMBER = re.compile(r"\s*(0\d+|true|false)\s*", re.I)
-_BLOCK_COLUMNS = 64
 
 
 @dataclass(frozen=True)
@@ -54,7 +53,7 @@ def read_tables(files: Sequence[InputFile], options: ReadOptions) -> DomainDatas
         features, attributes = chooser.features, chooser.attributes
     options.limits.check_shape(len(domain), len(features), "The table")
     data = DomainDataset(
-        _matrix(features),
+        _matrix(stack, features),
         y,
         domain,
         labelled,
@@ -161,11 +160,9 @@ def _groups(
     return names.mask(names == "", "row " + names.index.astype(str)).to_numpy(dtype=str)
 
 
-def _matrix(features: list[Feature]) -> np.ndarray:
-    """Filled a block at a time: a single column of a row-major array is slow to write."""
-    X = np.empty((len(features[0].values), len(features)))
-    buffer = np.empty((min(_BLOCK_COLUMNS, len(features)), len(X)))
-    for start in range(0, len(features), _BLOCK_COLUMNS):
-        block = [feature.numbers() for feature in features[start : start + _BLOCK_COLUMNS]]
-        X[:, start : start + len(block)] = np.stack(block, out=buffer[: len(block)]).T
-    return X
+def _matrix(stack: Stack, features: list[Feature]) -> np.ndarray:
+    """Column-major, as the table is."""
+    names = [feature.column for feature in features if feature.category is None]
+    if len(names) == len(features) and (X := stack.take_floats(names)) is not None:
+        return X
+    return np.array([feature.numbers() for feature in features], dtype=np.float64).T

@@ -44,6 +44,18 @@ class Stack:
         numbers = [as_numbers(piece, table.decimal) for piece, table in pieces]
         return numbers[0] if len(numbers) == 1 else np.concatenate(numbers)
 
+    def take_floats(self, names: list[str]) -> np.ndarray | None:
+        """These columns of a lone table, if all hold floats. Writing to them may alter the table.
+
+        Neighbouring columns usually need no copy, which would cost a fifth as much as parsing them.
+        """
+        frame = self.tables[0].frame
+        if len(self.tables) > 1 or (frame.dtypes[names] != np.float64).any():
+            return None
+        floats = np.asfortranarray(frame[names].to_numpy())
+        floats.flags.writeable = True
+        return floats
+
     def lacking(self, name: str) -> list[str]:
         """The tables without this column."""
         return [table.name for i, table in enumerate(self.tables) if i not in self._parts[name]]
