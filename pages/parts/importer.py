@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from typing import Any, TypeVar
 
 import streamlit as st
 
-from pages.parts import selection
+from pages.parts import selection, visitors
 from pages.parts.read_controls import ReadControls, feature_models
 from pages.parts.server import PUBLIC
 from pages.parts.text import listed, plain
@@ -64,22 +65,28 @@ def upload_panel() -> None:
         help="One file with a domain column, or one file per domain. Leave the labels of a new "
         "domain empty to have them predicted.",
     )
-    if not files:
-        return
     upload = _Upload("+".join(f.file_id for f in files), {f.name: f.getvalue() for f in files})
     if len(upload.contents) < len(files):
         st.error("Two files have the same name. Remove one, or zip them in a folder per domain.")
-        return
+    elif files:
+        _offer(upload, "Use these data")
+    elif kept := visitors.current().uploads.get("files"):
+        st.caption(f"Or change how your last upload is read: {listed(list(kept.contents))}.")
+        _offer(kept, "Apply these choices")
+
+
+def _offer(upload: _Upload, button: str) -> None:
     verdict, controls = st.container(), ReadControls(upload.key)
     try:
         summary = _choose(upload, controls)
         verdict.markdown(summary)
-        if verdict.button("Use these data", type="primary", key="import use"):
+        if verdict.button(button, type="primary", key="import use"):
             with verdict:
                 progress = _progress_bar()
             selection.use_upload(
                 upload.read(loading.load_upload, controls.options, progress=progress)
             )
+            _keep(upload)
             st.rerun()
     except ValueError as error:
         kept = "The data in use have not changed."
@@ -88,6 +95,13 @@ def upload_panel() -> None:
             verdict.warning(f"Something below needs your choice. {kept}")
         else:
             verdict.error(f"{_for_page(error)} {kept}")
+
+
+def _keep(upload: _Upload) -> None:
+    """For reading again with other choices, if there is room. The last files go in any case."""
+    with suppress(ValueError):
+        visitors.current().keep("files", None)
+        visitors.current().keep("files", upload)
 
 
 def _choose(upload: _Upload, controls: ReadControls) -> str:

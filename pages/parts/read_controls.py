@@ -56,9 +56,9 @@ class ReadControls:
             min_value=0,
             value=None,
             placeholder="Guess",
-            key=self._key("header_row"),
+            **self._kept("header_row"),
         )
-        typed = sheet.text_input("Excel sheet", placeholder="The largest", key=self._key("sheet"))
+        typed = sheet.text_input("Excel sheet", placeholder="The largest", **self._kept("sheet"))
         self.options["sheet"] = typed or None
 
     def columns(self, names: list[str], guesses: dict[str, str | None]) -> None:
@@ -73,7 +73,7 @@ class ReadControls:
             (drop, "drop", "Leave out"),
         ):
             self.options[option] = place.multiselect(
-                label, names, placeholder="As guessed", select_all=False, key=self._key(option)
+                label, names, placeholder="As guessed", select_all=False, **self._kept(option)
             )
         self._select(
             text, "text_columns", "Text columns", {"encode": "Encode as 0/1", "drop": "Leave out"}
@@ -118,8 +118,9 @@ class ReadControls:
         self.places |= dict.fromkeys(options, st.container())
         return list(columns)
 
-    def _key(self, option: str) -> str:
-        return f"import {option} {self.key}"
+    def _kept(self, option: str) -> dict[str, Any]:
+        """What makes a control show the same choice when the visitor comes back to the panel."""
+        return {"key": f"import {option} {self.key}", "persist_state": "session"}
 
     def _select(
         self, place: DeltaGenerator, option: str, label: str, choices: dict[Any, str]
@@ -130,10 +131,10 @@ class ReadControls:
             label,
             range(len(values)),
             format_func=lambda i: choices[values[i]],
-            key=self._key(option),
+            **self._kept(option),
         )
         self.options[option] = values[index if index in range(len(values)) else 0]
 
     def _words(self, place: DeltaGenerator, option: str, label: str, example: str) -> list[str]:
-        typed = place.text_input(label, placeholder=f"Such as {example}", key=self._key(option))
+        typed = place.text_input(label, placeholder=f"Such as {example}", **self._kept(option))
         return [word.strip() for word in typed.split(";") if word.strip()]

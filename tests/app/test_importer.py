@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from pages.parts import importer, read_controls
+from pages.parts import importer, read_controls, visitors
 from zsda_core.datasets.catalogue import DOWNLOADS
 
 TABLE = b"p,q,kind,site\n1.5,5,0,a\n2.5,-999,1,a\n3.5,7,0,b\n4.5,8,1,b\n"
@@ -48,6 +48,30 @@ def test_guesses_are_shown_and_can_be_changed(page):
     data = use(opened)
     assert (data.task, data.y.tolist(), data.X[1, 1]) == ("regression", [0, 1, 0, 1], 5)
     assert data.origin["label_column"] == "kind"
+
+
+def back_to_the_panel(opened):
+    return opened.go("data", **{"data-tab": "Bring your own"})
+
+
+def test_choices_can_be_changed_later_without_a_new_upload(page):
+    opened = choose(offer(page, t_csv=TABLE), "Label column", "kind")
+    assert use(opened).feature_names == ["p", "q"]
+    assert not back_to_the_panel(opened).test.file_uploader(key="import files").value
+    data = use(choose(opened, "Task", "Regression"))
+    assert (data.task, data.origin["label_column"]) == ("regression", "kind")
+
+
+def test_files_without_room_are_used_but_not_kept_nor_are_the_last(page, monkeypatch):
+    opened = offer(page, first_csv=TABLE)
+    use(opened)
+    taken = sum(sum(visitor.upload_bytes.values()) for visitor in visitors.everyone())
+    monkeypatch.setattr(visitors, "UPLOAD_BYTES", taken + 20_000)
+    padded = TABLE.replace(b"1.5", b"1.5" + b"0" * 50_000)
+    uploader = back_to_the_panel(opened).test.file_uploader(key="import files")
+    uploader.set_value([("second.csv", padded, "")])
+    assert use(opened.run()).name == "second"
+    assert "import use" not in [button.key for button in back_to_the_panel(opened).test.button]
 
 
 def test_a_choice_that_cannot_work_is_an_error_and_nothing_to_use(page):
