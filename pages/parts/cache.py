@@ -13,6 +13,8 @@ from typing import Any, ParamSpec, TypeVar
 import numpy as np
 from cachetools import LRUCache, cached
 
+from zsda_core.datasets.dataset import DomainDataset
+
 P = ParamSpec("P")
 T = TypeVar("T")
 
@@ -51,6 +53,8 @@ def key_of(value: Any) -> Hashable:
         return tuple(key_of(item) for item in value)
     if isinstance(value, np.ndarray):
         return key_of(value.tolist())
+    if isinstance(value, DomainDataset):
+        return value.full_fingerprint
     key: Hashable = getattr(value, "fingerprint", value)
     return key
 

@@ -38,7 +38,7 @@ class Split:
 
     @property
     def fingerprint(self) -> tuple[object, ...]:
-        return self.data.fingerprint, self.targets, self.sources
+        return self.data.full_fingerprint, self.targets, self.sources
 
     @property
     def target_rows(self) -> np.ndarray:

@@ -90,3 +90,16 @@ def test_the_data_page_shows_odd_data(page, case):
     shown = page("data", data, look="Points by label")
     assert set(shown.charts) == {"samples", "counts"}
     assert f"{len(data.X):,} rows" in shown.text
+
+
+def test_a_visitor_never_sees_the_attributes_of_anothers_upload(page):
+    mine, theirs = table(), table()
+    theirs.attributes = {"secret": dict.fromkeys(theirs.domain_names, 1)}
+    assert "secret" in page("vectors", theirs, epochs="2").test.selectbox("set-tint").options
+    assert "secret" not in page("vectors", mine, epochs="2").test.selectbox("set-tint").options
+
+
+def test_the_ready_model_follows_the_held_out_angle_after_a_link(page):
+    shown = page("vectors", data="rotated-digits", target="30", ready="30")
+    shown.test.multiselect("set-target").set_value(["75"])
+    assert shown.run().settings["ready"] == ["75"]

@@ -133,6 +133,16 @@ class DomainDataset:
             digest.update(repr(None if column is None else column.tolist()).encode())
         return digest.hexdigest()
 
+    @cached_property
+    def full_fingerprint(self) -> str:
+        """A hash of all that can be shown, ids, attributes and thumbnails included."""
+        ids = None if self.row_ids is None else self.row_ids.tolist()
+        details = self.fingerprint, self.name, ids, self.attributes, self.image_shape
+        digest = hashlib.sha256(repr(details).encode())
+        for thumbnail in self.thumbnails or ():
+            digest.update(thumbnail)
+        return digest.hexdigest()
+
     def rows(self, domains: Names) -> np.ndarray:
         """The indices of the rows of one or several domains, in order."""
         return np.flatnonzero(np.isin(self.domain, self._known(domains)))

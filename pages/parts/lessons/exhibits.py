@@ -13,7 +13,7 @@ from pages.parts.lanes import TRAINING
 from pages.parts.lessons.texts import Facts
 from pages.parts.selection import Split
 from pages.parts.state import Settings
-from pages.parts.subspace import stepping
+from pages.parts.subspace import before_after, stepping
 from pages.parts.text import PageEndError
 from pages.parts.vectors import explorer, models, probing
 from pages.parts.vectors.view import View, held_out_scores
@@ -118,11 +118,11 @@ def set_size(settings: Settings) -> Exhibit:
         facts[f"scatter_{size}"] = np.sqrt(means.var(axis=0).sum())
 
     def draw() -> None:
-        size = explorer.pick_size(study, _get(settings, "rows", "all"), under=settings)
+        size = explorer.pick_size(study, _get(settings, "subset", "all"), under=settings)
         live.chart(explorer.map_json(view, domain, size), "map", explorer.MAP_LABEL, HEIGHT)
         live.chart(explorer.size_json(view, domain, size), "sizes", "Score against set size", 180)
 
-    return Exhibit(facts, draw, ("rows",))
+    return Exhibit(facts, draw, ("subset",))
 
 
 def rotation(settings: Settings) -> Exhibit:
@@ -136,6 +136,17 @@ def rotation(settings: Settings) -> Exhibit:
         facts[f"gap_{name}"] = np.linalg.norm(sources - mean, axis=1).min()
     start = _get(settings, "stage", 0)
     return Exhibit(facts, lambda: probing.show(view, "Rotate", start=start), ("stage",))
+
+
+def subspace(settings: Settings) -> Exhibit:
+    split, whole = _split(settings), _get(settings, "shown", "all") == "all"
+    d, preprocessing = _get(settings, "d", 16), _get(settings, "preprocessing", "auto")
+    pictured = before_after.run(split, None, whole, n_components=d, preprocessing=preprocessing)
+    facts = {"features": split.data.X.shape[1], "d": pictured.fit.model.n_components_}
+    for side, scores in pictured.fit.scores.iterrows():
+        facts |= {f"source_{side}": scores["source_accuracy"], f"target_{side}": scores["accuracy"]}
+    by_domain = _get(settings, "paint", "class") == "domain"
+    return Exhibit(facts, lambda: before_after.show(split, pictured, by_domain, HEIGHT))
 
 
 def _capls(settings: Settings, slot: str = "capls", **params: Any) -> tuple[Split, Any]:
@@ -197,6 +208,7 @@ FIGURES: dict[str, Callable[[Settings], Exhibit]] = {
     "map": domain_map,
     "set-size": set_size,
     "rotation": rotation,
+    "subspace": subspace,
     "steps": steps,
     "confidences": confidences,
 }

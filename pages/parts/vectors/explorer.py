@@ -108,7 +108,7 @@ def pick_size(study: latent_space.SetSizes, default: str = "all", under: object 
         "grows. The contours do not shrink: their width is learned."
     )
     return sizes[
-        controls.choice(label, "rows", list(sizes), default, st.select_slider, under, help=hint)
+        controls.choice(label, "subset", list(sizes), default, st.select_slider, under, help=hint)
     ]
 
 

@@ -99,7 +99,7 @@ def obtain(split: Split) -> tuple[Models | None, bool]:
     visitors.current().jobs.pop("training", None)
     with st.sidebar:
         angle = controls.choice(
-            "Trained without angle", "ready", names, (*split.targets, names[0])[0]
+            "Trained without angle", "ready", names, (*split.targets, names[0])[0], under=split
         )
     st.container(key="job-training")  # as jobs.run has, so the map keeps its place
     return ready(angle), True
@@ -111,10 +111,12 @@ def _pick_recipe(split: Split) -> Recipe:
     methods = [m for m in METHODS if m.startswith("latent") and (images or "conv" not in m)]
     method = controls.choice("Method", "method", methods, format_func=lambda m: METHODS[m].label)
     usual = Recipe(**{k: v for k, v in METHODS[method].params.items() if k in Recipe().params})
-    n_latent = controls.number("K, the length of a domain vector", "k", 1, 10, usual.n_latent)
+    n_latent = controls.number(
+        "K, the length of a domain vector", "k", 1, 10, usual.n_latent, under=method
+    )
     with st.expander("More settings"):
         epochs = controls.number(
-            "Epochs", "epochs", 1, MOST_EPOCHS, usual.max_epochs, st.number_input,
+            "Epochs", "epochs", 1, MOST_EPOCHS, usual.max_epochs, st.number_input, method,
             help="An epoch is one pass over the source rows.",
         )  # fmt: skip
         preprocessing = controls.choice(
