@@ -1,5 +1,6 @@
 """A real server and a real browser, for the browser tests, the benchmarks and the animation."""
 
+import json
 import os
 import shutil
 import socket
@@ -13,9 +14,9 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 ROOT = Path(__file__).parents[1]
-CHROMIUM = os.environ.get("ZSDA_CHROMIUM") or next(
-    filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
-)
+# The headless shell is the same browser without its windows, and opens a profile far sooner.
+_PROGRAMS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
+CHROMIUM = os.environ.get("ZSDA_CHROMIUM") or next(filter(None, map(shutil.which, _PROGRAMS)), None)
 PATIENCE_MS = 90_000
 
 _SETTLED = """() => {
@@ -31,7 +32,8 @@ _SETTLED = """() => {
   return now - window.quietSince > 450;
 }"""
 
-_TRACES = """plot => plot._fullData.map(trace => {
+# As one string, since Playwright is slow to pass many small values.
+_TRACES = """plot => JSON.stringify(plot._fullData.map(trace => {
   const list = value => value?.length === undefined || typeof value === 'string'
     ? value : Array.from(value, item => ArrayBuffer.isView(item) ? [...item] : item);
   const { x, y, z, text, customdata, marker } = trace;
@@ -40,7 +42,7 @@ _TRACES = """plot => plot._fullData.map(trace => {
     x: list(x), y: list(y), z: list(z), text: list(text), customdata: list(customdata),
     color: list(marker?.color), symbol: list(marker?.symbol), size: list(marker?.size),
   };
-})"""
+}))"""
 
 
 @contextmanager
@@ -146,7 +148,7 @@ class Visit:
 
     def traces(self, key):
         """What a chart draws now, by each trace's uid, or else its name or its place."""
-        drawn = self.chart(key).locator(".plot").evaluate(_TRACES)
+        drawn = json.loads(self.chart(key).locator(".plot").evaluate(_TRACES))
         return {trace["uid"] or trace["name"] or i: trace for i, trace in enumerate(drawn)}
 
     def pixel(self, key, x, y):

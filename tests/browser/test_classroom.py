@@ -1,0 +1,75 @@
+import json
+import re
+
+import numpy as np
+import pytest
+
+
+def test_the_journey_from_the_start_page_to_the_last_step(visit):
+    app = visit()
+    assert len(app.traces("start-map")["means"]["x"]) == 6 and "unseen classes" in app.text
+    app.go("Data")
+    assert app.chart("samples").locator("image").count() == 6
+    app.press("Points by domain", "radio")
+    rows = app.traces("samples")["rows"]
+    edge = int(np.argmax(rows["x"]))
+    app.page.mouse.move(*app.pixel("samples", rows["x"][edge], rows["y"][edge]))
+    app.page.locator(f".picture[data-row='{rows['customdata'][edge]}']").wait_for()
+
+    app.page.get_by_role("button", name=re.compile("Clear")).first.click()
+    app.settle().choose("target", "75").go("Domain vectors")
+    assert app.traces("map")["means"]["symbol"] == ["circle"] * 5 + ["diamond"]
+    assert "target=75" in app.go("Subspace").page.url
+    before = app.go("CAPLS").traces("projection")
+    assert app.press("Last").traces("projection") != before
+    assert "step=20" in app.settle().page.url and "target=75" in app.page.url
+    app.page.go_back()
+    assert "/subspace" in app.settle().page.url
+
+
+def test_the_playground_plays_resets_and_hands_in_a_drawing(visit):
+    app = visit("playground")
+    last = app.traces("regions-1")["regions"]["z"]
+    assert last != app.traces("regions-0")["regions"]["z"]
+    assert "Epoch 0:" in app.press("Reset").text
+    assert app.traces("regions-1")["regions"]["z"] != last
+    app.page.get_by_role("button", name="Play", exact=True).click()
+    app.page.get_by_text("Epoch 4:").wait_for()
+    assert 4 <= int(re.search(r"Epoch (\d+):", app.press("Pause").text)[1]) < 100
+
+    app.choose("held", "Draw it by hand").click_at("pad", -1, 0.5)
+    app.press("1", "radio").click_at("pad", 1, -0.5)
+    drawn = app.traces("regions-1")["rows"]
+    assert np.mean(drawn["x"][8:]) == pytest.approx(1, abs=0.2) and len(set(drawn["color"])) == 2
+    app.press("CAPLS", "radio")
+    assert "feature lift" in app.text and "dabs" not in app.page.url
+    app.page.get_by_role("button", name="Share this view").click()
+    file = app.download("Download the state file")
+    assert json.loads(file.read_text())["page"] == "playground"
+
+    teacher = visit("data")
+    teacher.page.get_by_role("button", name="Share this view").click()
+    handed_in = {"name": "state.json", "mimeType": "application/json", "buffer": file.read_bytes()}
+    teacher.page.locator("input[type=file]").set_input_files(handed_in)
+    teacher.chart("regions-1").wait_for()
+    assert teacher.settle().traces("regions-1") == app.traces("regions-1")
+
+
+def test_a_lesson_reveals_its_figure_and_opens_that_exact_state(visit):
+    app = visit("lessons?lesson=2-vector").press("Next")
+    assert app.chart("map").count() == 0
+    app.page.get_by_text("It lands all over the map").click()
+    cloud = app.settle().slide("subset", "ArrowRight").traces("map")["cloud"]
+    app.press("Open this in the full page →")
+    assert "/vectors" in app.page.url and "subset=2" in app.page.url
+    assert app.traces("map")["cloud"] == cloud
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_charts_take_the_theme_and_fit_the_first_screen(visit, scheme):
+    app = visit("vectors", color_scheme=scheme)
+    ink = app.chart("map").locator(".plot").evaluate("plot => plot._fullLayout.font.color")
+    assert (int(re.search(r"\d+", ink)[0]) > 128) == (scheme == "dark")
+    for part in (app.chart("map"), app.chart("sizes"), app.page.locator(".st-key-set-landscape")):
+        box = part.bounding_box()
+        assert box["y"] + box["height"] <= 768

@@ -1,0 +1,130 @@
+import re
+from urllib.parse import parse_qs, urlsplit
+
+import numpy as np
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+from pages.parts.vectors import models
+from zsda_core import load_dataset, load_model
+
+
+def address(app):
+    return parse_qs(urlsplit(app.page.url).query)
+
+
+def places(trace):
+    return np.column_stack([trace["x"], trace["y"]])
+
+
+def test_a_click_shows_the_model_there_and_the_link_repeats_it(visit):
+    app = visit("vectors")
+    data, model = load_dataset("rotated-digits"), models.ready("30").latent
+    plot = app.chart("map").locator(".plot")
+    app.page.mouse.move(*app.pixel("map", 1, 3))
+    app.page.mouse.down()
+    app.page.mouse.move(*app.pixel("map", 4, -3), steps=3)
+    app.page.mouse.up()
+    zoom = plot.evaluate("plot => { plot.marked = true; return plot._fullLayout.yaxis.range }")
+    assert zoom == pytest.approx([-3, 3], abs=0.1) and "z" not in address(app.settle())
+    x, y = places(app.traces("map")["means"])[4] + [0.2, 0.1]
+    before = app.traces("behaviour")["captions"]["text"]
+
+    app.click_at("map", x, y)
+    z = [float(part) for part in address(app)["z"]]
+    assert z == pytest.approx([x, y], abs=0.05)
+    right = model.at(z).predict(data.X) == data.y
+    assert app.traces("scores")["scores"]["y"] == pytest.approx(right.reshape(6, -1).mean(axis=1))
+    assert app.traces("behaviour")["captions"]["text"] != before
+    assert plot.evaluate("plot => [plot.marked, plot._fullLayout.yaxis.range]") == [True, zoom]
+
+    app.chart("map").press("ArrowDown")
+    assert app.settle().traces("map")["cross"]["y"][0] < z[1] - 0.1
+    assert np.ptp(app.traces("map")["cloud"]["y"]) < 1e-4
+    assert np.ptp(app.slide("subset", "Home").traces("map")["cloud"]["y"]) > 3
+    shaded = app.toggle("landscape").traces("map")
+    assert np.max(shaded["landscape"]["z"]) > 0.93 > 0.7 > np.min(shaded["landscape"]["z"])
+    assert visit(app.page.url).traces("map") == shaded
+
+    app.chart("map").hover()
+    assert b"<svg" in app.download("Download as SVG", app.chart("map")).read_bytes()
+    assert app.download("Download as PNG", app.chart("map")).read_bytes()[1:4] == b"PNG"
+
+
+def test_the_tabs_replay_probe_swap_and_export(visit):
+    app = visit("vectors")
+    assert np.ptp(app.traces("replay-map")["means"]["y"]) > 3
+    assert np.abs(places(app.press("First").traces("replay-map")["means"])).max() < 0.5
+    app.page.get_by_role("button", name="Last").click()
+    app.page.wait_for_function(
+        "document.getAnimations().some(a => a.effect.target.matches('.js-line'))"
+    )
+
+    app.press("Probe", "tab")
+    path = places(app.traces("probe-map")["path"])
+    assert len(path) == 37 and "-45°" in app.text
+    np.testing.assert_allclose(places(app.press("Last").traces("probe-map")["cross"]), path[-1:])
+    assert {-45, 135} <= set(app.traces("probe-scores")["not to be trusted"]["x"])
+    for kind, caption in [
+        ("Mix", "second domain"),
+        ("Add noise", "Noise of"),
+        ("Skew classes", "one class"),
+    ]:
+        app.page.get_by_role("radio", name=kind).click()
+        assert len(app.settle().traces("probe-map")["path"]["x"]) == 11 and caption in app.text
+
+    swaps = np.array(app.press("Swap vectors", "tab").traces("swaps")[0]["z"])
+    assert swaps.diagonal().min() > 0.9 > swaps[0, -1]
+    assert len(app.press("One domain", "tab").traces("portrait-0")[0]["x"]) == 5
+    app.press("Take away", "tab")
+    vectors = pd.read_csv(app.download("Download domain vectors"))
+    np.testing.assert_allclose(
+        vectors[["mean_1", "mean_2"]], places(app.traces("map")["means"]), atol=1e-4
+    )
+
+
+def test_training_stops_survives_a_refresh_continues_and_comes_back_as_a_file(visit):
+    app = visit()
+    app.page.goto(f"{app.url}/vectors?data=turning-moons&epochs=2000&seed=7")
+    expect(app.page.get_by_text(re.compile(r"Epoch \d\d+ of 2000"))).to_be_visible(timeout=60_000)
+    app.chart("live-curves").locator(".js-line").first.wait_for(state="attached")
+    assert visit("data").traces("counts"), "Another visitor's page is served meanwhile."
+    app.press("Stop")
+    stopped = int(address(app)["stopped"][0])
+    assert 10 <= stopped < 2000
+    drawn = app.traces("map")["means"]
+    app.page.reload()
+    assert app.settle().traces("map")["means"] == drawn
+
+    app.press("Take away", "tab")
+    file = app.download("Download the model")
+    assert len(load_model(file).history_) == stopped + 1
+    app.page.get_by_role("button", name=f"Continue from epoch {stopped}").click()
+    progress = app.page.get_by_text(re.compile(r"Epoch \d+ of 2000"))
+    assert int(re.search(r"\d+", progress.inner_text())[0]) >= stopped
+
+    app.page.get_by_role("radio", name="Upload").click()
+    app.page.locator("input[type=file]").set_input_files(file)
+    app.chart("map").wait_for()
+    assert app.settle().traces("map")["means"] == drawn
+    app.page.locator("input[type=file]").set_input_files(
+        {"name": "m", "mimeType": "", "buffer": b"junk"}
+    )
+    app.page.get_by_text("not a zsda model file").wait_for()
+    app.page.reload()
+    assert app.settle().traces("map")["means"] == drawn
+    assert "Upload a model file" in visit(app.page.url).text
+
+
+def test_refits_agree_and_the_control_collapses(visit):
+    app = visit("vectors?data=drifting-curves&epochs=120&vectors-tab=Is+the+map+real%3F")
+    drawn = app.toggle("refits").traces("refits")
+    own, refit = (places(drawn[name]) for name in ("means", "refit0"))
+    assert np.linalg.norm(own - refit) < 0.7 * np.linalg.norm(own - own.mean(axis=0))
+    assert re.search("With shuffled names.*collapsed", app.text)
+    curve = app.traces("behaviour")["curve"]["y"]
+    assert app.click_at("map", *own[-1]).traces("behaviour")["curve"]["y"] != curve
+    assert (
+        app.choose("tint", "mean label").traces("map")["means"]["color"] != drawn["means"]["color"]
+    )
