@@ -1,0 +1,139 @@
+"""The app in Chromium, beside plain Streamlit drawing the same figures."""
+
+import json
+import statistics
+import tempfile
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from app import PAGES
+from benchmarks.measure import Row
+from tests import driver
+
+MOVES = 9
+LOADS = 5
+
+# Resolves, in seconds from the click, once that many plots are new and the screen is painted.
+_ARM = """count => {
+  const plots = () => [...document.querySelectorAll('.js-plotly-plot')];
+  const old = new Set(plots().map(plot => plot._fullData));
+  const fresh = plot => !old.has(plot._fullData) && plot.querySelector('.trace');
+  window.shown = new Promise(resolve => addEventListener('pointerup', ({ timeStamp }) => {
+    const look = () => plots().filter(fresh).length < count ? requestAnimationFrame(look)
+      : setTimeout(() => resolve((performance.now() - timeStamp) / 1000));
+    requestAnimationFrame(look);
+  }, { once: true, capture: true }));
+}"""
+
+_FIRST_PICTURE = """window.shown = new Promise(resolve => {
+  const look = () => document.querySelector('.js-plotly-plot .trace')
+    ? setTimeout(() => resolve(performance.now() / 1000)) : requestAnimationFrame(look);
+  look();
+})"""
+
+_FIGURE = "plot => JSON.parse(Plotly.Plots.graphJson(plot))"
+
+
+def _timed(visit: driver.Visit, plots: int, act: Callable[[], None]) -> float:
+    visit.page.evaluate(_ARM, plots)
+    act()
+    seconds = visit.page.evaluate("window.shown")
+    visit.page.wait_for_timeout(900)
+    return seconds
+
+
+def _figures(visit: driver.Visit, keys: list[str]) -> list[dict]:
+    return [visit.chart(key).locator(".plot").evaluate(_FIGURE) for key in keys]
+
+
+def _compared(work: str, ours: list[float], bare: list[float], most: float) -> Row:
+    mine, theirs = statistics.median(ours), statistics.median(bare)
+    ratio = mine / theirs
+    return Row(
+        work, f"{mine:.2f} s", f"{theirs:.2f} s", f"{ratio:.2f} ×", f"≤ {most} ×", ratio <= most
+    )
+
+
+class Bench:
+    def __init__(self, browser: object, ours: str, bare: str, folder: str) -> None:
+        self.browser, self.ours, self.bare, self.folder = browser, ours, bare, Path(folder)
+
+    def redraws(self, work: str, page: str, keys: list[str], move: Callable) -> Row:
+        """Our time for each move, and then a bare fragment's for the figures that we drew."""
+        visit = driver.Visit(self.browser, self.ours).open(page)
+        stages, ours = [_figures(visit, keys)], []
+        for i in range(MOVES):
+            ours.append(_timed(visit, len(keys), move(visit, i)))
+            stages.append(_figures(visit, keys))
+        visit.context.close()
+        (self.folder / f"{page}.json").write_text(json.dumps(stages))
+        visit = driver.Visit(self.browser, self.bare)
+        visit.page.goto(f"{self.bare}?figures={page}")
+        visit.page.locator(".js-plotly-plot .trace").first.wait_for(state="attached")
+        visit.page.wait_for_timeout(2000)
+        button = visit.page.get_by_role("button", name="Next")
+        bare = [_timed(visit, len(keys), button.click) for _ in range(MOVES)]
+        visit.context.close()
+        return _compared(work, ours, bare, 1.5)
+
+    def playback(self) -> Row:
+        visit, sent = driver.Visit(self.browser, self.ours), []
+        visit.page.on("websocket", lambda socket: socket.on("framesent", lambda m: sent.append(m)))
+        visit.open("capls")
+        before = len(sent)
+        visit.page.get_by_role("button", name="Play", exact=True).click()
+        visit.page.locator(".st-key-projection [data-frame='20']").wait_for()
+        visit.settle()
+        trips = len(sent) - before
+        visit.context.close()
+        work, ratio = "Playing 20 steps: messages to the server", f"{trips / 20:.2f} a frame"
+        return Row(work, str(trips), "20 frames", ratio, "none per frame", trips <= 2)
+
+    def first_picture(self, url: str) -> float:
+        """A new visitor's wait, with nothing in the browser's cache."""
+        visit = driver.Visit(self.browser, url)
+        visit.page.add_init_script(_FIRST_PICTURE)
+        visit.page.goto(url)
+        seconds = visit.page.evaluate("window.shown")
+        visit.context.close()
+        return seconds
+
+    def first_pictures(self) -> Iterator[Row]:
+        for name, title in PAGES.items():
+            warm = driver.Visit(self.browser, self.ours).open("" if name == "start" else name)
+            if name == "start":
+                stages = [_figures(warm, ["start-map"])]
+                (self.folder / "start.json").write_text(json.dumps(stages))
+            urls = warm.page.url.partition("?")[0], f"{self.bare}?figures=start"
+            warm.context.close()
+            ours, bare = zip(*(map(self.first_picture, urls) for _ in range(LOADS)), strict=True)
+            yield _compared(f"First picture: {title}", list(ours), list(bare), 2)
+
+
+def _step(visit: driver.Visit, i: int) -> Callable[[], None]:
+    return visit.page.get_by_role("button", name="Next", exact=True).click
+
+
+def _click(visit: driver.Visit, i: int) -> Callable[[], None]:
+    means = visit.traces("map")["means"]
+    index = (5, 0)[i % 2]
+    place = visit.pixel("map", means["x"][index] + 0.05 * i, means["y"][index])
+    visit.page.mouse.move(*place)
+    visit.page.wait_for_timeout(200)
+    return lambda: visit.page.mouse.click(*place)
+
+
+def rows() -> Iterator[Row]:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        driver.serve() as (ours, _),
+        driver.serve(Path(__file__).with_name("bare.py"), BARE_FIGURES=folder) as (bare, _),
+        driver.chromium() as browser,
+    ):
+        bench = Bench(browser, ours, bare, folder)
+        yield bench.redraws("A CAPLS step shown", "capls", ["projection", "accuracy"], _step)
+        yield bench.redraws(
+            "A latent click shown", "vectors", ["map", "scores", "behaviour"], _click
+        )
+        yield bench.playback()
+        yield from bench.first_pictures()

@@ -1,0 +1,143 @@
+"""A class on one server: thirty connections step through CAPLS while five more train."""
+
+import asyncio
+import json
+import random
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import psutil
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from websockets.asyncio.client import connect
+
+from benchmarks.measure import ROOT, Row
+from pages.parts.jobs import POLL_SECONDS
+from pages.parts.visitors import COOKIE
+from tests import driver
+
+STEPPERS, TRAINERS, STEPS = 30, 5, 8
+
+
+class Client:
+    """Speaks Streamlit's protocol over a real WebSocket, as a browser tab would."""
+
+    def __init__(self, url: str, name: str, page: str, query: str, errors: list[str]) -> None:
+        self.url, self.name, self.page, self.query, self.errors = url, name, page, query, errors
+        self.polling: str | None = None
+        self.elements: dict[str, tuple[object, str]] = {}
+
+    async def open(self) -> "Client":
+        address = f"{self.url.replace('http', 'ws')}/_stcore/stream"
+        cookie = {"Cookie": f"{COOKIE}={self.name}"}
+        self.socket = await connect(address, additional_headers=cookie, max_size=None, proxy=None)
+        await self.rerun()
+        return self
+
+    async def rerun(self, fragment: str = "", **widget: object) -> float:
+        """Seconds until the run has finished. Keeps the last element of each kind."""
+        message, start = BackMsg(), time.perf_counter()
+        request = message.rerun_script
+        request.page_name, request.query_string, request.fragment_id = (
+            self.page,
+            self.query,
+            fragment,
+        )
+        if widget:
+            request.widget_states.widgets.add(**widget)
+        await self.socket.send(message.SerializeToString())
+        while True:
+            reply = ForwardMsg.FromString(await asyncio.wait_for(self.socket.recv(), 120))
+            kind, element = reply.WhichOneof("type"), reply.delta.new_element
+            if kind == "new_session" and not reply.new_session.fragment_ids_this_run:
+                self.polling = None
+            elif kind == "auto_rerun":
+                self.polling = reply.auto_rerun.fragment_id
+            elif name := element.WhichOneof("type"):
+                if name == "exception" or "queue is full" in element.alert.body:
+                    self.errors.append(str(element))
+                label = element.bidi_component.component_name or name
+                self.elements[label] = getattr(element, name), reply.delta.fragment_id
+            elif (
+                kind == "script_finished"
+                and reply.script_finished != reply.FINISHED_EARLY_FOR_RERUN
+            ):
+                return time.perf_counter() - start
+
+    async def follow_job(self) -> None:
+        while self.polling:
+            await asyncio.sleep(POLL_SECONDS)
+            await self.rerun(self.polling)
+
+    async def step(self, number: int) -> float:
+        if "zsda_player" not in self.elements:
+            seconds = await self.rerun(id=self.elements["number_input"][0].id, double_value=number)
+            shown = int(self.elements["text"][0].body.split()[1])
+        else:
+            player, fragment = self.elements["zsda_player"]
+            seconds = await self.rerun(
+                fragment,
+                id=f"$$STREAMLIT_INTERNAL_KEY_{player.id}__events",
+                json_trigger_value=json.dumps([{"event": "position", "value": number}]),
+            )
+            shown = json.loads(self.elements["zsda_player"][0].json)["position"]
+        if shown != number:
+            self.errors.append(f"Asked for step {number}, and got {shown}.")
+        return seconds
+
+    async def step_through(self) -> list[float]:
+        pauses, times = random.Random(self.name), []
+        for number in range(1, STEPS + 1):
+            await asyncio.sleep(pauses.uniform(0.5, 1.5))
+            times.append(await self.step(number))
+        return times
+
+
+async def _round(url: str, number: int, errors: list[str]) -> tuple[float, float]:
+    """The 95th percentile of a step, ours and bare, in alternating spells under training."""
+
+    async def arrive(kind: str, page: str, queries: list[str]) -> list[Client]:
+        clients = [
+            Client(url, f"{kind}{number}-{i}", page, q, errors) for i, q in enumerate(queries)
+        ]
+        return await asyncio.gather(*(client.open() for client in clients))
+
+    ours = await arrive("step", "capls", [""] * STEPPERS)
+    await asyncio.gather(*(client.follow_job() for client in ours))
+    bare = await arrive("bare", "", ["bare=1"] * STEPPERS)
+    seeds = range(number * TRAINERS, (number + 1) * TRAINERS)
+    queries = [f"data=rotated-digits&model=Train&seed={seed}" for seed in seeds]
+    trainers = await arrive("train", "vectors", queries)
+    training = asyncio.gather(*(client.follow_job() for client in trainers))
+    times: list[list[float]] = [[], []]
+    for side in (0, 1, 1, 0):
+        for part in await asyncio.gather(*(client.step_through() for client in (ours, bare)[side])):
+            times[side] += part
+    if training.done():
+        errors.append("Training ended before the stepping did, so the load was too light.")
+    await training
+    for client in (*ours, *bare, *trainers):
+        await client.socket.close()
+    return np.percentile(times[0], 95), np.percentile(times[1], 95)
+
+
+def rows() -> Iterator[Row]:
+    errors: list[str] = []
+    memory = []
+    with driver.serve(Path(__file__).with_name("crowded.py"), PYTHONPATH=str(ROOT)) as (
+        url,
+        process,
+    ):
+        for number in range(2):
+            ours, bare = asyncio.run(_round(url, number, errors))
+            memory.append(psutil.Process(process.pid).memory_info().rss)
+            work, ratio = f"A step's 95th percentile, round {number + 1}", ours / bare
+            times = f"{ours * 1e3:.0f} ms", f"{bare * 1e3:.0f} ms"
+            yield Row(work, *times, f"{ratio:.2f} ×", "≤ 3 ×", ratio <= 3, memory[-1])
+    first, second = (f"{size / 1e6:.0f} MB" for size in memory)
+    growth = memory[1] / memory[0]
+    level = max(memory) < 2e9 and growth <= 1.15
+    yield Row("Memory after round 2", second, first, f"{growth:.2f} ×", "< 2 GB, ≤ 1.15 ×", level)
+    yield Row("Errors", "; ".join(set(errors)) or "0", "", "", "none", not errors)
