@@ -75,7 +75,7 @@ class Lane:
             held = visitor.jobs.pop(slot, None)
             if held and held.key == key and held.done:
                 visitor.jobs[slot] = held
-                return held  # type: ignore[no-any-return]
+                return held
             active = (job for job in self._running + self._waiting if job.key == key)
             job = self._finished.get(key) or next(active, None) or self._enqueue(key, results)
             visitor.jobs[slot] = job

@@ -87,7 +87,7 @@ def pick() -> Problem:
         )
         with st.expander("More settings"):
             seed = controls.seed()
-    dabs = state.read("dabs", (), _parse_dabs, link=False) if held == DRAWN else ()
+    dabs = state.read("dabs", usual.dabs, _parse_dabs, link=False) if held == DRAWN else ()
     return Problem(shape, shift, size, noise, domains, held, seed, dabs)
 
 

@@ -58,7 +58,9 @@ def _curve(name: str, values: Any, colour: str, dash: str = "solid", start: int 
     }
 
 
-def _share_figure(curves: list[Trace], title: str, reach: list[float], run: Recording) -> go.Figure:
+def _share_figure(
+    curves: list[Trace], title: str, reach: Sequence[float], run: Recording
+) -> go.Figure:
     line, frames = cursor(len(run.history), reach)
     shares = {"title_text": title, "tickformat": ".0%", "range": reach}
     return figure([line, *curves], step_axis(run.n_steps), shares, frames)

@@ -21,7 +21,7 @@ _TURN = np.linspace(0, 2 * np.pi, 41)
 _CIRCLE = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
 _GAP = np.full((1, 2), np.nan)
 
-Window = tuple[list[float], list[float]]
+Window = tuple[tuple[float, float], tuple[float, float]]
 
 
 @dataclass(frozen=True, eq=False)

@@ -70,7 +70,9 @@ def scatter(data: DomainDataset, rows: np.ndarray, by_domain: bool) -> go.Figure
     if by_domain:
         colours = style.domain_colours(data)
         marker: dict[str, object] = {"color": [colours[name] for name in data.domain[rows]]}
-        entries = {name: {"color": colours[name]} for name in pd.unique(data.domain[rows])}
+        entries: dict[object, dict[str, object]] = {
+            name: {"color": colours[name]} for name in pd.unique(data.domain[rows])
+        }
     else:
         marker, entries = label_marker(data, rows), _class_entries(data, rows)
     key = [style.key_entry(text(name), **look) for name, look in entries.items()]

@@ -90,11 +90,11 @@ def sample_rows(rows: np.ndarray, most: int = MAX_POINTS) -> np.ndarray:
     return rows[np.sort(np.random.default_rng(0).choice(len(rows), most, replace=False))]
 
 
-def span(values: np.ndarray, margin: float = 0.08) -> list[float]:
+def span(values: np.ndarray, margin: float = 0.08) -> tuple[float, float]:
     """An axis range around ``values``."""
     low, high = float(np.min(values)), float(np.max(values))
     room = (high - low or 1.0) * margin
-    return [low - room, high + room]
+    return low - room, high + room
 
 
 def named_axis(title: str, names: Iterable[object], most: int = 35) -> dict[str, Any]:
