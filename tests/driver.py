@@ -42,7 +42,7 @@ _TRACES = """plot => JSON.stringify(plot._fullData.map(trace => {
     x: list(x), y: list(y), z: list(z), text: list(text), customdata: list(customdata),
     color: list(marker?.color), symbol: list(marker?.symbol), size: list(marker?.size),
   };
-}))"""
+}), (key, value) => value ?? null)"""
 
 
 @contextmanager
