@@ -30,7 +30,7 @@ def test_a_screen_bears_out_its_claims_and_opens_its_page(page, name, number, sc
         assert screen.claims and not shown.charts
         guess = shown.test.main.radio[0]
         guess.set_value(guess.options[screen.answer - 1])
-        assert "[Yes]" in shown.run().text
+        assert "[Right]" in shown.run().text
     assert shown.charts and not shown.test.error
     assert "does not bear out" not in shown.text and "{{" not in shown.text
     opened = page(screen.page, **screen.settings)

@@ -27,7 +27,7 @@ def _ask(screen: Screen, facts: texts.Facts, place: str) -> bool:
     if guess is None:
         return False
     right = options[screen.answer - 1]
-    st.markdown(":green-badge[Yes]" if guess == right else f":orange-badge[No] {right}.")
+    st.markdown(":green-badge[Right]" if guess == right else f":orange-badge[Not quite] {right}.")
     return True
 
 
