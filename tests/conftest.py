@@ -8,6 +8,9 @@ from hypothesis import settings
 
 ROOT = Path(__file__).parents[1]
 
+# On a busy machine BLAS's threads spin against each other, and the tests take three times as long.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=25, database=None)
 settings.load_profile("quick")
 

@@ -1,4 +1,5 @@
 import json
+import sys
 from pathlib import Path
 
 import pytest
@@ -57,6 +58,8 @@ class Page:
 
 
 @pytest.fixture
-def page():
+def page(monkeypatch):
     """``page(name, upload=None, **settings)`` opens a page as a link would."""
+    # AppTest leaves its script as __main__, which a later test's spawned process would run.
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
     return Page
