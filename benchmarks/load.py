@@ -26,6 +26,7 @@ class Client:
 
     def __init__(self, url: str, name: str, page: str, query: str, errors: list[str]) -> None:
         self.url, self.name, self.page, self.query, self.errors = url, name, page, query, errors
+        self.page_hash = ""
         self.polling: str | None = None
         self.elements: dict[str, tuple[object, str]] = {}
 
@@ -40,31 +41,30 @@ class Client:
         """Seconds until the run has finished. Keeps the last element of each kind."""
         message, start = BackMsg(), time.perf_counter()
         request = message.rerun_script
-        request.page_name, request.query_string, request.fragment_id = (
-            self.page,
-            self.query,
-            fragment,
-        )
+        request.page_name, request.query_string = self.page, self.query
+        request.page_script_hash, request.fragment_id, timer = self.page_hash, fragment, None
         if widget:
             request.widget_states.widgets.add(**widget)
         await self.socket.send(message.SerializeToString())
         while True:
             reply = ForwardMsg.FromString(await asyncio.wait_for(self.socket.recv(), 120))
             kind, element = reply.WhichOneof("type"), reply.delta.new_element
-            if kind == "new_session" and not reply.new_session.fragment_ids_this_run:
-                self.polling = None
+            if kind == "new_session":
+                timer = None
+            elif kind == "navigation":
+                self.page_hash = reply.navigation.page_script_hash
             elif kind == "auto_rerun":
-                self.polling = reply.auto_rerun.fragment_id
+                timer = reply.auto_rerun.fragment_id
             elif name := element.WhichOneof("type"):
                 if name == "exception" or "queue is full" in element.alert.body:
                     self.errors.append(str(element))
                 label = element.bidi_component.component_name or name
                 self.elements[label] = getattr(element, name), reply.delta.fragment_id
-            elif (
-                kind == "script_finished"
-                and reply.script_finished != reply.FINISHED_EARLY_FOR_RERUN
-            ):
-                return time.perf_counter() - start
+            elif kind == "script_finished":
+                if reply.script_finished == reply.FINISHED_SUCCESSFULLY:
+                    self.polling = timer
+                if reply.script_finished != reply.FINISHED_EARLY_FOR_RERUN:
+                    return time.perf_counter() - start
 
     async def follow_job(self) -> None:
         while self.polling:
@@ -126,10 +126,8 @@ async def _round(url: str, number: int, errors: list[str]) -> tuple[float, float
 def rows() -> Iterator[Row]:
     errors: list[str] = []
     memory = []
-    with driver.serve(Path(__file__).with_name("crowded.py"), PYTHONPATH=str(ROOT)) as (
-        url,
-        process,
-    ):
+    script = Path(__file__).with_name("crowded.py")
+    with driver.serve(script, PYTHONPATH=str(ROOT)) as (url, process):
         for number in range(2):
             ours, bare = asyncio.run(_round(url, number, errors))
             memory.append(psutil.Process(process.pid).memory_info().rss)
