@@ -4,7 +4,7 @@ import streamlit as st
 
 from pages.parts import cache, controls, jobs, live, selection
 from pages.parts.lanes import TRAINING
-from pages.parts.server import ASSETS
+from pages.parts.server import ASSETS, PUBLIC
 from pages.parts.text import halt, listed, plain
 from zsda_core.experiments.exports import to_csv
 from zsda_core.experiments.reproduce import report
@@ -58,7 +58,7 @@ def show_own() -> None:
     split = selection.pick()
     if not split.scored:
         halt("Hold out a domain with labels in the sidebar: there is nothing to score otherwise.")
-    offered = suited_methods(split.data)
+    offered = suited_methods(split.data, convolutions=not PUBLIC)
     methods_place, trials_place, epochs_place = st.columns([4, 1, 1])
     with methods_place:
         methods = controls.choices(

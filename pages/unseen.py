@@ -46,7 +46,7 @@ with beside:
         "Known classes",
         "known",
         [str(label) for label in data.classes],
-        [str(label) for label in random_known_classes(data, seed=seed)],
+        [str(label) for label in random_known_classes(data, None, seed, split.sources)],
         under=(data, seed),
         placeholder="None: every class is unseen",
         wrap=True,

@@ -21,3 +21,25 @@ def test_l2_keeps_an_empty_row_empty():
 def test_an_unknown_kind_lists_the_choices():
     with pytest.raises(ValueError, match="none, l2, standardise"):
         Preprocessor.fit("minmax", np.ones((2, 2)))
+
+
+@pytest.mark.parametrize(
+    ("centres", "spreads", "kind"),
+    [
+        ([0] * 25, [100] * 24 + [1e-4], "standardise"),
+        ([0] * 200, [100] * 199 + [1e-4], "standardise"),
+        ([310, 120, 70], [0.5, 15, 10], "standardise"),
+        ([310] * 100, [0.1] * 100, "standardise"),
+        ([500, 500], [100, 100], "standardise"),
+        ([0, 1, 0], [1, 0.5, 0], "none"),
+        ([100] * 100, [30] * 100, "none"),
+    ],
+)
+def test_auto_lets_no_column_drown(centres, spreads, kind):
+    X = np.random.default_rng(0).normal(centres, spreads, (200, len(centres)))
+    assert Preprocessor.fit("auto", X).kind == kind
+
+
+def test_auto_heeds_a_rare_category_in_a_table():
+    X = np.c_[np.linspace(0, 15, 100), np.arange(100) < 10]
+    assert Preprocessor.fit("auto", X).kind == "standardise"

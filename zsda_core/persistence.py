@@ -122,6 +122,8 @@ def _encode(value: Any, path: str, tensors: dict[str, np.ndarray]) -> Any:
     if isinstance(value, np.ndarray) and value.dtype.kind in "OU":
         return {"$text": value.tolist(), "object": value.dtype == object}
     if isinstance(value, np.ndarray):
+        if value.dtype.kind not in "biuf":
+            raise ValueError(f"A model file cannot hold {value.dtype} labels. Make them text.")
         tensors[path] = np.asarray(value, order="C")  # safetensors scrambles any other order
         return {"$array": path}
     return value.item() if isinstance(value, np.generic) else value

@@ -6,9 +6,8 @@ import numpy as np
 
 PREPROCESSING = ("auto", "none", "l2", "standardise")
 
-# Pixels and network features stay well inside these; a table of mixed units does not.
-_WIDEST_RATIO = 100.0
-_USABLE_PEAKS = (0.01, 1000.0)
+# Pixels and a network's features come at least this many at a time; fewer columns are a table.
+_WIDE = 64
 
 
 def unit_rows(X: np.ndarray) -> np.ndarray:
@@ -19,20 +18,28 @@ def unit_rows(X: np.ndarray) -> np.ndarray:
 
 
 def resolve_preprocessing(kind: str, X: np.ndarray) -> str:
-    """What ``"auto"`` means for these rows: standardise columns that are not in one unit.
-
-    Mostly-zero columns, such as an image's corners, say nothing about the unit and are left out
-    of the comparison.
-    """
+    """What ``"auto"`` means for these rows: standardise columns that are not in one unit."""
     if kind not in PREPROCESSING:
         raise ValueError(f"preprocessing must be one of {', '.join(PREPROCESSING)}; got {kind!r}.")
     if kind != "auto":
         return kind
-    peaks = np.maximum(X.max(axis=0), -X.min(axis=0))
-    largest = peaks.max()
-    filled = np.append(peaks[np.count_nonzero(X, axis=0) > len(X) / 2], largest)
-    one_unit = largest <= _WIDEST_RATIO * np.quantile(filled, 0.05, method="lower")
-    return "none" if one_unit and _USABLE_PEAKS[0] <= largest <= _USABLE_PEAKS[1] else "standardise"
+    return "none" if _in_one_unit(X) else "standardise"
+
+
+def _in_one_unit(X: np.ndarray) -> bool:
+    """Whether the values are of a handy size, and every column varies visibly beside the largest.
+
+    Wide data get more room. Their mostly-zero columns, such as an image's corners, say nothing
+    about the unit.
+    """
+    high, low = X.max(axis=0), X.min(axis=0)
+    largest, judged = max(high.max(), -low.min()), high > low
+    if X.shape[1] < _WIDE:
+        return bool(0.1 <= largest <= 10 * np.min((high - low)[judged], initial=2))
+    judged &= np.count_nonzero(X, axis=0) > len(X) / 2
+    spans = np.append((high - low)[judged], largest)
+    usual = np.quantile(spans, 0.05, method="lower")
+    return bool(0.01 <= largest <= min(1000, 100 * usual, 1000 * spans.min()))
 
 
 @dataclass(frozen=True)

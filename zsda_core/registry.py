@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from importlib import import_module
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 Task = Literal["classification", "regression"]
 
@@ -24,6 +24,10 @@ class Method:
     regressor: str | None = None
     params: dict[str, Any] = field(default_factory=dict)
     baseline: str | None = None
+
+    @property
+    def convolves(self) -> bool:
+        return self.params.get("network") == "conv"
 
     def supports(self, task: Task) -> bool:
         return task == "classification" or self.regressor is not None
@@ -123,6 +127,9 @@ METHODS: dict[str, Method] = {
 # Estimators that can be saved but are no method of their own.
 _TRANSFORMERS = {"SLPP": "subspace.slpp"}
 
+# What a variant of CAPLS never hands to source-only SLPP.
+_ADAPTATION = {"n_iter", "projection", "labelling"}
+
 
 def get_method(name: str) -> Method:
     if name not in METHODS:
@@ -133,6 +140,8 @@ def get_method(name: str) -> Method:
 def make_estimator(name: str, task: Task = "classification", seed: int = 0, **params: Any) -> Any:
     """An unfitted estimator of the named method. ``params`` override the method's own."""
     method = get_method(name)
+    if task not in get_args(Task):
+        raise ValueError(f"task must be classification or regression; got {task!r}.")
     class_name = method.classifier if task == "classification" else method.regressor
     if class_name is None:
         raise ValueError(f"{method.label} needs classes, and these labels are numbers to regress.")
@@ -140,6 +149,15 @@ def make_estimator(name: str, task: Task = "classification", seed: int = 0, **pa
     if "random_state" in estimator.get_params():
         estimator.set_params(random_state=seed)
     return estimator.set_params(**{**method.params, **params})
+
+
+def baseline_settings(model: Any, baseline: str, task: Task) -> dict[str, Any]:
+    """The settings that make the named baseline ``model`` without its adaptation."""
+    settings = model.get_params()
+    if settings.get("network") == "auto":
+        settings["network"] = model._auto_network()
+    shared = make_estimator(baseline, task).get_params().keys() - _ADAPTATION
+    return {name: value for name, value in settings.items() if name in shared}
 
 
 def estimator_class(class_name: str) -> type:

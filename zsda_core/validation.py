@@ -1,6 +1,9 @@
-"""What every estimator checks about domains and labels."""
+"""What every estimator checks about its settings, domains and labels."""
 
+import math
 from collections.abc import Mapping, Sequence
+from numbers import Integral, Real
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -8,6 +11,23 @@ from numpy.typing import ArrayLike
 from sklearn.utils.multiclass import check_classification_targets
 
 DomainNames = Mapping[int, str] | Sequence[str] | None
+
+
+def check_count(name: str, value: Any, least: int = 1) -> None:
+    if not isinstance(value, Integral) or isinstance(value, bool) or int(value) < least:
+        raise ValueError(f"{name} must be a whole number of at least {least}; got {value!r}.")
+
+
+def check_number(name: str, value: Any, below: float = math.inf, positive: bool = False) -> None:
+    if not isinstance(value, Real) or not 0 <= float(value) < below or (positive and value == 0):
+        lower = "above 0" if positive else "of at least 0"
+        upper = f" and below {below}" if below < math.inf else ""
+        raise ValueError(f"{name} must be a number {lower}{upper}; got {value!r}.")
+
+
+def check_choice(name: str, value: Any, choices: tuple[str, ...]) -> None:
+    if value not in choices:
+        raise ValueError(f"{name} must be one of {', '.join(choices)}; got {value!r}.")
 
 
 def check_sample_domain(sample_domain: ArrayLike | None, n_rows: int) -> np.ndarray:
@@ -85,3 +105,10 @@ def encode_labels(y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
             f"The source rows hold only one class ({classes[0]}); at least two are needed."
         )
     return classes, indices
+
+
+def forget_fit(estimator: object) -> None:
+    """Drop an earlier fit's attributes, so that a refit that fails leaves no mixture of the two."""
+    for name in list(vars(estimator)):
+        if name.endswith("_") and not name.startswith("_"):
+            delattr(estimator, name)

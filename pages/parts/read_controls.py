@@ -65,7 +65,10 @@ class ReadControls:
         self.key += str(hash(tuple(names)))  # another header row brings other columns
         for place, (role, (label, none)) in zip(self._row(*_ROLES), _ROLES.items(), strict=True):
             first = guesses[role] or ""
-            choices = {first: first} | {"": none} | {name: name for name in names}
+            choices: dict[str | None, str] = {first: first}
+            if role == "group_column" and first:  # the reader drops a guess with few values
+                choices = {None: f"Guess: {first}"}
+            choices.update([("", none), *zip(names, names, strict=True)])
             self._select(place, role, label, choices)
         keep, drop, text = self._row("keep", "drop", "text_columns")
         for place, option, label in (

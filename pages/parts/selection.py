@@ -45,6 +45,10 @@ class Split:
         return self.data.rows(self.targets)
 
     @property
+    def source_rows(self) -> np.ndarray:
+        return self.data.labelled_rows(self.sources)
+
+    @property
     def scored(self) -> bool:
         """Whether any held-out row has a label to score against."""
         return bool(self.data.labelled[self.target_rows].any())
@@ -88,11 +92,10 @@ def pick(default: str = "rotated-digits") -> Split:
             help="A domain is one setting in which rows were collected: an angle, a camera, a "
             "school. The labels of a held-out (target) domain are used only to score.",
         )
-        labelled = set(data.domain[data.labelled].tolist()) - set(targets)
         sources = controls.choices(
             "Source domains",
             "source",
-            [domain for domain in data.domain_names if domain in labelled],
+            [domain for domain in data.labelled_domains if domain not in targets],
             under=data,
             then=keep_data,
             placeholder="All the others",
@@ -127,7 +130,7 @@ def _pick_data(default: str) -> tuple[str, DomainDataset]:
 
 
 def _first_targets(data: DomainDataset) -> list[str]:
-    names, labelled = data.domain_names, set(data.domain[data.labelled].tolist())
+    names, labelled = data.domain_names, data.labelled_domains
     preferred = [name for name in _FIRST_TARGETS.get(data.name, []) if name in names]
     return [name for name in names if name not in labelled] or preferred or names[1:][-1:]
 
@@ -135,8 +138,7 @@ def _first_targets(data: DomainDataset) -> list[str]:
 @shared
 def _new_classes(split: Split) -> list[object]:
     data = split.data
-    held_out, taught = (data.rows(names) for names in (split.targets, split.sources))
-    labels = [data.y[rows[data.labelled[rows]]] for rows in (held_out, taught)]
+    labels = [data.y[data.labelled_rows(names)] for names in (split.targets, split.sources)]
     return list(np.setdiff1d(*labels)) if data.task == "classification" else []
 
 

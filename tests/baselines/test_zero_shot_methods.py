@@ -61,5 +61,5 @@ def test_they_need_two_known_classes(method):
     ("method", "name", "value"), [("svm", "C", 0), ("mr", "ridge", np.nan), ("mr", "manifold", -1)]
 )
 def test_a_bad_weight_is_named(method, name, value):
-    with pytest.raises(ValueError, match=f"{name} must be a positive number"):
+    with pytest.raises(ValueError, match=f"{name} must be a number"):
         fitted(method, **{name: value})

@@ -13,8 +13,9 @@ import pytest
 from PIL import Image
 from typer.testing import CliRunner
 
-from zsda_core import load_model
+from zsda_core import load_dataset, load_model
 from zsda_core.cli import app, serve
+from zsda_core.cli.trial import Trial
 from zsda_core.registry import METHODS, make_estimator
 
 QUICK = ("--set", "max_epochs=20")
@@ -240,3 +241,34 @@ def test_app_hands_streamlit_its_settings(monkeypatch, arguments, flags, public,
     result = zsda("app", *arguments.split())
     assert Path(started[2]).is_file() and set(flags.split()) <= set(started)
     assert (os.environ["ZSDA_PUBLIC"], "Warning" in result.stderr) == (public, warns)
+
+
+@pytest.mark.parametrize(
+    ("method", "change", "expected"),
+    [
+        (
+            "capls",
+            {"projection": "lda", "n_components": 5},
+            {"projection": "slpp", "n_components": 5},
+        ),
+        ("capls-sp", {}, {"labelling": "nearest", "n_iter": 0}),
+        ("latent", {"conditioning": "film"}, {"network": "deep"}),
+        (
+            "latent-film",
+            {"network": "paper", "max_epochs": 7},
+            {"network": "paper", "max_epochs": 7},
+        ),
+    ],
+)
+def test_the_baseline_is_the_same_model_without_its_adaptation(method, change, expected):
+    trial = Trial.checked(method, load_dataset("t.csv"), ["c"], None, 0, change, None)
+    assert expected.items() <= trial.baseline().estimator().get_params().items()
+
+
+def test_too_few_groups_to_validate_on_are_reported(table):
+    table.assign(arm=["x", "y"] * 36).to_csv("t.csv", index=False)
+    found = report("run", "t.csv", "--target", "c", "--group-column", "arm", *QUICK)
+    assert "too few rows or groups" in found["warnings"][0]
+    grid = ("--grid", "small", "--trials", "1", "--method", "latent", "--group-column", "arm")
+    failed = zsda("reproduce", "leave-one-out", "--on", "t.csv", *grid, status=1)
+    assert "no setting can be chosen" in failed.stderr

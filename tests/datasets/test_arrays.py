@@ -152,3 +152,10 @@ def test_a_small_file_of_a_huge_array_is_refused_before_it_is_unpacked(form):
         assert tracemalloc.get_traced_memory()[1] < huge.nbytes / 3
     finally:
         tracemalloc.stop()
+
+
+def test_what_pack_gives_keeps_its_target_unlabelled(tmp_path):
+    X, y, sample_domain = load_dataset("turning-moons").pack("45")
+    np.savez(tmp_path / "packed.npz", X=X, y=y, sample_domain=sample_domain)
+    data = load_dataset(tmp_path / "packed.npz")
+    assert data.classes.tolist() == [0, 1] and (data.labelled == (sample_domain >= 0)).all()

@@ -35,3 +35,18 @@ def test_rotated_digits_are_copies_and_the_disjoint_ones_are_not():
     turned = {row.tobytes() for row in turned_digits(15, slice(830))[0]}
     assert turned <= {row.tobytes() for row in same.X[same.rows("15")]}
     assert not turned & {row.tobytes() for row in disjoint.X[disjoint.rows("15")]}
+
+
+def test_a_gap_in_a_list_of_texts_is_no_name():
+    assert small(["a", "b", np.nan, "a"]).classes.tolist() == ["a", "b"]
+    for gap in (None, np.nan):
+        with pytest.raises(ValueError, match="needs a domain"):
+            DomainDataset(np.eye(2), [0, 1], ["a", gap])
+
+
+def test_details_are_checked():
+    assert DomainDataset(np.eye(2), [0, 1], ["a", "b"], groups=[7, 8]).groups[[1]] == [8]
+    with pytest.raises(ValueError, match="groups has shape"):
+        DomainDataset(np.eye(2), [0, 1], ["a", "b"], groups=[7])
+    with pytest.raises(ValueError, match="classification, regression"):
+        DomainDataset(np.eye(2), [0, 1], ["a", "b"], task="classes")

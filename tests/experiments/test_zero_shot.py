@@ -79,3 +79,10 @@ def test_algorithm_1_leads_on_office31(test_data):
     ours = [harmonic_mean("slpp-known", seed) for seed in range(5)]
     assert np.mean(ours) >= 0.84
     assert ours[0] > max(harmonic_mean(method, 0) for method in ("1nn", "mr", "bidilel"))
+
+
+def test_a_class_that_only_the_target_has_is_never_drawn_as_known(digits):
+    rows = (digits.domain == "uci") | (digits.y < 4)
+    data = DomainDataset(digits.X[rows], digits.y[rows], digits.domain[rows])
+    known = run_zero_shot("1nn", data, "uci", seed=2).known
+    assert len(known) == 2 and known.max() < 4

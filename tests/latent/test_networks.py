@@ -452,3 +452,15 @@ print(tracemalloc.get_traced_memory()[1])
 """
     run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
     assert int(run.stdout) < 0.5e9
+
+
+@cases(["latent"], ["classification"])
+def test_what_cannot_be_continued_or_recalled_is_refused(model):
+    X, y, domain = table(model)
+    y = np.random.default_rng(0).permutation(y)  # so that training on makes validation worse
+    model.set_params(max_epochs=60, learning_rate=0.05).fit(X, y, sample_domain=domain)
+    assert model.best_epoch_ < 60
+    with pytest.raises(ValueError, match="best epoch's weights alone"):
+        model_from_bytes(model_to_bytes(model)).latest()
+    with pytest.raises(ValueError, match="cannot change the preprocessing"):
+        model.set_params(warm_start=True, preprocessing="l2").fit(X, y, sample_domain=domain)

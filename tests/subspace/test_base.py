@@ -203,3 +203,12 @@ def test_skada_data_and_cross_validation(shifted, method):
     assert np.isfinite(found["test_score"]).all()
     for model in found["estimator"]:
         assert model.score(X[domain < 0], y[domain < 0], sample_domain=domain[domain < 0]) > 0.9
+
+
+def test_a_refit_that_fails_leaves_no_mixture_of_two_models():
+    X, domain = np.random.default_rng(0).normal(size=(12, 4)), np.repeat([0, -1], 6)
+    model = CAPLS().fit(X, [0, 1] * 6, sample_domain=domain)
+    with pytest.raises(ValueError, match="there is none"):
+        model.fit(X, ["cat", "dog"] * 6)
+    with pytest.raises(NotFittedError):
+        model.predict(X)

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 
 from zsda_core.baselines.pooled import PooledEstimator, PooledNetwork
-from zsda_core.latent import settings
 from zsda_core.latent.backend import Array
 from zsda_core.latent.batches import Batch
 from zsda_core.latent.likelihoods import Gaussian, Likelihood
 from zsda_core.latent.network import Architecture
 from zsda_core.latent.tasks import NetworkClassifier, NetworkRegressor
+from zsda_core.validation import check_number
 
 N_PARTNERS = 2
 MARGIN = 1.0
@@ -57,7 +57,7 @@ class _CCSA(PooledEstimator):
     gamma: float = 0.1
 
     def _build(self) -> CCSANetwork:
-        settings.check_number("gamma", self.gamma)
+        check_number("gamma", self.gamma)
         return CCSANetwork(self._architecture, self._likelihood, float(self.gamma))
 
 

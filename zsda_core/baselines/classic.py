@@ -6,10 +6,11 @@ import numpy as np
 from scipy.special import softmax
 from sklearn.svm import LinearSVC
 
-from zsda_core.subspace.base import DomainClassifier, TrainingData, check_positive
+from zsda_core.subspace.base import DomainClassifier, TrainingData
 from zsda_core.subspace.blas import chunks
 from zsda_core.subspace.recognition import distances, normalise
 from zsda_core.subspace.slpp import SLPPClassifier
+from zsda_core.validation import check_number
 
 
 class NearestNeighbourClassifier(DomainClassifier):
@@ -63,7 +64,7 @@ class SVMClassifier(DomainClassifier):
         self.preprocessing = preprocessing
 
     def _learn(self, data: TrainingData) -> None:
-        check_positive("C", self.C)
+        check_number("C", self.C, positive=True)
         rows, labels, _ = self._labelled_rows(data, np.float64)
         # The dual solver draws from a generator that all threads share; the primal draws nothing.
         svm = LinearSVC(C=self.C, dual=False, random_state=0).fit(rows, labels)

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from zsda_core.baselines.pooled import PooledEstimator, PooledNetwork
-from zsda_core.latent import settings
 from zsda_core.latent.backend import Array
 from zsda_core.latent.batches import Batch
 from zsda_core.latent.layers import Dense, Stack, Trace
 from zsda_core.latent.likelihoods import Categorical, Likelihood
 from zsda_core.latent.network import Architecture
 from zsda_core.latent.tasks import NetworkClassifier, NetworkRegressor
+from zsda_core.validation import check_number
 
 
 class CrossGradNetwork(PooledNetwork):
@@ -79,8 +79,8 @@ class _CrossGrad(PooledEstimator):
     epsilon: float = 0.5
 
     def _build(self) -> CrossGradNetwork:
-        settings.check_number("alpha", self.alpha, below=1)
-        settings.check_number("epsilon", self.epsilon)
+        check_number("alpha", self.alpha, below=1)
+        check_number("epsilon", self.epsilon)
         if self._architecture.channels:
             raise ValueError("CrossGrad has no convolutional form: choose network='paper'.")
         return CrossGradNetwork(

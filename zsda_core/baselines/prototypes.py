@@ -11,13 +11,13 @@ from zsda_core.subspace.base import (
     DomainClassifier,
     LabelledRows,
     TrainingData,
-    check_positive,
     check_solver_settings,
 )
 from zsda_core.subspace.problem import Problem, class_sums
 from zsda_core.subspace.recognition import distances, normalise
 from zsda_core.subspace.slpp import SLPPClassifier, learn_subspace
 from zsda_core.subspace.solver import Solver, working_dtype
+from zsda_core.validation import check_number
 
 
 class _KnownClasses(NamedTuple):
@@ -70,8 +70,8 @@ class ManifoldRidgeClassifier(DomainClassifier):
         self.preprocessing = preprocessing
 
     def _learn(self, data: TrainingData) -> None:
-        check_positive("ridge", self.ridge)
-        check_positive("manifold", self.manifold, or_zero=True)
+        check_number("ridge", self.ridge, positive=True)
+        check_number("manifold", self.manifold)
         rows, labels, self.known_, self.prototypes_ = _KnownClasses.of(
             self._labelled_rows(data, np.float64), "MR"
         )

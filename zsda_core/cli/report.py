@@ -12,6 +12,7 @@ from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.datasets.options import listing
 from zsda_core.experiments import metrics
 from zsda_core.experiments.exports import predictions_table
+from zsda_core.experiments.run import Evaluation, as_text, validation_warning
 from zsda_core.experiments.zero_shot import ZeroShotResult
 
 _ZERO_SHOT_SCORES = ("known_accuracy", "unseen_accuracy", "harmonic_mean")
@@ -37,17 +38,16 @@ class Outcome:
         return predictions_table(self.model, self.data, self.targets, self.rows)
 
     def _pairs(self, domain: str | None = None) -> tuple[np.ndarray, np.ndarray]:
-        """True and predicted labels. Classes are compared as text: 12 in one file may be "12"."""
-        scored = self.data.labelled[self.rows]
-        if domain is not None:
-            scored &= self.data.domain[self.rows] == domain
-        predicted = (
-            self.predictions["predicted"].to_numpy()[scored] if scored.any() else np.empty(0)
+        if not self.has_labels:
+            return np.empty(0), np.empty(0)
+        part = slice(None) if domain is None else self.data.domain[self.rows] == domain
+        predicted = self.predictions["predicted"].to_numpy()[part]
+        truth, predicted = Evaluation(self.data, self.rows[part], predicted).labelled_pairs
+        return (
+            (truth, predicted)
+            if self.data.task == "regression"
+            else (as_text(truth), as_text(predicted))
         )
-        truth = self.data.y[self.rows[scored]]
-        if self.data.task == "regression":
-            return truth, predicted
-        return _as_text(truth), _as_text(predicted)
 
     def scores(self) -> dict[str, Any]:
         found = metrics.scores(self.data.task, *self._pairs())
@@ -71,26 +71,17 @@ class Outcome:
         warnings = []
         if seen := [name for name in self.targets if name in self.model.source_domains_]:
             warnings.append(f"The model was trained on {listing(seen)}, which is not held out.")
+        if warning := validation_warning(self.model):
+            warnings.append(warning)
         if self.data.task == "classification":
-            rows = self.data.rows(self.targets)
-            present = _as_text(np.unique(self.data.y[rows[self.data.labelled[rows]]]))
-            if len(new := np.setdiff1d(present, _as_text(self.model.classes_))):
+            present = as_text(np.unique(self.data.y[self.data.labelled_rows(self.targets)]))
+            if len(new := np.setdiff1d(present, as_text(self.model.classes_))):
                 fate = "are not scored" if self.zero_shot else "count as errors"
                 warnings.append(
                     f"The sources lack the target's classes {listing(new)}: no model can predict "
                     f"them, and their rows {fate}."
                 )
         return warnings
-
-
-def _as_text(labels: np.ndarray) -> np.ndarray:
-    return np.array(
-        [
-            str(label).removesuffix(".0") if isinstance(label, float) else str(label)
-            for label in labels.tolist()
-        ],
-        dtype=str,
-    )
 
 
 def show_report(report: dict[str, Any], as_json: bool, aside: bool = False) -> None:

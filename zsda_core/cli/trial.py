@@ -9,7 +9,7 @@ from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.datasets.options import listing
 from zsda_core.experiments.run import iter_fit
 from zsda_core.experiments.zero_shot import run_zero_shot
-from zsda_core.registry import get_method, make_estimator
+from zsda_core.registry import baseline_settings, get_method, make_estimator
 
 
 @dataclass(frozen=True)
@@ -35,8 +35,7 @@ class Trial:
     ) -> "Trial":
         if not data.labelled.any():
             raise ValueError("No row has a label. Name the labels' column (--label-column).")
-        with_labels = set(data.domain[data.labelled].tolist())
-        target = target or [name for name in data.domain_names if name not in with_labels]
+        target = target or [name for name in data.domain_names if name not in data.labelled_domains]
         sees = get_method(method).sees
         if not target and sees != "nothing":
             raise ValueError(f"{method} needs a --target, one of: {listing(data.domain_names)}.")
@@ -53,14 +52,12 @@ class Trial:
         return make_estimator(self.method, self.data.task, self.seed, **self.params)
 
     def baseline(self) -> "Trial | None":
-        """The same trial for the baseline, with each setting that does not undo what it is."""
+        """The same trial for the baseline."""
         name = get_method(self.method).baseline
         if name is None:
             return None
-        free = make_estimator(name, self.data.task).get_params().keys() - get_method(name).params
-        return replace(
-            self, method=name, params={k: v for k, v in self.params.items() if k in free}
-        )
+        settings = baseline_settings(self.estimator(), name, self.data.task)
+        return replace(self, method=name, params=settings)
 
     def describe(self) -> dict[str, Any]:
         return {

@@ -107,6 +107,8 @@ def _read_blocks(
     X = arrays[keys["X"]]
     y, domains, groups = (arrays.get(keys[role]) for role in ("y", "domain", "group"))
     place = str(file.path)
+    if keys["domain"].lower() == "sample_domain" and y is not None and domains is not None:
+        y = _unmasked(y, domains)
     if X.dtype != object:
         return [
             _block(place, X, y, domain if domains is None else domains, groups, keys["y"], notes)
@@ -118,6 +120,14 @@ def _read_blocks(
         _block(f"{place}, cell {number}", rows, targets, str(number), None, keys["y"], notes)
         for number, (rows, targets) in enumerate(cells, 1)
     ]
+
+
+def _unmasked(y: np.ndarray, sample_domain: np.ndarray) -> np.ndarray:
+    """Labels with NaN for the -1 that hides a target's, as ``pack`` and SKADA write them."""
+    if y.dtype.kind not in "if" or sample_domain.dtype.kind != "i" or y.size != sample_domain.size:
+        return y
+    is_target, hidden = sample_domain.ravel() < 0, y.ravel() == -1
+    return y if (hidden & ~is_target).any() else np.where(hidden, np.nan, y.ravel())
 
 
 def _block(

@@ -4,14 +4,15 @@ import hashlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from zsda_core.datasets.options import listing
 from zsda_core.registry import Task
-from zsda_core.validation import is_blank
+from zsda_core.validation import check_choice, is_blank
 
 Names = str | int | Iterable[str | int] | None
 
@@ -90,21 +91,28 @@ class DomainDataset:
         self.X = np.asarray(X)
         if self.X.dtype not in (np.float32, np.float64):
             self.X = self.X.astype(np.float32 if self.X.itemsize <= 2 else np.float64)
-        self.y, self.domain = np.asarray(y), np.asarray(domain).astype(str)
+        self.y, self.domain = _column(y), _column(domain)
+        for name in {"groups", "row_ids"} & details.keys():
+            details[name] = None if details[name] is None else _column(details[name])
         if self.X.ndim != 2 or 0 in self.X.shape:
             raise ValueError(
                 f"X must be a table of rows and features; its shape is {self.X.shape}."
             )
-        for label, values in (("y", self.y), ("domain", self.domain), ("labelled", labelled)):
+        columns = {"y": self.y, "domain": self.domain, "labelled": labelled}
+        for label, values in (columns | {k: details.get(k) for k in ("groups", "row_ids")}).items():
             if values is not None and np.shape(values) != (len(self.X),):
                 raise ValueError(
                     f"{label} has shape {np.shape(values)}, but X has {len(self.X)} rows."
                 )
+        if (nameless := is_blank(self.domain)).any():
+            raise ValueError(f"Every row needs a domain, and {nameless.sum():,} have none.")
+        self.domain = self.domain.astype(str)
         self.labelled = ~is_blank(self.y)
         if labelled is not None:
             self.labelled &= np.asarray(labelled, dtype=bool)
         fractional = self.y.dtype.kind == "f" and (self.y[self.labelled] % 1 != 0).any()
         self.task = task or ("regression" if fractional else "classification")
+        check_choice("task", self.task, get_args(Task))
         for key, value in details.items():
             if key not in self.__dataclass_fields__:
                 raise TypeError(f"DomainDataset got an unexpected argument {key!r}")
@@ -118,6 +126,12 @@ class DomainDataset:
     def domain_names(self) -> list[str]:
         """In order of first appearance. A source's code in ``pack`` is its index here."""
         return [str(name) for name in pd.unique(self.domain)]
+
+    @cached_property
+    def labelled_domains(self) -> list[str]:
+        """Those with any label, in the order of ``domain_names``."""
+        found = set(self.domain[self.labelled].tolist())
+        return [name for name in self.domain_names if name in found]
 
     @cached_property
     def classes(self) -> np.ndarray | None:
@@ -147,18 +161,21 @@ class DomainDataset:
         """The indices of the rows of one or several domains, in order."""
         return np.flatnonzero(np.isin(self.domain, self._known(domains)))
 
+    def labelled_rows(self, domains: Names) -> np.ndarray:
+        """Those of ``rows`` that have a label."""
+        return np.flatnonzero(np.isin(self.domain, self._known(domains)) & self.labelled)
+
     def roles(self, target: Names = None, sources: Names = None) -> tuple[list[str], list[str]]:
         """The targets and the sources, checked. Sources default to all other labelled domains."""
         targets = self._known(target)
-        has_labels = set(self.domain[self.labelled].tolist())
         if sources is None:
-            chosen = [d for d in self.domain_names if d not in targets and d in has_labels]
+            chosen = [d for d in self.labelled_domains if d not in targets]
         else:
             chosen = self._known(sources)
         for name in chosen:
             if name in targets:
                 raise ValueError(f"Domain {name!r} cannot be both a source and a target.")
-            if name not in has_labels:
+            if name not in self.labelled_domains:
                 raise ValueError(f"Domain {name!r} has no labels, so it cannot be a source.")
         if not chosen:
             raise ValueError("There is no source: at least one labelled domain must be left.")
@@ -206,7 +223,14 @@ class DomainDataset:
         wanted = [str(name) for name in names]
         for name in wanted:
             if name not in self.domain_names:
-                shown = ", ".join(self.domain_names[:20])
-                more = ", …" if len(self.domain_names) > 20 else ""
-                raise ValueError(f"There is no domain {name!r}. The domains are: {shown}{more}.")
+                shown = listing(self.domain_names, 20)
+                raise ValueError(f"There is no domain {name!r}. The domains are: {shown}.")
         return list(dict.fromkeys(wanted))
+
+
+def _column(values: ArrayLike) -> np.ndarray:
+    """As an array. NumPy alone would spell out a NaN in a list of texts, as a class "nan"."""
+    array = np.asarray(values)
+    if array.dtype.kind == "U" and not isinstance(values, np.ndarray):
+        array[pd.isna(np.asarray(values, dtype=object))] = ""
+    return array

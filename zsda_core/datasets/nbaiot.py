@@ -48,7 +48,9 @@ def find_traffic(files: Sequence[InputFile]) -> dict[str, dict[str, InputFile]]:
 def read_nbaiot(files: Sequence[InputFile], options: ReadOptions) -> DomainDataset:
     """As many normal as malicious rows of each device, drawn from the start of each file."""
     rng = np.random.default_rng(options.seed)
-    notes = [f"Drew rows at random from the first {_FIRST_ROWS:,} of each file (--seed)."]
+    notes = [
+        f"Drew rows at random from the first {_FIRST_ROWS:,} of each file, by seed {options.seed}."
+    ]
     samples: dict[tuple[str, ...], pd.DataFrame] = {}
     traffic = find_traffic(files)
     for done, (device, kinds) in enumerate(traffic.items(), 1):

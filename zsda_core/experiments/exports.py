@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from zsda_core.datasets.dataset import DomainDataset, Names
-from zsda_core.experiments.run import features_for
+from zsda_core.experiments.run import features_for, target_codes
 from zsda_core.registry import get_method
 
 # Where a spreadsheet may begin a cell, as some split at semicolons and tabs, and then a formula.
@@ -53,7 +53,7 @@ def predictions_table(
     with no probabilities, and ``label`` where no row has one.
     """
     rows = data.rows(domains) if rows is None else rows
-    X, codes = features_for(model, data, rows), -pd.factorize(data.domain[rows])[0] - 1
+    X, codes = features_for(model, data, rows), target_codes(data, rows)
     columns = _identify(data, rows) | {"predicted": model.predict(X, sample_domain=codes)}
     if hasattr(model, "predict_proba"):
         columns["confidence"] = model.predict_proba(X, sample_domain=codes).max(axis=1)

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy.linalg import orthogonal_procrustes
+from scipy.stats import spearmanr
 
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.experiments import metrics
@@ -179,3 +180,9 @@ def with_shuffled_domains(data: DomainDataset, domains: Sequence[str]) -> Domain
         data.task,
         feature_names=data.feature_names,
     )
+
+
+def order_along_axis(means: np.ndarray, values: Sequence[float]) -> float:
+    """The size of Spearman's correlation of ``values`` with the means' first principal axis."""
+    centred = means - means.mean(axis=0)
+    return abs(float(spearmanr(values, centred @ np.linalg.svd(centred)[2][0]).statistic))

@@ -1,12 +1,14 @@
 """Scores of predictions against held-out labels."""
 
+from typing import Literal
+
 import numpy as np
 import pandas as pd
 
 from zsda_core.registry import Task
 
 
-def main_metric(task: Task) -> str:
+def main_metric(task: Task) -> Literal["accuracy", "rmse"]:
     return "accuracy" if task == "classification" else "rmse"
 
 
@@ -27,7 +29,7 @@ def class_scores(truth: np.ndarray, predicted: np.ndarray) -> pd.DataFrame:
 
 def scores(task: Task, truth: np.ndarray, predicted: np.ndarray) -> dict[str, float | None]:
     """``accuracy`` and ``balanced_accuracy`` (the mean over classes), or ``rmse``."""
-    found = {main_metric(task): score(task, truth, predicted)}
+    found: dict[str, float | None] = {main_metric(task): score(task, truth, predicted)}
     if task == "classification":
         per_class = class_scores(truth, predicted)["accuracy"]
         found["balanced_accuracy"] = float(per_class.mean()) if len(truth) else None

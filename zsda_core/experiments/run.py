@@ -23,9 +23,12 @@ class Evaluation:
 
     @property
     def labelled_pairs(self) -> tuple[np.ndarray, np.ndarray]:
-        """True and predicted labels, where there is a true one."""
+        """True and predicted labels, where there is a true one. 12 in one file may be "12"."""
         known = self.data.labelled[self.rows]
-        return self.data.y[self.rows[known]], self.predicted[known]
+        truth, predicted = self.data.y[self.rows[known]], self.predicted[known]
+        if self.data.task == "regression" or truth.dtype.kind == predicted.dtype.kind != "O":
+            return truth, predicted
+        return as_text(truth), as_text(predicted)
 
     @property
     def score(self) -> float | None:
@@ -34,6 +37,16 @@ class Evaluation:
     @property
     def scores(self) -> dict[str, float | None]:
         return metrics.scores(self.data.task, *self.labelled_pairs)
+
+
+def as_text(labels: np.ndarray) -> np.ndarray:
+    return np.array(
+        [
+            str(label).removesuffix(".0") if isinstance(label, float) else str(label)
+            for label in labels.tolist()
+        ],
+        dtype=str,
+    )
 
 
 def fit_arguments(
@@ -92,12 +105,25 @@ def features_for(model: Any, data: DomainDataset, rows: np.ndarray) -> Any:
     return X if wanted is None else pd.DataFrame(X, columns=wanted, copy=False)
 
 
+def target_codes(data: DomainDataset, rows: np.ndarray) -> np.ndarray:
+    """The ``sample_domain`` that makes each domain among ``rows`` one set."""
+    codes: np.ndarray = -pd.factorize(data.domain[rows])[0] - 1
+    return codes
+
+
 def evaluate(model: Any, data: DomainDataset, domains: Names) -> Evaluation:
     """Predict every row of ``domains``, each domain as one set."""
     rows = data.rows(domains)
-    codes = -pd.factorize(data.domain[rows])[0] - 1
     if len(rows) == 0:
         return Evaluation(data, rows, data.y[:0])
-    return Evaluation(
-        data, rows, model.predict(features_for(model, data, rows), sample_domain=codes)
+    X, codes = features_for(model, data, rows), target_codes(data, rows)
+    return Evaluation(data, rows, model.predict(X, sample_domain=codes))
+
+
+def validation_warning(model: Any) -> str | None:
+    if not (getattr(model, "validation_fraction", 0) and np.isnan(model.validation_score_)):
+        return None
+    return (
+        "The sources have too few rows or groups to keep any back for validation, so the last "
+        "epoch was kept, and may be overfitted."
     )

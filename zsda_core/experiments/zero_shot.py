@@ -46,10 +46,12 @@ class ZeroShotResult:
 
 
 def random_known_classes(
-    data: DomainDataset, n_known: int | None = None, seed: int = 0
+    data: DomainDataset, n_known: int | None = None, seed: int = 0, sources: Names = None
 ) -> np.ndarray:
-    """A sorted random choice of classes; by default the paper's share, such as 17 of 31."""
+    """A sorted random choice of the sources' classes; by default the paper's share, 35 of 65."""
     classes = _classes(data)
+    if sources is not None:
+        classes = np.unique(data.y[data.labelled_rows(sources)])
     if n_known is None:
         n_known = round(_KNOWN_SHARE * len(classes))
     if not 0 <= n_known <= len(classes):
@@ -66,7 +68,7 @@ def split_target(
     """
     _classes(data)
     targets, chosen = data.roles(target, sources)
-    rows, source = (found[data.labelled[found]] for found in map(data.rows, (targets, chosen)))
+    rows, source = data.labelled_rows(targets), data.labelled_rows(chosen)
     rows = np.random.default_rng(0).permutation(rows)
     rows = rows[pd.Series(data.y[rows]).isin(data.y[source]).to_numpy()]
     if len(rows) == 0:
@@ -89,13 +91,15 @@ def run_zero_shot(
 ) -> ZeroShotResult:
     """Fit on the sources and the known classes' training half, and score the test half.
 
-    ``known`` defaults to ``random_known_classes(data, seed=seed)``. No other target row reaches
-    the estimator, so none plays a part in scaling or centring.
+    ``known`` defaults to ``random_known_classes`` for the seed. No other target row reaches the
+    estimator, so none plays a part in scaling or centring.
     """
     if get_method(method).sees != "some labels":
         suited = ", ".join(name for name, m in METHODS.items() if m.sees == "some labels")
         raise ValueError(f"{method} does not learn from target labels. Choose from: {suited}.")
-    known_classes = random_known_classes(data, seed=seed) if known is None else _among(data, known)
+    if known is None:
+        known = random_known_classes(data, None, seed, data.roles(target, sources)[1]).tolist()
+    known_classes = _among(data, known)
     training, test_rows = split_target(data, target, sources)
     labelled_rows = training[np.isin(data.y[training], known_classes)]
 

@@ -47,19 +47,12 @@ def short(name: object) -> str:
     return text(clipped([name])[0])
 
 
-def shades(codes: np.ndarray, palette: Sequence[str]) -> dict[str, Any]:
-    """Marker properties that colour each point by its place in ``palette``."""
-    last = len(palette) - 1
-    scale = [[i / last, colour] for i, colour in enumerate(palette)]
-    return {"color": codes.astype(np.uint8), "colorscale": scale, "cmin": 0, "cmax": last}
-
-
 def by_class(data: DomainDataset, rows: np.ndarray) -> dict[str, Any]:
     """Each row in the colour of its own label, and a row with none in the colour of the text."""
     known, count = data.labelled[rows], len(style.CLASS_COLOURS)
     codes = np.full(len(rows), count)
     codes[known] = style.class_codes(data, data.y[rows[known]]) % count
-    return shades(codes, [*style.CLASS_COLOURS, style.INK])
+    return style.shades(codes, [*style.CLASS_COLOURS, style.INK])
 
 
 def by_domain(data: DomainDataset, rows: np.ndarray) -> dict[str, Any]:

@@ -85,7 +85,7 @@ def _shapes(history: History, step: int, shown: np.ndarray, flipped: Any = False
 
 def _verdict_shades(history: History, labels: np.ndarray, shown: np.ndarray) -> dict[str, Any]:
     codes = np.where(history.known[shown], labels == history.truth[shown], 2)
-    return clouds.shades(codes, clouds.WRONG_RIGHT)
+    return style.shades(codes, clouds.WRONG_RIGHT)
 
 
 def _at_last(marks: list[Trace], frames: list[dict[str, Any]]) -> list[Trace]:

@@ -55,15 +55,16 @@ def class_colours(data: DomainDataset, labels: np.ndarray) -> list[str]:
     return [CLASS_COLOURS[code % len(CLASS_COLOURS)] for code in class_codes(data, labels)]
 
 
+def shades(codes: np.ndarray, palette: Sequence[str]) -> dict[str, Any]:
+    """Marker properties that colour each point by its place in ``palette``."""
+    last = len(palette) - 1
+    scale = [[i / last, colour] for i, colour in enumerate(palette)]
+    return {"color": codes.astype(np.uint8), "colorscale": scale, "cmin": 0, "cmax": last}
+
+
 def class_shades(codes: np.ndarray) -> dict[str, Any]:
     """Marker properties that colour many points by class code, at one byte a point."""
-    count = len(CLASS_COLOURS)
-    return {
-        "color": (codes % count).astype(np.uint8),
-        "colorscale": [[i / (count - 1), colour] for i, colour in enumerate(CLASS_COLOURS)],
-        "cmin": 0,
-        "cmax": count - 1,
-    }
+    return shades(codes % len(CLASS_COLOURS), CLASS_COLOURS)
 
 
 def ordered_colours(values: Sequence[float] | np.ndarray) -> list[str]:

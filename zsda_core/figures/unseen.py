@@ -31,7 +31,7 @@ def projection(
     predicted = result.predicted[np.searchsorted(result.test_rows, drawn.target)]
     known_rows, known_means = np.isin(truth, result.known), np.isin(classes, result.known)
     if by_verdict:
-        paints = [{"color": style.GREY}, clouds.shades(predicted == truth, clouds.WRONG_RIGHT)]
+        paints = [{"color": style.GREY}, style.shades(predicted == truth, clouds.WRONG_RIGHT)]
     else:
         paints = [clouds.by_class(data, rows) for rows in drawn]
     shapes = {"symbol": np.where(known_rows, CIRCLE, TRIANGLE), "size": np.where(known_rows, 6, 9)}

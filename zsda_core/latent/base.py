@@ -20,7 +20,16 @@ from zsda_core.latent.network import Architecture, Network
 from zsda_core.latent.records import Epoch, history_from_arrays, history_to_arrays
 from zsda_core.latent.training import Checkpoint, Trainer
 from zsda_core.preprocessing import Preprocessor
-from zsda_core.validation import DomainNames, check_sample_domain, name_domains, source_rows
+from zsda_core.validation import (
+    DomainNames,
+    check_choice,
+    check_count,
+    check_number,
+    check_sample_domain,
+    forget_fit,
+    name_domains,
+    source_rows,
+)
 
 _FLOATS = [np.float64, np.float32]
 
@@ -118,6 +127,8 @@ class NetworkEstimator(BaseEstimator, ABC):
         check_is_fitted(self)
         frozen = copy.copy(self)
         now, last = frozen._checkpoint, frozen._checkpoint.history[-1]
+        if now.weights is now.best_weights and now.best_epoch != last.number:
+            raise ValueError("A model file keeps the best epoch's weights alone, not the last's.")
         frozen._adopt(
             replace(
                 now,
@@ -138,7 +149,8 @@ class NetworkEstimator(BaseEstimator, ABC):
         backend = choose_backend(self.device, bool(preset.channels))
         continuing = self.warm_start and self.__sklearn_is_fitted__()
         if not continuing:
-            self._forget()
+            forget_fit(self)
+            self.__dict__.pop("_checkpoint", None)
             self._seed = int(check_random_state(self._entropy()).randint(2**31))
         sources = self._read_sources(X, y, sample_domain, domain_names, groups, continuing)
         architecture = self._design(preset)
@@ -162,18 +174,12 @@ class NetworkEstimator(BaseEstimator, ABC):
         # For None, scikit-learn would draw from NumPy's global generator.
         return np.random.RandomState() if self.random_state is None else self.random_state
 
-    def _forget(self) -> None:
-        """Drop an earlier fit, so that a refit that fails leaves no mixture of the two."""
-        for name in list(vars(self)):
-            if name == "_checkpoint" or (name.endswith("_") and not name.startswith("_")):
-                delattr(self, name)
-
     def _preset(self) -> settings.Preset:
         """Check the settings, and resolve those that are "auto"."""
-        settings.check_choice("network", self.network, ("auto", *settings.PRESETS))
-        settings.check_count("max_epochs", self.max_epochs, least=0)
-        settings.check_count("min_updates", self.min_updates)
-        settings.check_number("validation_fraction", self.validation_fraction, below=1)
+        check_choice("network", self.network, ("auto", *settings.PRESETS))
+        check_count("max_epochs", self.max_epochs, least=0)
+        check_count("min_updates", self.min_updates)
+        check_number("validation_fraction", self.validation_fraction, below=1)
         name = self._auto_network() if self.network == "auto" else self.network
         regression = name == "paper" and not is_classifier(self)
         preset = settings.PAPER_REGRESSION if regression else settings.PRESETS[name]
@@ -210,6 +216,11 @@ class NetworkEstimator(BaseEstimator, ABC):
         if not continuing:
             self.source_domains_ = name_domains(source_codes, names)
             self.preprocessor_ = Preprocessor.fit(self.preprocessing, X)
+        elif self.preprocessing not in ("auto", self.preprocessor_.kind):
+            raise ValueError(
+                f"warm_start cannot change the preprocessing from {self.preprocessor_.kind}. "
+                "Restore that setting, or set warm_start=False."
+            )
         elif len(source_codes) != len(self.source_domains_) or (
             names is not None and name_domains(source_codes, names) != self.source_domains_
         ):
@@ -277,8 +288,8 @@ class NetworkEstimator(BaseEstimator, ABC):
         self._architecture = Architecture.from_dict(state["architecture"])
         self._likelihood: Likelihood = self._restore_likelihood(state["likelihood"])
         self._seed, best_epoch = state["seed"], state["best_epoch"]
-        settings.check_count("seed", self._seed, least=0)
-        settings.check_count("best_epoch", best_epoch, least=0)
+        check_count("seed", self._seed, least=0)
+        check_count("best_epoch", best_epoch, least=0)
         weights, history = state["weights"], history_from_arrays(state["history"])
         if weights.dtype != np.float32 or not np.isfinite(weights).all():
             raise ValueError("the weights are not finite float32 numbers")

@@ -18,6 +18,7 @@ from zsda_core.latent.network import Architecture
 from zsda_core.latent.records import Posterior
 from zsda_core.latent.tasks import NetworkClassifier, NetworkRegressor
 from zsda_core.latent.training import Checkpoint
+from zsda_core.validation import check_choice, check_count
 
 # L of Eq. 7.
 N_DRAWS = 10
@@ -129,8 +130,8 @@ class _LatentDomainModel(NetworkEstimator):
         return "deep" if self.conditioning == "film" else "paper"
 
     def _design(self, preset: settings.Preset) -> Architecture:
-        settings.check_count("n_latent", self.n_latent)
-        settings.check_choice("conditioning", self.conditioning, ("head", "film"))
+        check_count("n_latent", self.n_latent)
+        check_choice("conditioning", self.conditioning, ("head", "film"))
         film = self.conditioning == "film"
         return replace(super()._design(preset), n_latent=int(self.n_latent), film=film)
 

@@ -12,7 +12,7 @@ from zsda_core.latent.batches import Batch, Sources
 from zsda_core.latent.layers import Dense, Stack, dropout_mask
 from zsda_core.latent.likelihoods import Likelihood
 from zsda_core.latent.records import Posterior
-from zsda_core.latent.settings import check_count
+from zsda_core.validation import check_count
 
 # From this width on, a row can spare some of its features, and dropout applies to them too.
 MANY_FEATURES = 64

@@ -1,9 +1,9 @@
 """The settings that all network estimators share, their ranges, and what "auto" stands for."""
 
-import math
 from dataclasses import dataclass, replace
-from numbers import Integral, Real
 from typing import Any
+
+from zsda_core.validation import check_count, check_number
 
 
 @dataclass(frozen=True)
@@ -42,20 +42,3 @@ def adjusted(preset: Preset, params: dict[str, Any]) -> Preset:
         else:
             check_count(name, value)
     return replace(preset, **{k: type(getattr(preset, k))(v) for k, v in given.items()})
-
-
-def check_count(name: str, value: Any, least: int = 1) -> None:
-    if not isinstance(value, Integral) or isinstance(value, bool) or int(value) < least:
-        raise ValueError(f"{name} must be a whole number of at least {least}; got {value!r}.")
-
-
-def check_number(name: str, value: Any, below: float = math.inf, positive: bool = False) -> None:
-    if not isinstance(value, Real) or not 0 <= float(value) < below or (positive and value == 0):
-        lower = "above 0" if positive else "of at least 0"
-        upper = f" and below {below}" if below < math.inf else ""
-        raise ValueError(f"{name} must be a number {lower}{upper}; got {value!r}.")
-
-
-def check_choice(name: str, value: Any, choices: tuple[str, ...]) -> None:
-    if value not in choices:
-        raise ValueError(f"{name} must be one of {', '.join(choices)}; got {value!r}.")

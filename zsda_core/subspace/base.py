@@ -1,7 +1,6 @@
 """What the subspace estimators and the methods they are compared with have in common."""
 
 import re
-from numbers import Integral, Real
 from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
@@ -16,8 +15,11 @@ from zsda_core.preprocessing import Preprocessor
 from zsda_core.subspace.recognition import FLOATS, normalise
 from zsda_core.validation import (
     DomainNames,
+    check_choice,
+    check_count,
     check_sample_domain,
     encode_labels,
+    forget_fit,
     is_masked,
     name_domains,
     source_rows,
@@ -42,22 +44,6 @@ class LabelledRows(NamedTuple):
     rows: np.ndarray
     labels: np.ndarray
     n_source: int
-
-
-def check_count(name: str, value: Any, least: int) -> None:
-    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
-        raise ValueError(f"{name} must be a whole number of at least {least}; got {value!r}.")
-
-
-def check_positive(name: str, value: Any, or_zero: bool = False) -> None:
-    usable = isinstance(value, Real) and 0 <= float(value) < np.inf and (or_zero or value != 0)
-    if not usable:
-        raise ValueError(f"{name} must be a positive number{' or 0' * or_zero}; got {value!r}.")
-
-
-def check_choice(name: str, value: Any, choices: tuple[str, ...]) -> None:
-    if value not in choices:
-        raise ValueError(f"{name} must be one of {', '.join(choices)}; got {value!r}.")
 
 
 def check_solver_settings(n_components: Any, solver: Any, device: Any) -> None:
@@ -107,6 +93,7 @@ class DomainEstimator(BaseEstimator):
         self, X: ArrayLike, y: ArrayLike, sample_domain: ArrayLike | None, names: DomainNames
     ) -> TrainingData:
         """Check the input, and record its features, classes and source domains."""
+        forget_fit(self)
         if y is None:
             raise ValueError(
                 f"{type(self).__name__} requires y to be passed, but the target y is None."
@@ -143,7 +130,7 @@ class DomainEstimator(BaseEstimator):
         return LabelledRows(rows, np.concatenate([data.labels, labels]), len(data.source))
 
     def _check_rows(self, X: ArrayLike, sample_domain: ArrayLike | None = None) -> np.ndarray:
-        check_is_fitted(self)
+        check_is_fitted(self, "preprocessor_")
         table: np.ndarray = validate_data(self, X, dtype=FLOATS, reset=False)
         check_sample_domain(sample_domain, len(table))
         return table

@@ -6,7 +6,6 @@ from typing import Any, TypeVar
 
 import numpy as np
 import streamlit as st
-from scipy.stats import spearmanr
 
 from pages.parts import gallery, jobs, live, selection, toy
 from pages.parts.lanes import TRAINING
@@ -17,6 +16,7 @@ from pages.parts.subspace import before_after, stepping
 from pages.parts.text import PageEndError
 from pages.parts.vectors import explorer, models, probing
 from pages.parts.vectors.view import View, held_out_scores
+from zsda_core.experiments.latent_space import order_along_axis
 from zsda_core.experiments.metrics import main_metric
 
 T = TypeVar("T", int, float, str)
@@ -84,16 +84,15 @@ def _model_facts(view: View) -> dict[str, float | str]:
     adapted, baseline = (
         scores[metric] or 0.0 for scores in held_out_scores(view.split, view.models)
     )
-    centred = atlas.posterior.mean - atlas.posterior.mean.mean(axis=0)
-    along = centred @ np.linalg.svd(centred)[2][0]
+    means = atlas.posterior.mean
     return {
         "adapted": adapted,
         "baseline": baseline,
         "baseline_at_home": view.models.baseline.validation_score_,
-        "order": abs(spearmanr(along, np.arange(len(along))).statistic),
+        "order": order_along_axis(means, range(len(means))),
         "target": view.split.targets[0],
         "sources": len(view.split.sources),
-        "k": centred.shape[1],
+        "k": means.shape[1],
     }
 
 

@@ -71,21 +71,15 @@ def preprocessing() -> str:
     )
 
 
-def source_rows(split: Split) -> np.ndarray:
-    rows = split.data.rows(split.sources)
-    labelled: np.ndarray = rows[split.data.labelled[rows]]
-    return labelled
-
-
 def drawn_rows(split: Split, target: np.ndarray, most_target: int = _MOST_TARGET_POINTS) -> Drawn:
     """A sample of the rows ``target``, and as many source rows as that leaves room for."""
     sample = style.sample_rows(target, most_target)
-    return Drawn(style.sample_rows(source_rows(split), _MOST_POINTS - len(sample)), sample)
+    return Drawn(style.sample_rows(split.source_rows, _MOST_POINTS - len(sample)), sample)
 
 
 def note_sampling(split: Split, drawn: Drawn, n_target: int | None = None) -> None:
     n_target = len(split.target_rows) if n_target is None else n_target
-    sampling_note(len(drawn.rows), len(source_rows(split)) + n_target)
+    sampling_note(len(drawn.rows), len(split.source_rows) + n_target)
 
 
 def percent(share: float | None) -> str:

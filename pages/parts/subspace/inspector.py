@@ -12,7 +12,7 @@ from pages.parts import controls, live, state
 from pages.parts.cache import shared
 from pages.parts.selection import Split
 from pages.parts.subspace import stepping
-from pages.parts.subspace.common import figure, source_rows
+from pages.parts.subspace.common import figure
 from zsda_core.experiments.recording import Recording, nearest_sources
 from zsda_core.figures import clouds, images, steps
 
@@ -105,7 +105,7 @@ def _one_page(rows: np.ndarray) -> np.ndarray:
 @shared
 def _nearest(split: Split, recording: Recording, rows: np.ndarray) -> np.ndarray:
     step = recording.model.steps_[-1]
-    return nearest_sources(step, split.data, rows, source_rows(split), _NEIGHBOURS)
+    return nearest_sources(step, split.data, rows, split.source_rows, _NEIGHBOURS)
 
 
 def _neighbours(split: Split, recording: Recording, rows: np.ndarray) -> None:

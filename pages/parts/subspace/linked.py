@@ -103,7 +103,7 @@ def confusion(recording: Recording) -> None:
         return
     st.caption("Each cell counts a true class's rows with one pseudo-label. The diagonal is right.")
     first, last = history.class_scores(0), history.class_scores(-1)
-    shares = {"source-only SLPP": first["accuracy"], f"step {len(history) - 1}": last["accuracy"]}
+    shares = {"step 0": first["accuracy"], f"step {len(history) - 1}": last["accuracy"]}
     st.markdown("**Accuracy by class**")
     st.dataframe(
         pd.DataFrame({"rows": last["rows"], **shares}).rename(index=str),

@@ -11,7 +11,7 @@ from pages.parts import jobs
 from pages.parts.cache import key_of, shared
 from pages.parts.selection import Split
 from pages.parts.subspace import flat
-from pages.parts.subspace.common import drawn_rows, percent, source_rows
+from pages.parts.subspace.common import drawn_rows, percent
 from pages.parts.text import PageEndError
 from zsda_core.experiments.spaces import cloud_in, space_of
 from zsda_core.experiments.views import Drawn, View
@@ -57,7 +57,7 @@ def _try(
         scores = _yardstick(split, baseline, params["known"], params["preprocessing"])
         results[METHODS[baseline].label] = scores
     drawn = drawn_rows(split, result.test_rows)
-    taught = np.concatenate([source_rows(split), result.labelled_rows])
+    taught = np.concatenate([split.source_rows, result.labelled_rows])
     cloud = cloud_in(space_of(result.model, split.data, taught), split.data.X[drawn.rows])
     key = key_of([split, method, params, way])
     yield Trial(key, results, drawn, way.view(cloud), cloud.points.shape[1], way)

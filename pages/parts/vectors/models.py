@@ -16,13 +16,16 @@ from pages.parts.lanes import TRAINING, Job
 from pages.parts.selection import Split
 from pages.parts.server import ASSETS, PUBLIC
 from pages.parts.text import halt, plain
-from zsda_core.experiments.run import features_for, fit_method, iter_fit
+from zsda_core.experiments.reproduce.comparison import suited_methods
+from zsda_core.experiments.run import features_for, iter_fit
 from zsda_core.persistence import load_model, model_from_bytes
 from zsda_core.preprocessing import PREPROCESSING
-from zsda_core.registry import METHODS, make_estimator
+from zsda_core.registry import METHODS, baseline_settings, make_estimator
 
 READY_DATA = "rotated-digits"
 MOST_EPOCHS = 300 if PUBLIC else 2000
+_MOST_UNITS = 256 if PUBLIC else 4096
+_UPLOAD_SETTINGS = ("network", "n_hidden", "dropout", "learning_rate", "scale_targets")
 _MODEL_MEGABYTES = 20 if PUBLIC else 200
 
 
@@ -57,10 +60,9 @@ class Models:
 
 def train(split: Split, recipe: Recipe, until: int | None = None) -> Iterator[Models]:
     """Both models after each epoch, in step, so that a stopped pair is still a fair pair."""
-    task, params = split.data.task, recipe.params
-    latent = make_estimator(recipe.method, task, recipe.seed, **params)
-    del params["n_latent"]
-    baseline = make_estimator(METHODS[recipe.method].baseline or "", task, recipe.seed, **params)
+    task, name = split.data.task, METHODS[recipe.method].baseline or ""
+    latent = make_estimator(recipe.method, task, recipe.seed, **recipe.params)
+    baseline = make_estimator(name, task, **baseline_settings(latent, name, task))
     runs = [iter_fit(each, split.data, split.targets, split.sources) for each in (latent, baseline)]
     for epoch, _ in islice(zip(*runs, strict=True), None if until is None else until + 1):
         so_far = replace(recipe, max_epochs=epoch.number)
@@ -106,9 +108,8 @@ def obtain(split: Split) -> tuple[Models | None, bool]:
 
 
 def _pick_recipe(split: Split) -> Recipe:
-    height, width = split.data.image_shape or (0, 1)
-    images = height == width and not PUBLIC
-    methods = [m for m in METHODS if m.startswith("latent") and (images or "conv" not in m)]
+    suited = suited_methods(split.data, convolutions=not PUBLIC)
+    methods = [name for name in suited if hasattr(make_estimator(name), "posterior")]
     method = controls.choice("Method", "method", methods, format_func=lambda m: METHODS[m].label)
     usual = Recipe(**{k: v for k, v in METHODS[method].params.items() if k in Recipe().params})
     n_latent = controls.number(
@@ -153,13 +154,20 @@ def _trained(split: Split) -> tuple[Models | None, bool]:
     )
 
 
-def _add_baseline(split: Split, models: Models) -> Iterator[Models]:
-    latent = models.latent
-    network = (
-        "deep" if (latent.conditioning, latent.network) == ("film", "auto") else latent.network
-    )
-    settings = {"network": network, "preprocessing": latent.preprocessor_.kind}
-    baseline = fit_method("baseline", split.data, split.targets, split.sources, **settings)
+def _add_baseline(split: Split, models: Models) -> Iterator[Models | None]:
+    """The upload's network without z. A stranger's file must not order a fit of any size."""
+    latent, task = models.latent, split.data.task
+    given = baseline_settings(latent, "baseline", task)
+    settings = {name: given[name] for name in _UPLOAD_SETTINGS if name in given}
+    if isinstance(settings["n_hidden"], int):
+        settings["n_hidden"] = min(settings["n_hidden"], _MOST_UNITS)
+    settings |= {
+        "max_epochs": min(models.epochs, MOST_EPOCHS),
+        "preprocessing": latent.preprocessor_.kind,
+    }
+    baseline = make_estimator("baseline", task, **settings)
+    for _ in iter_fit(baseline, split.data, split.targets, split.sources):
+        yield None
     yield replace(models, baseline=baseline, fingerprint=key_of([models, split]))
 
 
@@ -167,6 +175,8 @@ def _check_fits(model: Any, split: Split) -> None:
     data = split.data
     if not hasattr(model, "posterior"):
         raise ValueError(f"This file holds a {type(model).__name__}, which has no domain vectors.")
+    if PUBLIC and model.network == "conv":
+        raise ValueError("This server does not run convolutional networks.")
     if hasattr(model, "classes_") != (data.task == "classification"):
         raise ValueError(f"These data are for {data.task}, and this model is not.")
     features_for(model, data, np.arange(1))

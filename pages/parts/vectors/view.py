@@ -12,7 +12,7 @@ from pages.parts.text import listed, score_name, score_text
 from pages.parts.vectors.models import Models
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.experiments import latent_space
-from zsda_core.experiments.run import evaluate
+from zsda_core.experiments.run import evaluate, validation_warning
 from zsda_core.figures.domain_map import DomainMap, map_domains
 
 
@@ -113,5 +113,9 @@ def verdict(split: Split, models: Models) -> None:
         st.info(f"This model was trained on other sources: {listed(model.source_domains_)}.")
     if len(model.source_domains_) == 1:
         st.info("With one source, z has no differences between domains to learn. Add sources.")
-    if warning := latent_space.collapse_warning(model.source_posterior_):
-        st.warning(warning)
+    for warning in (
+        latent_space.collapse_warning(model.source_posterior_),
+        validation_warning(model),
+    ):
+        if warning:
+            st.warning(warning)

@@ -175,3 +175,30 @@ def test_defaults_work_on_columns_a_million_times_apart(read_csv, method):
     )
     data = read_csv(table.to_csv())
     assert evaluate(fit_method(method, data, "c"), data, "c").score > 0.9
+
+
+@pytest.mark.parametrize(("label", "domain"), [("classes", "batches"), ("Diagnoses", "sites")])
+def test_plural_names(read_csv, label, domain):
+    data = read_csv(f"p,{domain},{label}\n0.5,7,u\n1.5,8,v\n")
+    assert (data.feature_names, data.domain_names) == (["p"], ["7", "8"])
+
+
+def test_two_arms_of_a_study_are_not_guessed_to_be_groups(read):
+    arms = ["control", "treated", "treated"] * 4
+    assert read(group=arms).groups is None and "group=treated" in read(group=arms).feature_names
+    assert read({"group_column": "group"}, group=arms).groups.tolist() == arms
+
+
+@pytest.mark.parametrize("gap", [0, 3])
+@pytest.mark.parametrize("values", [(10.0, 900.0), ("low", "high")])
+def test_a_gap_does_not_make_a_feature_of_a_sites_constant(read, values, gap):
+    cells = [values[0]] * 6 + [values[1]] * 6
+    cells[gap] = None
+    data = read(altitude=cells)
+    assert data.feature_names == ["p"]
+    assert data.attributes == {"altitude": dict(zip("ab", values, strict=True))}
+
+
+def test_whole_numbers_are_one_class_however_written_beside_a_word(read):
+    data = read(label=["1", "2", "NA"] * 2 + ["1.0", "2.0", "007"] * 2)
+    assert data.classes.tolist() == ["007", "1", "2", "NA"]

@@ -1,5 +1,6 @@
 import pytest
 
+from zsda_core import DomainDataset
 from zsda_core.experiments.reproduce.comparison import HELD_OUT, iter_comparison
 from zsda_core.experiments.run import evaluate, fit_method
 from zsda_core.experiments.zero_shot import run_zero_shot
@@ -23,3 +24,15 @@ def test_tables_grow_and_end_with_the_scores_of_plain_runs(blobs):
     assert held_out.cell(HELD_OUT, "CAPLS").spread == 0
     expected = 100 * run_zero_shot("1nn", blobs, "a", "b", seed=1).harmonic_mean
     assert zero_shot.cell("H", "1-NN").values[1] == pytest.approx(expected, abs=1e-3)
+
+
+def test_a_zero_shot_method_is_scored_on_every_held_out_domain(blobs):
+    *_, last = iter_comparison(blobs, ["a", "c"], ["b"], ["1nn"], 1)
+    expected = 100 * run_zero_shot("1nn", blobs, ["a", "c"], "b").harmonic_mean
+    assert last.tables[0].cell("H", "1-NN").mean == pytest.approx(expected, abs=1e-3)
+
+
+def test_classes_as_numbers_and_as_text_score_alike(blobs):
+    model = fit_method("slpp", blobs, "a")
+    as_text = DomainDataset(blobs.X, blobs.y.astype(str), blobs.domain)
+    assert evaluate(model, as_text, "a").score == evaluate(model, blobs, "a").score > 0

@@ -15,8 +15,18 @@ _WORDS = {
     "environment location",
     "group_column": "group patient subject participant person user",
 }
+_PLURALS = {
+    "class": "classes",
+    "category": "categories",
+    "diagnosis": "diagnoses",
+    "batch": "batches",
+}
 _USUAL = {
-    role: {word + plural: rank for rank, word in enumerate(words.split()) for plural in ("", "s")}
+    role: {
+        form: rank
+        for rank, word in enumerate(words.split())
+        for form in (word, _PLURALS.get(word, f"{word}s"))
+    }
     for role, words in _WORDS.items()
 }
 _ID = re.compile(

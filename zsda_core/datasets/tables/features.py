@@ -138,13 +138,21 @@ class FeatureChooser:
 
     def _set_aside(self, name: str, values: np.ndarray) -> bool:
         """Make an attribute of a column that only varies between domains."""
-        firsts = values[self.first_rows]
-        telling = len(values) >= 2 * len(firsts) and (firsts != firsts[0]).any()
-        if name in self.keep or not telling:
+        if name in self.keep or len(values) < 2 * len(self.domains):
             return False
-        for rows in (slice(100), slice(None)):  # the first rows rule out nearly every column
-            if (values[rows] != firsts[self.codes[rows]]).any():
+        known = values != "" if values.dtype == object else ~np.isnan(values)
+        rows, first_rows = np.flatnonzero(known), self.first_rows
+        if not known[first_rows].all():
+            first_rows = rows[np.unique(self.codes[rows], return_index=True)[1]]
+        firsts = values[self.first_rows]
+        firsts[self.codes[first_rows]] = values[first_rows]
+        for part in (rows[:100], rows):  # the first rows rule out nearly every column
+            if (values[part] != firsts[self.codes[part]]).any():
                 return False
+        # Text, or its absence, tells a domain too; a missing number is for --missing to settle.
+        told = firsts if values.dtype == object else values[first_rows]
+        if len(set(told.tolist())) < 2 or len(rows) < 2 * len(first_rows):
+            return False
         self.attributes[name] = dict(zip(self.domains.tolist(), firsts.tolist(), strict=True))
         return True
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -19,6 +19,8 @@ from zsda_core.datasets.tables.formats import read_table
 from zsda_core.datasets.tables.stack import Stack
 from zsda_core.registry import Task
 
+# Fewer, such as "control" and "treated", leave no fifth to validate on.
+_FEWEST_GROUPS = 5
 _NOT_A_PLAIN_NUMBER = re.compile(r"\s*(0\d+|true|false)\s*", re.I)
 
 
@@ -41,6 +43,10 @@ def read_tables(files: Sequence[InputFile], options: ReadOptions) -> DomainDatas
     stack = _read_stack(files, options)
     notes = [note for table in stack.tables for note in table.notes]
     roles = choose_roles(stack.names, options, len(files) > 1)
+    guessed = roles.group_column if options.group_column is None else None
+    if guessed and _count_groups(stack.cells(guessed)) < _FEWEST_GROUPS:
+        notes.append(f"{guessed} has too few values to be taken for groups (--group-column).")
+        roles = replace(roles, group_column=None)
     notes.append(_describe(roles, len(files)))
     domain = _domains(stack, roles.domain_column, file_domains(files), options, notes)
     y, labelled, task = _labels(stack, roles.label_column, options, notes)
@@ -140,7 +146,9 @@ def _labels(
             notes.append(
                 f"Read as classes, not as empty labels (--unlabelled): {listing(doubtful)}."
             )
-        return labels.text_labels(texts.mask(blank, ""), options, notes)
+        whole = texts.str.replace(r"^\s*(-?\d+)[.,]0\s*$", r"\1", regex=True)
+        same = whole.where(is_number & whole.isin(texts.str.strip()), texts)  # 1.0 joins 1
+        return labels.text_labels(same.mask(blank, ""), options, notes)
     return labels.numeric_labels(numbers, column, options, notes)
 
 
@@ -149,6 +157,12 @@ def _row_ids(stack: Stack, column: str | None) -> np.ndarray:
     if column is None:
         return np.concatenate([table.frame.index for table in stack.tables])
     return as_text(stack.cells(column)).str.strip().to_numpy()
+
+
+def _count_groups(cells: pd.Series) -> int:
+    """A row without a group is a group of its own."""
+    names = as_text(cells)
+    return int(names[names != ""].nunique() + (names == "").sum())
 
 
 def _groups(

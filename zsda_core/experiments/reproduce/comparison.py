@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from operator import itemgetter
 
 from zsda_core.datasets.dataset import DomainDataset
+from zsda_core.experiments.metrics import main_metric
 from zsda_core.experiments.reproduce.results import Table
-from zsda_core.experiments.reproduce.study import Slot, Split, Study, is_network, label, metric_of
+from zsda_core.experiments.reproduce.study import Slot, Split, Study, is_network, label
 from zsda_core.experiments.reproduce.summary import summarise
 from zsda_core.experiments.reproduce.trials import (
     ZERO_SHOT_MEASURES,
@@ -35,13 +36,13 @@ class Comparison:
     total: int
 
 
-def suited_methods(data: DomainDataset) -> list[str]:
+def suited_methods(data: DomainDataset, convolutions: bool = True) -> list[str]:
     """The methods for this task. Those with convolutions need square images."""
     square = data.image_shape is not None and len(set(data.image_shape)) == 1
     return [
         name
         for name, method in METHODS.items()
-        if method.supports(data.task) and (square or method.params.get("network") != "conv")
+        if method.supports(data.task) and (not method.convolves or (square and convolutions))
     ]
 
 
@@ -99,7 +100,12 @@ def _tables(data: DomainDataset, slots: list[Slot], outcomes: dict[str, Outcome]
         return outcomes.get(trial.key)
 
     held_out = Study(
-        "compare/held-out", "No target labels", data.name, lambda _: slots, "", metric_of(data)
+        "compare/held-out",
+        "No target labels",
+        data.name,
+        lambda _: slots,
+        "",
+        main_metric(data.task),
     )
     zero_shot = Study(
         "compare/zero-shot",

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from scipy import stats
 from sklearn.model_selection import ParameterGrid
 
 from zsda_core.datasets.dataset import DomainDataset
+from zsda_core.experiments.latent_space import order_along_axis
 from zsda_core.experiments.reproduce import printed
 from zsda_core.experiments.reproduce.study import (
     Plan,
@@ -200,12 +200,8 @@ def table1(plan: Plan) -> list[Study]:
 
 
 def angle_order(outcome: Outcome) -> float:
-    """The size of Spearman's correlation of angle and place on the means' first principal axis."""
-    means = np.array(outcome["posteriors"]["means"])
-    centred = means - means.mean(axis=0)
-    place = centred @ np.linalg.svd(centred)[2][0]
-    turned = [float(domain) for domain in outcome["posteriors"]["domains"]]
-    return abs(float(stats.spearmanr(turned, place).statistic))
+    found = outcome["posteriors"]
+    return order_along_axis(np.array(found["means"]), [float(name) for name in found["domains"]])
 
 
 def figure3(plan: Plan) -> list[Study]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from zsda_core.datasets.dataset import DomainDataset
+from zsda_core.experiments.metrics import main_metric
 from zsda_core.experiments.reproduce import capls_paper, latent_paper
 from zsda_core.experiments.reproduce.study import (
     Plan,
@@ -12,7 +13,6 @@ from zsda_core.experiments.reproduce.study import (
     each_left_out,
     is_network,
     label,
-    metric_of,
 )
 from zsda_core.registry import get_method
 
@@ -53,6 +53,6 @@ def own_study(protocol: str, data: DomainDataset, methods: Sequence[str], plan: 
         data.name,
         slots,
         case_label,
-        metric=metric_of(data),
+        metric=main_metric(data.task),
         notes=[data.description] if data.description else [],
     )

@@ -81,9 +81,8 @@ class Slot:
 class Study:
     """One table. ``slots`` is given the data set named ``data``, and then any in ``more_data``.
 
-    ``claim`` is the method that is expected to lead, by label, and ``rivals`` those that it should
-    beat: by default all others. It is judged on the cases whose names end in ``judged_on``.
-    ``spread`` says what varies under the ± sign.
+    ``claim`` is the method that is expected to lead, by label. It is judged on the cases whose
+    names end in ``judged_on``. ``spread`` says what varies under the ± sign.
     """
 
     id: str
@@ -96,7 +95,6 @@ class Study:
     spread: Literal["deviation", "error", "error over parts"] = "deviation"
     with_mean: bool = True
     claim: str | None = None
-    rivals: Sequence[str] | None = None
     judged_on: str = ""
     printed: Printed = field(default_factory=dict)
     quoted: Printed = field(default_factory=dict)
@@ -117,14 +115,9 @@ def is_network(method: str, data: DomainDataset) -> bool:
     return "max_epochs" in make_estimator(method, data.task).get_params()
 
 
-def metric_of(data: DomainDataset) -> Metric:
-    return "rmse" if data.task == "regression" else "accuracy"
-
-
 def labelled_domains(data: DomainDataset) -> list[str]:
     """The domains that can be both trained on and scored."""
-    has_labels = set(data.domain[data.labelled].tolist())
-    names = [name for name in data.domain_names if name in has_labels]
+    names = data.labelled_domains
     if len(names) < 2:
         raise ValueError(
             f"This protocol needs two domains with labels, and {data.name} has {len(names)}."

@@ -74,6 +74,11 @@ def _pick(slot: Slot, lookup: Lookup) -> tuple[Trial, Outcome]:
     ended = [(trial, outcome) for trial in slot.candidates if (outcome := lookup(trial))]
     if len(ended) == 1:
         return ended[0]
+    if any(np.isnan(outcome["validation"]) for _, outcome in ended):
+        raise ValueError(
+            "No source row could be kept for validation, so no setting can be chosen. The sources "
+            "have too few rows, or too few groups (--group-column)."
+        )
     best = min if slot.candidates[0].data.task == "regression" else max
     return best(ended, key=lambda pair: pair[1]["validation"])
 
@@ -170,7 +175,7 @@ def _findings(study: Study, figures: pd.DataFrame) -> list[str]:
         return []
     by_seed = _by_seed(figures[figures["case"].str.endswith(study.judged_on)])
     verdicts: dict[str, list[str]] = {}
-    for rival in study.rivals or by_seed.columns.drop(study.claim):
+    for rival in by_seed.columns.drop(study.claim):
         gap = float((by_seed[study.claim] - by_seed[rival]).mean())
         lead = round(-gap if study.metric == "rmse" else gap, 2)
         p_value = paired_p_value(by_seed[study.claim], by_seed[rival])

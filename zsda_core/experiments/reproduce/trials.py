@@ -117,7 +117,7 @@ def _posteriors(model: Any, data: DomainDataset, target: str) -> dict[str, Any]:
 
 def _zero_shot(trial: Trial) -> Outcome:
     result = run_zero_shot(
-        trial.method, trial.data, trial.targets[0], trial.sources, seed=trial.seed, **trial.params
+        trial.method, trial.data, trial.targets, trial.sources, seed=trial.seed, **trial.params
     )
     scores = 100 * np.array([result.known_accuracy, result.unseen_accuracy, result.harmonic_mean])
     if np.isnan(scores).any():
