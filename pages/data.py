@@ -5,8 +5,9 @@ import streamlit as st
 
 from pages.parts import controls, gallery, live, selection
 from pages.parts.cache import shared
-from pages.parts.text import plain, sampling_note
+from pages.parts.text import note_text, plain, sampling_note
 from zsda_core.datasets.dataset import DomainDataset
+from zsda_core.datasets.options import WARNING
 from zsda_core.figures import images, samples, style
 
 
@@ -37,7 +38,7 @@ st.markdown(
 )
 selection.warn_of_new_classes(split)
 for note in data.notes:
-    st.caption(plain(note))
+    (st.warning if note.startswith(WARNING) else st.caption)(note_text(note))
 
 left, right = st.columns(2)
 with left:

@@ -1,9 +1,8 @@
 """The Data page's ways to more data: an upload, and the papers' downloads."""
 
-import re
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -11,7 +10,7 @@ import streamlit as st
 from pages.parts import selection, visitors
 from pages.parts.read_controls import ReadControls, feature_models
 from pages.parts.server import PUBLIC
-from pages.parts.text import listed, plain
+from pages.parts.text import listed, note_text, plain
 from zsda_core.datasets import downloads, loading
 from zsda_core.datasets.catalogue import DOWNLOADS
 from zsda_core.datasets.dataset import DomainDataset
@@ -24,7 +23,6 @@ T = TypeVar("T")
 LIMITS = PUBLIC_LIMITS if PUBLIC else Limits()
 
 _isolated = IsolatedReader()
-_FLAGS = re.compile(r" \(--[^)]*\)")
 
 
 @dataclass(frozen=True)
@@ -33,6 +31,7 @@ class _Upload:
 
     key: str
     contents: dict[str, bytes]
+    answers: dict[str, Any] = field(default_factory=dict)
 
     def read(self, reader: Callable[..., T], options: dict[str, Any], **local: Any) -> T:
         if PUBLIC:
@@ -76,7 +75,7 @@ def upload_panel() -> None:
 
 
 def _offer(upload: _Upload, button: str) -> None:
-    verdict, controls = st.container(), ReadControls(upload.key)
+    verdict, controls = st.container(), ReadControls(upload.key, upload.answers)
     try:
         summary = _choose(upload, controls)
         verdict.markdown(summary)
@@ -86,15 +85,15 @@ def _offer(upload: _Upload, button: str) -> None:
             selection.use_upload(
                 upload.read(loading.load_upload, controls.options, progress=progress)
             )
-            _keep(upload)
+            _keep(replace(upload, answers=controls.answers))
             st.rerun()
     except ValueError as error:
         kept = "The data in use have not changed."
         if place := controls.places.get(getattr(error, "option", None)):
-            place.error(_for_page(error))
-            verdict.warning(f"Something below needs your choice. {kept}")
+            place.error(note_text(error))
+            verdict.warning(f"{note_text(error)} The control for this is marked below. {kept}")
         else:
-            verdict.error(f"{_for_page(error)} {kept}")
+            verdict.error(f"{note_text(error)} {kept}")
 
 
 def _keep(upload: _Upload) -> None:
@@ -139,12 +138,7 @@ def _summary(data: DomainDataset) -> str:
     return (
         f"**{len(data.X):,} rows ({data.labelled.sum():,} labelled) × {data.X.shape[1]:,} "
         f"features.** {task}. Domains: {listed(data.domain_names)}.{features}\n"
-    ) + "".join(f"\n- {_for_page(note)}" for note in data.notes)
-
-
-def _for_page(message: object) -> str:
-    """Without the command line's flags, for which the page has controls."""
-    return plain(_FLAGS.sub("", str(message)))
+    ) + "".join(f"\n- {note_text(note)}" for note in data.notes)
 
 
 def _progress_bar() -> Progress:

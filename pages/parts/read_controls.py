@@ -38,13 +38,19 @@ def feature_models() -> list[str]:
 class ReadControls:
     """Draws rows of controls, and gathers in ``options`` what the reader should be told.
 
-    ``places`` holds, for each option, the spot just below its control.
+    ``places`` holds, for each option, the spot just below its control. ``earlier`` is the
+    ``answers`` of another visit, from which the controls start.
     """
 
-    def __init__(self, key: str) -> None:
-        self.key = key
+    def __init__(self, key: str, earlier: dict[str, Any]) -> None:
+        self.key, self._earlier = key, earlier
+        self._keys: list[str] = []
         self.options: dict[str, Any] = {}
         self.places: dict[str | None, DeltaGenerator] = {}
+
+    @property
+    def answers(self) -> dict[str, Any]:
+        return {key: st.session_state[key] for key in self._keys}
 
     def file_format(self) -> None:
         encoding, decimal, header, sheet = self._row("encoding", "decimal", "header_row", "sheet")
@@ -123,7 +129,11 @@ class ReadControls:
 
     def _kept(self, option: str) -> dict[str, Any]:
         """What makes a control show the same choice when the visitor comes back to the panel."""
-        return {"key": f"import {option} {self.key}", "persist_state": "session"}
+        key = f"import {option} {self.key}"
+        self._keys.append(key)
+        if key not in st.session_state and key in self._earlier:
+            st.session_state[key] = self._earlier[key]
+        return {"key": key}
 
     def _select(
         self, place: DeltaGenerator, option: str, label: str, choices: dict[Any, str]

@@ -20,6 +20,11 @@ def plain(text: object) -> str:
     return re.sub(r"(\\:(?=\S)|\\@|(?<=www)\\\.)", "\\1\u2060", escaped, flags=re.IGNORECASE)
 
 
+def note_text(note: object) -> str:
+    """A reader's note or error, without the command line's flags: the page has controls."""
+    return plain(re.sub(r" \(--[^)]*\)", "", str(note)))
+
+
 def listed(names: Iterable[object], most: int = 6) -> str:
     """Names as one plain phrase."""
     shown = [plain(name) for name in names]

@@ -117,3 +117,10 @@ def test_the_download_button_without_a_network(page, offline, test_data):
     offline.write_bytes((test_data / "school" / "school.mat").read_bytes())
     opened.test.button(key="download start").click()
     assert "15,362 rows" in opened.run().text and opened.settings["data"] == ["school"]
+
+
+def test_a_likely_stand_in_is_a_warning_without_flags(page):
+    opened = choose(offer(page, t_csv=TABLE), "Label column", "kind")
+    use(opened)
+    (warning,) = opened.test.warning
+    assert "999 looks like a stand" in warning.value and "missing\\-value" not in opened.text

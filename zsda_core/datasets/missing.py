@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from zsda_core.datasets.dataset import DomainDataset
-from zsda_core.datasets.options import ReadError, ReadOptions, listing
+from zsda_core.datasets.options import WARNING, ReadError, ReadOptions, listing
 
 _USUAL_STAND_INS = (-99999, -9999, -999, -99, 999, 9999, 99999)
 
@@ -146,7 +146,7 @@ def _stand_in_notes(data: DomainDataset, low: np.ndarray, high: np.ndarray) -> l
         far = np.abs(np.where(is_value, 0, columns)).max(axis=0) < abs(value) / 2
         if far.any():
             notes.append(
-                f"{value} looks like a stand-in for a missing number in "
+                f"{WARNING}{value} looks like a stand-in for a missing number in "
                 f"{listing(_column_names(data)[suspects[far]])}. By domain: "
                 f"{_by_domain(data, is_value[:, far].sum(axis=1))}. It was read as a number; "
                 f"declare it (--missing-value={value}) to drop or fill it."

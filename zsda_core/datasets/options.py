@@ -9,6 +9,8 @@ from zsda_core.registry import Task
 
 PIXELS = "pixels"
 HUB_MODELS = ("facebook/dinov2-small", "microsoft/resnet-50")
+# Starts a note on something that may spoil the results.
+WARNING = "Warning: "
 
 Missing = Literal["stop", "drop-rows", "drop-columns", "fill"]
 TextColumns = Literal["encode", "drop"]
