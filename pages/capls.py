@@ -95,11 +95,12 @@ with body:
             "history": lambda: history_table(model, data, split.targets),
         }
         st.caption("The predictions are the last step's. The history has every row at every step.")
-        more = plans[followed].script() if branched else ""
+        more = plans[followed].script(split.scored) if branched else ""
         takeaway.panel(split, method, params, model, tables, more)
     else:
         st.info("This opens once the run is over.")
 with beside:
-    if warning := capls_warning(run.model):
-        st.warning(f"**A sign that needs no labels.** {warning}")
+    # Where labels give the score itself, the sign stands with the flips that it counts.
+    if (tab == "Flips" or not split.scored) and (warning := capls_warning(run.model)):
+        st.warning(f"**A sign of trouble that needs no labels.** {warning}")
     common.caveats(split, run.model)

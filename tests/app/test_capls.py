@@ -115,8 +115,9 @@ def test_two_features_get_a_word(page):
 
 
 def test_the_warning_comes_only_with_restless_labels(page):
-    assert "have changed their pseudo-label" in page("capls").text
-    assert "have changed their pseudo-label" not in page("capls", blobs(width=60)).text
+    assert "had changed their pseudo-label" in open_tab(page("capls"), "Flips").text
+    calm = open_tab(page("capls", blobs(width=60)), "Flips")
+    assert "had changed their pseudo-label" not in calm.text
 
 
 def test_preprocessing_reaches_the_fit(page):
@@ -135,10 +136,11 @@ def test_edits_branch_at_the_current_step_and_stay_out_of_the_link(page):
     assert "Branch after step 2" not in press(capls, "Undo all edits").text
 
 
-def test_a_branch_from_the_last_step_adds_one(page):
-    capls = open_tab(page("capls", blobs(), steps="2"), "What if", branch="2", follow="all")
-    assert len(capls.charts["projection"]["frames"]) == 4
-    assert len(capls.charts["comparison"]["frames"]) == 4
+@pytest.mark.parametrize("steps", [1, 2])
+def test_a_correction_at_the_last_step_redoes_that_step(page, steps):
+    capls = open_tab(page("capls", blobs(), steps=str(steps)), "Rows", step=str(steps), rows="40")
+    assert f"Branch after step {steps - 1}, with 1 corrected" in press(capls, "Correct").text
+    assert len(capls.charts["projection"]["frames"]) == steps + 1
 
 
 def test_each_rule_gets_a_curve_from_the_branch_on(page):

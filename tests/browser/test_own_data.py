@@ -1,6 +1,8 @@
 """From a visitor's own files to results that they take away."""
 
+import io
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -65,7 +67,7 @@ def test_from_a_zip_of_images_to_stepping_capls_with_thumbnails(visit, test_data
     assert "url(" in thumbnail.evaluate("element => element.style.backgroundImage")
 
 
-def test_from_an_unlabelled_target_to_downloaded_predictions(visit, table):
+def test_from_an_unlabelled_target_to_downloaded_predictions(visit, table, tmp_path):
     hidden = table.assign(label=table["label"].where(table["site"] != "new"))
     visitor = offer(visit(PANEL), "herd.csv", hidden.to_csv(index=False, sep=";", decimal=","))
     assert "120 rows (80 labelled) × 3 features" in visitor.text
@@ -73,6 +75,12 @@ def test_from_an_unlabelled_target_to_downloaded_predictions(visit, table):
     found = pd.read_csv(visitor.download("Download predictions"), dtype=str, keep_default_na=False)
     assert found["id"].tolist() == table["id"][80:].tolist()
     assert found["predicted"].tolist() == table["label"][80:].tolist()
+    hidden.to_csv(tmp_path / "herd.csv", index=False, sep=";", decimal=",")
+    script = [sys.executable, visitor.download("Download this script")]
+    again = subprocess.run(script, cwd=tmp_path, capture_output=True, check=True).stdout
+    pd.testing.assert_frame_equal(
+        pd.read_csv(io.BytesIO(again), dtype=str, keep_default_na=False), found
+    )
 
 
 def test_a_failed_upload_on_a_public_server_keeps_the_data_and_can_be_put_right(visit, table):
@@ -93,6 +101,8 @@ def test_a_failed_upload_on_a_public_server_keeps_the_data_and_can_be_put_right(
         assert "Domains: north, south, Zürich" in visitor.text
         assert "second: 119 rows" in visitor.press("Use these data").text
         assert "119 rows (119 labelled)" in visitor.press("Bring your own", role="tab").text
+        assert "119 rows (119 labelled)" in visitor.go("Start").go("Data").text
+        assert "119 rows (119 labelled)" in visitor.open(visitor.page.url).text
         select(visitor, "Missing cells", "Drop their columns")
         assert "second: 120 rows of 2 features" in visitor.press("Apply these choices").text
 

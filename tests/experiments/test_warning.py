@@ -22,7 +22,7 @@ def test_the_signs_of_a_known_history():
     for number, labels in [(1, [1, 1, 2, 3]), (2, [0, 0, 2, 2])]:
         model.steps_[number] = replace(model.steps_[number], pseudo_indices=np.array(labels))
     assert warning.capls_signs(model) == pytest.approx({"flipped": 0.75, "collapse": 0.5})
-    assert warning.capls_warning(model).startswith("75% of the target rows")
+    assert warning.capls_warning(model).startswith("By step 2, 75% of the target rows")
 
 
 @pytest.mark.parametrize(("target", "warns"), [("15", False), ("45", True)])

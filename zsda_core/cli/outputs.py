@@ -55,7 +55,9 @@ class Outputs:
         if self.script:
             params = trial.params | ({"known": trial.known} if trial.known else {})
             split = (trial.data.origin, trial.targets, trial.sources)
-            _write(self.script, exports.repeat_script(trial.method, *split, trial.seed, params))
+            scored = not trial.targets or len(trial.data.labelled_rows(trial.targets)) > 0
+            script = exports.repeat_script(trial.method, *split, trial.seed, params, scored)
+            _write(self.script, script)
 
 
 def _write(path: Path, text: str) -> None:

@@ -106,13 +106,17 @@ def history_table(capls: Any, data: DomainDataset, targets: Names) -> pd.DataFra
 
 _SCRIPT = """\
 from zsda_core import load_dataset
-from zsda_core.experiments.run import evaluate, fit_method
+{imports}
 
 data = load_dataset({data})
 targets, sources = {split}
 model = fit_method({method}, data, targets, sources, {settings})
-print(evaluate(model, data, targets).scores)
+{report}
 """
+_TO_SCORE = "from zsda_core.experiments.run import evaluate, fit_method"
+_TO_PREDICT = """\
+from zsda_core.experiments.exports import predictions_table, to_csv
+from zsda_core.experiments.run import fit_method"""
 
 _ZERO_SHOT_SCRIPT = """\
 from zsda_core import load_dataset
@@ -133,8 +137,9 @@ def repeat_script(
     sources: Names = None,
     seed: int = 0,
     params: Mapping[str, Any] | None = None,
+    scored: bool = True,
 ) -> str:
-    """A Python script that fits the method again and prints its scores.
+    """A Python script that fits the method again and prints its scores, or else its predictions.
 
     ``data_source`` is a name or path, or a data set's ``origin``. For a method that sees some of
     the target's labels, ``params`` may hold ``known``.
@@ -146,7 +151,16 @@ def repeat_script(
         split=f"{_literal(targets)}, {_literal(sources)}",
         method=_literal(method),
         settings=", ".join(_keywords({"seed": seed, **(params or {})})),
+        imports=_TO_SCORE if scored else _TO_PREDICT,
+        report=report_line("model", scored),
     )
+
+
+def report_line(variable: str, scored: bool) -> str:
+    """The line of a script that prints what the model in ``variable`` makes of the targets."""
+    if scored:
+        return f"print(evaluate({variable}, data, targets).scores)"
+    return f"print(to_csv(predictions_table({variable}, data, targets)))"
 
 
 def _keywords(values: Mapping[str, Any]) -> list[str]:

@@ -11,6 +11,7 @@ import joblib
 import numpy as np
 
 from zsda_core.datasets.dataset import DomainDataset, Names
+from zsda_core.experiments.exports import report_line
 from zsda_core.experiments.history import History
 from zsda_core.experiments.run import evaluate, fit_arguments, fit_method, iter_fit
 from zsda_core.experiments.views import Cloud, Drawn, View, aligned_view, principal_view
@@ -21,7 +22,7 @@ PHASES = ("select", "refit", "relabel")
 
 _BRANCH_SCRIPT = """
 branch = model.branch(*data.pack(targets, sources), {arguments})
-print(evaluate(branch, data, targets).scores)
+{report}
 """
 
 
@@ -62,10 +63,12 @@ class Branch:
     def fingerprint(self) -> str:
         return repr(self.arguments)
 
-    def script(self) -> str:
+    def script(self, scored: bool = True) -> str:
         """Lines that take this branch at the end of the run's ``repeat_script``."""
         keywords = (f"{name}={value!r}" for name, value in self.arguments.items())
-        return _BRANCH_SCRIPT.format(arguments=", ".join(keywords))
+        return _BRANCH_SCRIPT.format(
+            arguments=", ".join(keywords), report=report_line("branch", scored)
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,6 +88,11 @@ class Recording:
     def n_steps(self) -> int:
         """The number of steps, step 0 included, once the run is over."""
         return int(self.model.n_iter) + 1
+
+    @property
+    def last_fork(self) -> int:
+        """The last step after which a branch still has a step to differ in."""
+        return self.n_steps - 2
 
     @cached_property
     def fingerprint(self) -> str:

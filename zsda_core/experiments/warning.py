@@ -38,9 +38,10 @@ def capls_warning(model: Any) -> str | None:
     if flipped <= THRESHOLDS["flipped"]:
         return None
     return (
-        f"{flipped:.0%} of the target rows have changed their pseudo-label since step 0. On the "
-        f"benchmarks, runs above {THRESHOLDS['flipped']:.0%} mostly ended with more labels wrong "
-        "than right. Label a few target rows to check, or try stronger features."
+        f"By step {len(model.steps_) - 1}, {flipped:.0%} of the target rows had changed their "
+        f"pseudo-label. On the benchmarks, runs above {THRESHOLDS['flipped']:.0%} mostly ended "
+        "with more labels wrong than right. Label a few target rows to check, or try stronger "
+        "features."
     )
 
 

@@ -37,7 +37,7 @@ def _rules(trunk: Recording) -> list[str]:
 
 def planned(split: Split, trunk: Recording) -> dict[str, Branch]:
     """The branches that the settings ask for, by their key in ``NAMES``."""
-    step = state.read("branch", 0, controls.within(0, trunk.n_steps - 1), split)
+    step = state.read("branch", 0, controls.within(0, trunk.last_fork), split)
     parse = controls.one_of(_rules(trunk))
     rules = state.read("rules", ["all"], lambda texts: [parse([text]) for text in texts if text])
     plans = {name: Branch(step, _RULES[name]) for name in rules}
@@ -73,8 +73,9 @@ def panel(
             "Branch after step",
             "branch",
             0,
-            trunk.n_steps - 1,
+            trunk.last_fork,
             0,
+            st.slider if trunk.last_fork else st.number_input,
             under=split,
             help="A branch shares the run up to this step, and then goes its own way.",
         )

@@ -95,7 +95,10 @@ def caveats(split: Split, model: Any) -> None:
             "The Playground page first lifts such points into more features."
         )
     warn_of_new_classes(split)
-    kept = f", and d = {model.n_components_}" if hasattr(model, "n_components_") else ""
+    kept = ""
+    if hasattr(model, "n_components_"):
+        cut = model.n_components_ < model.n_components
+        kept = f", and d = {model.n_components_}" + ", the most that these data allow" * cut
     st.sidebar.caption(
         f"In this fit, the columns are {_PREPROCESSED[model.preprocessor_.kind]}{kept}."
     )

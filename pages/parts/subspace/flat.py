@@ -59,7 +59,7 @@ def choose(n_eigenvectors: int, seed: int) -> Flattening:
 
 def hides(view: View, width: int) -> str:
     """What this view of ``width`` dimensions hides, as a caption."""
-    kept = f"For {view.nearest_kept:.0%} of the rows, the class mean that looks nearest truly is."
+    kept = f"It shows the right nearest class mean for {view.nearest_kept:.0%} of the rows."
     if view.variance_shown is None:
         return f"In t-SNE, the sizes of clusters and the gaps between them mean nothing. {kept}"
     shown = f"{view.variance_shown:.0%} of the variance in {width:,} dimension{'s' * (width > 1)}"

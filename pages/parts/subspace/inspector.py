@@ -110,7 +110,7 @@ def _nearest(split: Split, recording: Recording, rows: np.ndarray) -> np.ndarray
 
 def _neighbours(split: Split, recording: Recording, rows: np.ndarray) -> None:
     data, nearest = split.data, _nearest(split, recording, rows)
-    label = "Each row, then its nearest source rows at the last step, with their true labels"
+    label = "Each row, and to its right its nearest source rows at the last step, with true labels"
     if images.has_images(data):
         drawing = figure(steps.neighbours, data, rows, nearest)
         live.chart(drawing, "neighbours", label, 40 + 55 * len(rows), str(rows))
@@ -153,7 +153,7 @@ def _edit_controls(split: Split, recording: Recording, rows: list[int]) -> None:
     def apply(corrections: dict[int, Any], banned: list[int]) -> None:
         old_corrections, old_banned = edits(split, recording.model.classes_)
         if not (old_corrections or old_banned):
-            state.write("branch", min(stepping.step_now(split, recording), recording.n_steps - 1))
+            state.write("branch", min(stepping.step_now(split, recording), recording.last_fork))
         kept = {row: label for row, label in old_corrections.items() if row not in banned}
         write_edits(kept | corrections, [r for r in old_banned if r not in corrections] + banned)
         state.write("follow", "edited")
@@ -164,8 +164,9 @@ def _edit_controls(split: Split, recording: Recording, rows: list[int]) -> None:
         apply(own if choice == _OWN_LABELS else dict.fromkeys(rows, classes[choice]), [])
 
     with st.container(horizontal=True, vertical_alignment="center"):
+        st.button("Correct", on_click=correct)
         st.selectbox(
-            "Correct to",
+            "Label to correct them to",
             [_OWN_LABELS] * bool(own) + list(range(len(classes))),
             format_func=lambda i: (
                 "to their true labels" if i == _OWN_LABELS else f"to {classes[i]}"
@@ -173,7 +174,6 @@ def _edit_controls(split: Split, recording: Recording, rows: list[int]) -> None:
             key="correction",
             label_visibility="collapsed",
         )
-        st.button("Correct", on_click=correct)
         st.button("Ban", on_click=apply, args=({}, rows))
         if picked(split):
             st.button("Let go", on_click=picker(split), args=([],), type="tertiary")

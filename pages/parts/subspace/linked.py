@@ -70,7 +70,10 @@ def phases(recording: Recording) -> None:
         with st.container(key=f"card-{phase}"):
             st.markdown(f"**{phase.capitalize()}.** {words}")
             st.latex(equation)
-    st.caption("While this tab is open, the player moves one phase at a time.")
+    st.caption(
+        "While this tab is open, the player moves one phase at a time. Equation numbers are "
+        "those of Wang, Bu and Breckon's paper."
+    )
 
 
 def confidence(split: Split, recording: Recording) -> None:

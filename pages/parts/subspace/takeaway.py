@@ -23,7 +23,13 @@ def panel(
     """Buttons for ``tables``, for the model, and for a script that fits ``method`` again."""
     data = split.data
     script = repeat_script(
-        method, data.origin or data.name, split.targets, split.sources, 0, params
+        method,
+        data.origin or data.name,
+        split.targets,
+        split.sources,
+        0,
+        params,
+        split.scored or not split.targets,
     )
     files: dict[str, tuple[Any, str]] = {
         **{name: (_csv(table), f"{name}.csv") for name, table in tables.items()},

@@ -36,9 +36,15 @@ def take_away(view: View) -> None:
             on_click="ignore",
         )
     if recipe and not set(model.source_domains_) & set(targets):
-        source = data.origin or data.name
+        source, scored = data.origin or data.name, view.split.scored or not targets
         script = exports.repeat_script(
-            recipe.method, source, targets, model.source_domains_, recipe.seed, recipe.params
+            recipe.method,
+            source,
+            targets,
+            model.source_domains_,
+            recipe.seed,
+            recipe.params,
+            scored,
         )
         st.code(script, wrap_lines=True)
         st.download_button("Download this script", script, "repeat.py", on_click="ignore")
