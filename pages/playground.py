@@ -15,10 +15,12 @@ with st.container(horizontal=True, vertical_alignment="center"):
 if reset:
     state.write("moment", 0)
 
-with st.container():
+with st.container(key="playground-player"):
     stages = [] if problem.is_blank else toy.stages(problem, method)[0]
     if stages:
         toy.show_player(problem, method, stages)
+    elif problem.is_blank:
+        st.markdown("Click in the picture to draw points of each class.")
 
 domains, *sides = st.columns(3)
 with domains:
@@ -28,8 +30,11 @@ for side, column in enumerate(sides):
     with column:
         if stages:
             toy.show_regions(problem, method, stages, side, HEIGHT)
-if problem.is_blank:
-    sides[0].info("Click in the picture to draw points of each class.")
+if problem.shift == "label rule":
+    st.info(
+        "Here all domains have the same kind of points, and differ only in their labels. Neither "
+        "method reads held-out labels, so any gain is luck: try other seeds, under More settings."
+    )
 
 st.caption(
     "The background is the class that a model gives each spot (its decision regions). Both models "

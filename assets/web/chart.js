@@ -2,6 +2,7 @@
 // stays, and a chart with frames follows its player without asking the server.
 
 const GLIDE_MS = 350;
+const BURST_MS = 1000;
 const positions = (window.zsdaPlayers ??= {});
 
 function loadPlotly(url) {
@@ -147,6 +148,8 @@ class Chart {
     const drawn = this.Plotly.react(plot, picture.data, picture.layout, (this.config ??= this.makeConfig()));
     if (first) this.listen();
     await drawn;
+    // Tools for dragging are of no use to a keyboard.
+    plot.querySelectorAll("[data-attr=dragmode]").forEach((tool) => (tool.tabIndex = -1));
     this.land?.();
     this.land = still ? null : glide(before, places(plot));
     root.dataset.frame = index;
@@ -178,6 +181,7 @@ class Chart {
     const rowsOf = (event) =>
       event.points.map((point) => point.customdata).filter((row) => Number.isInteger(row));
     this.plot.on("plotly_click", (event) => {
+      this.nudged = null;
       if (this.data.point) this.send("point", [event.xvals[0], event.yvals[0]]);
       else if (this.data.select) this.send("rows", rowsOf(event));
     });
@@ -217,10 +221,13 @@ class Chart {
     event.preventDefault();
     event.stopPropagation();
     const { xaxis, yaxis } = this.plot.layout;
-    const moved = [xaxis.range, yaxis.range].map(
-      ([low, high], i) => this.data.point[i] + (steps[event.key][i] * (high - low)) / 25,
+    // Keys can come faster than the server answers, so a burst goes on from its own last point.
+    const from = event.timeStamp - this.nudged?.time < BURST_MS ? this.nudged.point : this.data.point;
+    const point = [xaxis.range, yaxis.range].map(
+      ([low, high], i) => from[i] + (steps[event.key][i] * (high - low)) / 25,
     );
-    this.send("point", moved);
+    this.nudged = { point, time: event.timeStamp };
+    this.send("point", point);
   }
 
   close() {

@@ -19,6 +19,12 @@ P = ParamSpec("P")
 T = TypeVar("T")
 Settings = dict[str, list[str]]
 
+_PARTIAL = "partial"
+_PARTIAL_NOTICE = (
+    "This link is from a view with corrections or drawn points, which no link carries. "
+    "Its state file has them: open that under “Share this view”."
+)
+
 
 @dataclass
 class State:
@@ -34,7 +40,10 @@ class State:
 
     @property
     def linked(self) -> Settings:
-        return {name: texts for name, texts in self.shown.items() if name not in self.unlinked}
+        """What a link carries. It says so if the picture needs more."""
+        left_out = [self.shown.get(name, [""]) != [""] for name in self.unlinked]
+        carried = {name: texts for name, texts in self.shown.items() if name not in self.unlinked}
+        return carried | ({_PARTIAL: ["1"]} if any(left_out) else {})
 
 
 def current() -> State:
@@ -60,7 +69,7 @@ def adopt(settings: Settings) -> None:
     state.chosen |= settings
     state.contexts = {name: at for name, at in state.contexts.items() if name not in settings}
     state.unchecked |= set(settings)
-    state.notices = []
+    state.notices = [_PARTIAL_NOTICE] if state.chosen.pop(_PARTIAL, None) else []
 
 
 def as_texts(value: Any) -> list[str]:
@@ -111,7 +120,8 @@ def read(
 
 def publish(key: str = "page") -> None:
     """Write the settings that this run has read into the address bar."""
-    data = {"settings": current().linked, "whole": key == "page", "run": st.session_state["run"]}
+    settings = {_PARTIAL: [], **current().linked}
+    data = {"settings": settings, "whole": key == "page", "run": st.session_state["run"]}
     web.mount("address", f"address-{key}", data)
 
 

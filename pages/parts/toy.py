@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+import plotly.graph_objects as go
 import streamlit as st
 
 from pages.parts import controls, jobs, live, state
@@ -96,7 +97,13 @@ def _pad(problem: Problem) -> str:
     family, data = problem.family, problem.data
     others = style.sample_rows(np.flatnonzero(family.domain != problem.held), 700)
     rows = np.flatnonzero(data.domain == problem.held)
-    return str(replace(Canvas.around(family), data=data).domains(others, rows).to_json())
+    figure = _to_scale(replace(Canvas.around(family), data=data).domains(others, rows))
+    return str(figure.update_layout(dragmode=problem.held != DRAWN and "zoom").to_json())
+
+
+def _to_scale(figure: go.Figure) -> go.Figure:
+    """With one unit on both axes, so that a rotation looks like one."""
+    return figure.update_xaxes(constrain="domain").update_yaxes(constrain="domain", scaleanchor="x")
 
 
 def show_domains(problem: Problem, height: int) -> None:
@@ -112,7 +119,8 @@ def show_domains(problem: Problem, height: int) -> None:
     if drawing:
         with st.container(horizontal=True, vertical_alignment="bottom"):
             controls.segments("Click to draw class", "pen", [0, 1])
-            st.button("Undo", on_click=state.write, args=("dabs", json.dumps(problem.dabs[:-1])))
+            fewer = json.dumps(problem.dabs[:-1]) if problem.dabs[:-1] else ""
+            st.button("Undo", on_click=state.write, args=("dabs", fewer))
             st.button("Clear", on_click=state.forget, args=(["dabs"],))
 
 
@@ -188,5 +196,9 @@ def show_regions(
     figure = canvas.figure([stage.regions[side] for stage in so_far], data.rows(problem.held))
     st.markdown(f"**{titles[side]}**")
     live.chart(
-        figure, f"regions-{side}", f"Decision regions: {titles[side]}", height, player="moment"
+        _to_scale(figure),
+        f"regions-{side}",
+        f"Decision regions: {titles[side]}",
+        height,
+        player="moment",
     )

@@ -14,7 +14,7 @@ PAGES = ["playground", "vectors"]
         ("target", "31", ["30"]),
         ("z", ["nan", "1"], [""]),
         ("z", "1", [""]),
-        ("replay", "-1", [""]),
+        ("subset", "-1", ["all"]),
         ("landscape", "yes", ["0"]),
     ],
 )
@@ -63,3 +63,11 @@ def test_a_state_file_of_format_1_opens(page):
 def test_a_bad_state_file_gets_a_message(content, message):
     with pytest.raises(ValueError, match=message):
         sharing.from_file(content, PAGES)
+
+
+def test_a_link_says_when_it_leaves_drawn_points_behind(page):
+    drawn = page("playground", held="drawn", toy="CAPLS", dabs="[[0, 0, 0], [1, 1, 1]]")
+    opened = page("playground", **drawn.test.session_state["state"].linked)
+    assert "which no link carries" in opened.text and "which no link carries" not in drawn.text
+    again = page("playground", **opened.test.session_state["state"].linked)
+    assert "which no link carries" not in again.text

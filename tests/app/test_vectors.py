@@ -103,3 +103,9 @@ def test_the_ready_model_follows_the_held_out_angle_after_a_link(page):
     shown = page("vectors", data="rotated-digits", target="30", ready="30")
     shown.test.multiselect("set-target").set_value(["75"])
     assert shown.run().settings["ready"] == ["75"]
+
+
+def test_the_replay_opens_on_the_epoch_that_the_map_shows(page):
+    shown = page("vectors")
+    frame = shown.charts["replay-curves"]["frames"][int(shown.settings["replay"][0])]
+    assert frame["layout"]["shapes"][0]["x0"] == models.ready("30").latent.best_epoch_

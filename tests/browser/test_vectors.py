@@ -39,8 +39,9 @@ def test_a_click_shows_the_model_there_and_the_link_repeats_it(visit):
     assert app.traces("behaviour")["captions"]["text"] != before
     assert plot.evaluate("plot => [plot.marked, plot._fullLayout.yaxis.range]") == [True, zoom]
 
-    app.chart("map").press("ArrowDown")
-    assert app.settle().traces("map")["cross"]["y"][0] < z[1] - 0.1
+    for _ in range(5):
+        app.chart("map").press("ArrowDown")
+    assert app.settle().traces("map")["cross"]["y"][0] == pytest.approx(z[1] - 6 / 5, abs=0.05)
     assert np.ptp(app.traces("map")["cloud"]["y"]) < 1e-4
     assert np.ptp(app.slide("subset", "Home").traces("map")["cloud"]["y"]) > 3
     shaded = app.toggle("landscape").traces("map")

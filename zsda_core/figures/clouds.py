@@ -18,6 +18,8 @@ CIRCLE, SQUARE, DIAMOND, CROSS, TRIANGLE, STAR, OPEN = 0, 1, 2, 4, 5, 17, 100
 WRONG_RIGHT = (style.CONTRAST, style.OURS, style.GREY)
 
 _NAME_HEAD, _NAME_TAIL = 8, 7
+# About how much of a picture's width one letter of a class's name takes.
+_LETTER_SHARE = 0.016
 
 
 def at(places: np.ndarray) -> dict[str, np.ndarray]:
@@ -129,6 +131,10 @@ def cloud_figure(
 ) -> go.Figure:
     """A figure with room for all of ``views``. Their units mean nothing, so it shows none."""
     everything = np.vstack([part for view in views for part in (view.places, view.means)])
+    longest = max((len(n) for t in traces if t.get("uid") == "means" for n in t["text"]), default=0)
+    half_name = np.ptp(everything, axis=0) * [_LETTER_SHARE * longest / 2, 0]
+    ends = [view.means + side * half_name for view in views for side in (-1, 1)]
+    everything = np.vstack([everything, *ends])
     bare = {
         "showticklabels": False,
         "showgrid": False,

@@ -16,17 +16,28 @@ from zsda_core.figures.style import GREY, INK, PAPER, Trace, text
 from zsda_core.latent.records import Posterior
 
 # With more domains than this, only the held-out ones get a name and a contour of their own.
-_CROWD = 30
+CROWD = 30
 _TURN = np.linspace(0, 2 * np.pi, 41)
 _CIRCLE = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
 _GAP = np.full((1, 2), np.nan)
+# About how much of a map's width and height one letter takes.
+_LETTER = np.array([0.013, 0.04])
+_CORNERS = {
+    "top right": (1, 1),
+    "top left": (-1, 1),
+    "bottom right": (1, -1),
+    "bottom left": (-1, -1),
+}
 
 Window = tuple[tuple[float, float], tuple[float, float]]
 
 
 @dataclass(frozen=True, eq=False)
 class DomainMap:
-    """Posteriors of named domains on a plane. ``values``, if any, are what the colours show."""
+    """Posteriors of named domains on a plane. ``values``, if any, are what the colours show.
+
+    A ``close`` map fits the means, and lets the contours run out of the picture.
+    """
 
     names: list[str]
     held_out: np.ndarray
@@ -34,14 +45,16 @@ class DomainMap:
     plane: Plane
     colours: list[str]
     values: pd.Series | None = None
+    close: bool = False
 
     @property
     def places(self) -> np.ndarray:
         return self.plane.project(self.posterior.mean)
 
     def window(self, *more: np.ndarray) -> Window:
-        """Axis ranges that hold every contour, and ``more`` places."""
-        lines = np.vstack([*map(self.contours, range(len(self.names))), *more])
+        """Axis ranges that hold every domain, and ``more`` places."""
+        outlines = [self.places] if self.close else map(self.contours, range(len(self.names)))
+        lines = np.vstack([*outlines, *more])
         lines = lines[~np.isnan(lines[:, 0])]
         return style.span(lines[:, 0], 0.15), style.span(lines[:, 1], 0.15)
 
@@ -101,14 +114,15 @@ def _contour(uid: str, line: np.ndarray, colour: str, held_out: bool, fill: floa
 
 def domain_traces(atlas: DomainMap) -> list[Trace]:
     """Contours, then means. Held-out domains are dashed, with a diamond and a bold name."""
-    crowded = len(atlas.names) > _CROWD
+    crowded = len(atlas.names) > CROWD
     own = (
-        atlas.held_out & (atlas.held_out.sum() <= _CROWD)
+        atlas.held_out & (atlas.held_out.sum() <= CROWD)
         if crowded
         else np.ones_like(atlas.held_out)
     )
+    fill = min(0.13, 1 / max(own.sum(), 1))  # contours that coincide must stay translucent
     traces = [
-        _contour(f"contour{i}", atlas.contours(i), atlas.colours[i], atlas.held_out[i], 0.13)
+        _contour(f"contour{i}", atlas.contours(i), atlas.colours[i], atlas.held_out[i], fill)
         for i in np.flatnonzero(own).tolist()
     ]
     if crowded:
@@ -120,9 +134,10 @@ def domain_traces(atlas: DomainMap) -> list[Trace]:
     if atlas.values is not None:
         facts = (f"{v:.4g}" if isinstance(v, float) else v for v in atlas.values)
         hover = [f"{a}: {text(b)}" for a, b in zip(hover, facts, strict=True)]
+    corners = _free_corners(atlas, own)
     labels = [
-        (f"<b>{text(name)}</b>" if held_out else text(name)) if named else ""
-        for name, held_out, named in zip(atlas.names, atlas.held_out, own, strict=True)
+        (f"<b>{text(name)}</b>" if held_out else text(name)) if corner else ""
+        for name, held_out, corner in zip(atlas.names, atlas.held_out, corners, strict=True)
     ]
     marker = {
         "color": atlas.colours,
@@ -132,8 +147,24 @@ def domain_traces(atlas: DomainMap) -> list[Trace]:
         "line": {"color": [INK if held_out else PAPER for held_out in atlas.held_out], "width": 1},
     }
     means = {"uid": "means", **_xy(atlas.places), "mode": "markers+text", "marker": marker}
-    words = {"text": labels, "textposition": "top right", "hovertext": hover, "hoverinfo": "text"}
-    return [*traces, means | words]
+    words = {"text": labels, "textposition": [corner or "top right" for corner in corners]}
+    return [*traces, means | words | {"hovertext": hover, "hoverinfo": "text"}]
+
+
+def _free_corners(atlas: DomainMap, named: np.ndarray) -> list[str | None]:
+    """Beside each mean, where its name covers no other; None if nowhere. Held-out ones go first."""
+    places = atlas.places / np.ptp(atlas.window(), axis=1)
+    corners: list[str | None] = [None] * len(places)
+    taken: list[tuple[np.ndarray, np.ndarray]] = []
+    for i in sorted(np.flatnonzero(named).tolist(), key=lambda i: not atlas.held_out[i]):
+        half = _LETTER * [len(atlas.names[i]) + 1, 1] / 2
+        for corner, side in _CORNERS.items():
+            centre = places[i] + (half + _LETTER / 4) * side
+            if not any((abs(centre - other) < half + reach).all() for other, reach in taken):
+                corners[i] = corner
+                taken.append((centre, half))
+                break
+    return corners
 
 
 def _key(atlas: DomainMap) -> list[Trace]:
@@ -178,12 +209,18 @@ def cross(place: Sequence[float], name: str) -> Trace:
     return marks("cross", np.array([place]), name, symbol="cross-thin", size=18, line=line)
 
 
-def landscape(window: Window, scores: np.ndarray, low_is_good: bool) -> list[Trace]:
-    """Scores of shape (n_up, n_across) that fill ``window``, and a star at their peak."""
+def landscape(
+    window: Window, scores: np.ndarray, low_is_good: bool, vector: np.ndarray
+) -> list[Trace]:
+    """Scores of shape (n_up, n_across) that fill ``window``, and a star at their peak.
+
+    Of equal peaks, as on a plateau, the star marks the one nearest to the place ``vector``.
+    """
     x, y = (np.linspace(*side, n) for side, n in zip(window, scores.shape[::-1], strict=True))
-    row, column = np.unravel_index(
-        (scores.argmin if low_is_good else scores.argmax)(), scores.shape
-    )
+    rows, columns = np.nonzero(scores == (scores.min() if low_is_good else scores.max()))
+    peaks = np.column_stack([x[columns], y[rows]])
+    peak = peaks[[np.linalg.norm(peaks - vector, axis=1).argmin()]]
+    name = "peak" if len(peaks) == 1 else f"nearest of {len(peaks)} equal peaks"
     form = ".3g" if low_is_good else ".0%"
     heat = {
         "type": "contour",
@@ -205,7 +242,7 @@ def landscape(window: Window, scores: np.ndarray, low_is_good: bool) -> list[Tra
         "line": {"color": GREY, "width": 0.5},
         "hovertemplate": f"held-out score %{{z:{form}}}<extra></extra>",
     }
-    return [heat, marks("peak", np.array([[x[column], y[row]]]), "peak", symbol="star", size=12)]
+    return [heat, marks("peak", peak, name, symbol="star", size=12)]
 
 
 def replay_figure(

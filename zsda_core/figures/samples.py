@@ -177,7 +177,8 @@ def label_counts(data: DomainDataset, domains: Sequence[str]) -> go.Figure:
         for name, count, colour in parts
     ]
     downward = style.named_axis("domain", domains) | {"autorange": "reversed"}
-    return figure(bars, {"title_text": "rows"}, downward, barmode="stack")
+    key = "label near" if data.task == "regression" else "label"
+    return figure(bars, {"title_text": "rows"}, downward, barmode="stack", legend_title_text=key)
 
 
 def answers(data: DomainDataset, rows: np.ndarray, predicted: np.ndarray) -> go.Figure:

@@ -31,7 +31,9 @@ def _landscape(view: View, domain: str, window: domain_map.Window) -> list[style
     points = view.atlas.plane.lift(np.stack(np.meshgrid(*sides), axis=-1).reshape(-1, 2))
     scores = latent_space.scores_at(view.models.latent, view.data, view.data.rows(domain), points)
     shape = _LANDSCAPE_CELLS, _LANDSCAPE_CELLS
-    return domain_map.landscape(window, scores.reshape(shape), view.data.task == "regression")
+    vector = view.atlas.places[view.atlas.names.index(domain)]
+    low_is_good = view.data.task == "regression"
+    return domain_map.landscape(window, scores.reshape(shape), low_is_good, vector)
 
 
 @shared

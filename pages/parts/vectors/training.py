@@ -35,9 +35,13 @@ def spaced_epochs(last: int) -> list[int]:
     return sorted({0, *np.round(last * np.linspace(0, 1, 41) ** 2).astype(int).tolist()})
 
 
+def _replayed(models: Models) -> list[int]:
+    return sorted({*spaced_epochs(models.epochs), models.latent.best_epoch_})
+
+
 @shared
 def _replay_figures(view: View) -> tuple[str, str]:
-    latent, epochs = view.models.latent, spaced_epochs(view.models.epochs)
+    latent, epochs = view.models.latent, _replayed(view.models)
     baseline = view.models.baseline.history_
     return (
         domain_map.replay_figure(view.atlas, latent, epochs, view.data).to_json(),
@@ -46,13 +50,16 @@ def _replay_figures(view: View) -> tuple[str, str]:
 
 
 def replay(view: View) -> None:
-    latent, task = view.models.latent, view.data.task
+    latent, task, epochs = view.models.latent, view.data.task, _replayed(view.models)
     captions = [
         f"Epoch {epoch.number}: validation {score_name(task)} "
         f"{score_text(task, epoch.validation_score)}, KL {epoch.kl:.2f}"
-        for epoch in (latent.history_[number] for number in spaced_epochs(view.models.epochs))
+        + " (kept, and on the map above)"
+        * (epoch.number == latent.best_epoch_)
+        for epoch in (latent.history_[number] for number in epochs)
     ]
-    live.player("replay", captions, under=view.models, interval=350)
+    kept = epochs.index(latent.best_epoch_)
+    live.player("replay", captions, start=kept, under=view.models, interval=350)
     atlas, figure = _replay_figures(view)
     left, right = st.columns([11, 9])
     with left:

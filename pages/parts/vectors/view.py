@@ -1,6 +1,6 @@
 """A model on a split, seen on one plane: what every figure of the page starts from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 import streamlit as st
@@ -13,7 +13,7 @@ from pages.parts.vectors.models import Models
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.experiments import latent_space
 from zsda_core.experiments.run import evaluate, validation_warning
-from zsda_core.figures.domain_map import DomainMap, map_domains
+from zsda_core.figures.domain_map import CROWD, DomainMap, map_domains
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,10 +22,11 @@ class View:
     models: Models
     coordinates: tuple[int, int] | None = None
     attribute: str | None = None
+    close: bool = False
 
     @property
     def fingerprint(self) -> object:
-        return key_of([self.split, self.models, self.coordinates, self.attribute])
+        return key_of([self.split, self.models, self.coordinates, self.attribute, self.close])
 
     @property
     def data(self) -> DomainDataset:
@@ -38,13 +39,13 @@ class View:
     @property
     def zoom(self) -> str:
         """Changes when the map's coordinates take on another meaning."""
-        return str(hash(key_of([self.models, self.coordinates])))
+        return str(hash(key_of([self.models, self.coordinates, self.close])))
 
 
 @shared
 def _atlas(view: View) -> DomainMap:
     split = view.split
-    return map_domains(
+    atlas = map_domains(
         view.models.latent,
         split.data,
         split.targets,
@@ -52,6 +53,7 @@ def _atlas(view: View) -> DomainMap:
         view.coordinates,
         view.attribute,
     )
+    return replace(atlas, close=view.close)
 
 
 @shared
@@ -76,7 +78,14 @@ def pick(split: Split, models: Models) -> View:
         colour = controls.choice(
             "Colour domains by", "tint", ["domain", *_attribute_names(split.data)]
         )
-    return View(split, models, pairs.get(plane), None if colour == "domain" else colour)
+        huddled = latent_space.separation(models.latent.source_posterior_) < 1
+        close = (
+            n_latent > 1
+            and huddled
+            and len(split.sources) > 1
+            and controls.toggle("Zoom to the means", "close", len(split.sources) > CROWD)
+        )
+    return View(split, models, pairs.get(plane), None if colour == "domain" else colour, close)
 
 
 @shared

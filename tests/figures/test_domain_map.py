@@ -1,0 +1,39 @@
+from dataclasses import replace
+
+import numpy as np
+
+from zsda_core.experiments.latent_space import Plane
+from zsda_core.figures import domain_map
+from zsda_core.latent.records import Posterior
+
+
+def atlas_of(means, held_out=()):
+    means, count = np.array(means, dtype=float), len(means)
+    return domain_map.DomainMap(
+        [f"d{i}" for i in range(count)],
+        np.isin(range(count), held_out),
+        Posterior(means, np.ones_like(means)),
+        Plane.through(means, (0, 1)),
+        ["#3f90da"] * count,
+    )
+
+
+def test_names_at_one_place_take_a_corner_each_and_the_held_out_one_first():
+    means = domain_map.domain_traces(atlas_of([[0, 0]] * 6 + [[5, 5]], held_out=[5]))[-1]
+    assert means["text"] == ["d0", "d1", "d2", "", "", "<b>d5</b>", "d6"]
+    assert len({means["textposition"][i] for i in (0, 1, 2, 5)}) == 4
+    assert means["hovertext"][4] == "d4 (source)"
+
+
+def test_a_close_map_fits_the_means():
+    atlas = atlas_of([[0, 0], [0.1, 0.2]])
+    assert (np.ptp(atlas.window(), axis=1) > 4).all()
+    np.testing.assert_allclose(np.ptp(replace(atlas, close=True).window(), axis=1), [0.13, 0.26])
+
+
+def test_the_star_on_a_plateau_is_the_peak_nearest_to_the_vector():
+    scores, window = np.array([[1, 1, 1], [0, 0.5, 0.9]]), ((0, 2), (0, 1))
+    _, star = domain_map.landscape(window, scores, False, np.array([1.9, 1]))
+    assert (*star["x"], *star["y"], star["name"]) == (2, 0, "nearest of 3 equal peaks")
+    _, star = domain_map.landscape(window, scores, True, np.array([1.9, 1]))
+    assert (*star["x"], *star["y"], star["name"]) == (0, 1, "peak")
