@@ -5,7 +5,7 @@ import streamlit as st
 from pages.parts import controls, state, toy
 from zsda_core.experiments.playground import LIFTED_FEATURES
 
-HEIGHT = 360
+HEIGHT = 340
 
 st.title("Playground")
 problem = toy.pick()

@@ -50,6 +50,11 @@ class Problem:
         return playground.with_drawing(self.family, self.dabs) if self.dabs else self.family
 
     @property
+    def canvas(self) -> Canvas:
+        """Around the family, so that it stays put while points are drawn."""
+        return replace(Canvas.around(self.family).squared(), data=self.data)
+
+    @property
     def is_blank(self) -> bool:
         return self.held == DRAWN and not self.dabs
 
@@ -97,7 +102,7 @@ def _pad(problem: Problem) -> str:
     family, data = problem.family, problem.data
     others = style.sample_rows(np.flatnonzero(family.domain != problem.held), 700)
     rows = np.flatnonzero(data.domain == problem.held)
-    figure = _to_scale(replace(Canvas.around(family), data=data).domains(others, rows))
+    figure = _to_scale(problem.canvas.domains(others, rows))
     return str(figure.update_layout(dragmode=problem.held != DRAWN and "zoom").to_json())
 
 
@@ -144,7 +149,7 @@ class Stage:
 
 
 def _stage(problem: Problem, name: str, *predictors: Any) -> Stage:
-    data, canvas = problem.data, Canvas.around(problem.family)
+    data, canvas = problem.data, problem.canvas
     X, y = data.X[data.rows(problem.held)], data.y[data.rows(problem.held)]
     accuracies = [metrics.score(data.task, y, each.predict(X)) or 0.0 for each in predictors]
     return Stage(name, tuple(map(canvas.paint, predictors)), tuple(accuracies))
@@ -192,7 +197,7 @@ def show_regions(
         ("Baseline", "With its domain vector") if method != "CAPLS" else ("Source only", "CAPLS")
     )
     data = problem.data
-    canvas = replace(Canvas.around(problem.family), data=data)
+    canvas = problem.canvas
     figure = canvas.figure([stage.regions[side] for stage in so_far], data.rows(problem.held))
     st.markdown(f"**{titles[side]}**")
     live.chart(

@@ -120,7 +120,8 @@ def domain_traces(atlas: DomainMap) -> list[Trace]:
         if crowded
         else np.ones_like(atlas.held_out)
     )
-    fill = min(0.13, 1 / max(own.sum(), 1))  # contours that coincide must stay translucent
+    # Contours that coincide must stay translucent, and those that fill the picture clear.
+    fill = 0 if atlas.close else min(0.13, 1 / max(own.sum(), 1))
     traces = [
         _contour(f"contour{i}", atlas.contours(i), atlas.colours[i], atlas.held_out[i], fill)
         for i in np.flatnonzero(own).tolist()
@@ -128,7 +129,7 @@ def domain_traces(atlas: DomainMap) -> list[Trace]:
     if crowded:
         faint = [np.vstack([atlas.contours(i, [1]), _GAP]) for i in np.flatnonzero(~own).tolist()]
         crowd = _contour("crowd", np.vstack(faint), GREY, False, 0)
-        traces.insert(0, crowd | {"opacity": 0.25})
+        traces.insert(0, crowd | {"opacity": 0.12 if atlas.close else 0.25})
     roles = np.where(atlas.held_out, "held out", "source")
     hover = [f"{text(name)} ({role})" for name, role in zip(atlas.names, roles, strict=True)]
     if atlas.values is not None:

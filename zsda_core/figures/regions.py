@@ -28,6 +28,12 @@ class Canvas:
         places = samples.flat_places(data, np.flatnonzero(data.labelled))
         return cls(data, *(np.linspace(*style.span(side), _CELLS) for side in places.T))
 
+    def squared(self) -> "Canvas":
+        """With its shorter side grown to the length of the longer."""
+        sides = self.across, self.up
+        steps = np.linspace(-0.5, 0.5, _CELLS) * max(np.ptp(side) for side in sides)
+        return Canvas(self.data, *(side.mean() + steps for side in sides))
+
     @property
     def grid(self) -> Any:
         """Every cell as a row of features."""
