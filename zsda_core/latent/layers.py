@@ -46,6 +46,11 @@ class Dense:
         self.weight_gradient += slope @ x.T
         self.bias_gradient += self.backend.row_sums(slope)
 
+    def learn_units(self, x: Array, slope: Array, units: Array) -> None:
+        """``learn``, where ``slope`` has rows only for the masked ``units``."""
+        self.weight_gradient[units] += slope @ x.T
+        self.bias_gradient[units] += self.backend.row_sums(slope)
+
     def input_slope(self, slope: Array) -> Array:
         # With one output this is an outer product, for which matmul takes a slow path.
         return self.weight.T * slope if self.n_out == 1 else self.weight.T @ slope

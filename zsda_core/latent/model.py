@@ -6,7 +6,7 @@ import numpy as np
 
 from zsda_core.latent.backend import Array
 from zsda_core.latent.batches import Batch, Sources
-from zsda_core.latent.layers import Dense, Stack
+from zsda_core.latent.layers import Dense, Stack, Trace
 from zsda_core.latent.likelihoods import Likelihood
 from zsda_core.latent.network import Architecture, Assessment, Network
 from zsda_core.latent.records import Posterior
@@ -52,10 +52,22 @@ class LatentNetwork(Network):
         mean_slope = z_slope + kl_weight * mean
         log_variance_slope = (z_slope * noise + kl_weight * (std * std - 1)) / 2
         pooled_slope = self.rho.backward(pooled, xp.concatenate([mean_slope, log_variance_slope]))
-        row_slope = xp.empty_like(embedded.output)
-        row_slope.reshape(-1, n_sets, set_size)[...] = pooled_slope[:, :, None] / set_size
-        self.eta.backward(embedded, row_slope)
+        self._learn_encoder(embedded, pooled, pooled_slope / set_size)
         return log_likelihood
+
+    def _learn_encoder(self, embedded: Trace, pooled: Array, slope: Array) -> None:
+        """η's part. Every row of a set has that set's ``slope``, of shape (n_units, n_sets)."""
+        by_set = embedded.output.reshape(*slope.shape, -1)
+        if len(self.eta.dense) > 1:
+            row_slope = self.backend.xp.empty_like(by_set)
+            row_slope[...] = slope[:, :, None]
+            self.eta.backward(embedded, row_slope.reshape(embedded.output.shape))
+            return
+        # Pooling silences about half of the units for good, and their gradient is zero.
+        firing = (pooled > 0).any(1)
+        row_slope = slope[firing][:, :, None] * (by_set[firing] > 0)
+        x = embedded.activations[0]
+        self.eta.dense[0].learn_units(x, row_slope.reshape(len(row_slope), x.shape[1]), firing)
 
     def _learn_predictor(
         self, batch: Batch, z: Array, rng: np.random.Generator
