@@ -43,8 +43,9 @@ def cost_in_a_fresh_process(ours: bool, path: Path) -> tuple[float, int]:
 def table_rows() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder:
         write_table(path := Path(folder) / "features.csv")
-        bare_seconds, bare_peak = cost_in_a_fresh_process(False, path)
-        seconds, peak = cost_in_a_fresh_process(True, path)
+        # Taking turns spreads the machine's slow spells over both.
+        turns = [[cost_in_a_fresh_process(ours, path) for ours in (False, True)] for _ in range(3)]
+    (bare_seconds, bare_peak), (seconds, peak) = np.min(turns, axis=0).tolist()
     for what, ours, bare, unit in (
         ("time", seconds, bare_seconds, "{:.1f} s"),
         ("memory", peak / 1e6, bare_peak / 1e6, "{:.0f} MB"),

@@ -39,5 +39,5 @@ def test_dropping_columns(read_csv):
 def test_a_stand_in_is_reported_by_domain_and_can_be_declared(read_csv):
     table = "site,p,price\na,1,999\na,2,850\nb,-999,700\nb,4,999\n"
     (warning,) = (note for note in read_csv(table).notes if "stand-in" in note)
-    assert warning.startswith("-999 looks like") and "in p. By domain: b 1." in warning
+    assert warning.startswith("Warning: -999 looks like") and "in p. By domain: b 1." in warning
     assert read_csv(table, missing_values=-999, missing="fill").X[:, 0].tolist() == [1, 2, 4, 4]

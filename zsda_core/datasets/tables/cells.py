@@ -12,6 +12,7 @@ import pandas as pd
 from zsda_core.datasets.options import DecimalMark, ReadError
 
 _MISSING_WORDS = re.compile(r"|n/?a|nan|null|none|missing|[-+]?inf(inity)?|[-–—.?]+|#\S+", re.I)
+_CLEAR_LEAD = 1000  # cells for one decimal mark, after which no more are asked
 _TRUTH = {"true": 1.0, "false": 0.0}
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 DATE = re.compile(
@@ -41,7 +42,7 @@ def is_missing(text: str) -> bool:
 
 def is_number(text: str) -> bool:
     """Under either decimal mark."""
-    return _EITHER_GRAMMAR.fullmatch(_plain(text)) is not None
+    return bool(_EITHER_GRAMMAR.fullmatch(text) or _EITHER_GRAMMAR.fullmatch(_plain(text)))
 
 
 def guess_decimal(cells: Iterable[str], separator: str, name: str) -> DecimalMark:
@@ -54,6 +55,8 @@ def guess_decimal(cells: Iterable[str], separator: str, name: str) -> DecimalMar
             votes[fits[0]] += 1
         elif fits and "," in cell:
             doubtful = cell
+        if abs(votes["."] - votes[","]) > _CLEAR_LEAD:
+            break
     if votes[","] > votes["."]:
         return ","
     if votes["."] or doubtful is None:
@@ -80,13 +83,13 @@ def as_numbers(cells: pd.Series, decimal: DecimalMark) -> np.ndarray:
     """Floats, with NaN for whatever is not a number."""
     if pd.api.types.is_numeric_dtype(cells):
         return cells.to_numpy(dtype=np.float64, na_value=np.nan)
-    numbers = np.full(len(cells), np.nan)
+    codes, values = pd.factorize(cells)
+    numbers = np.full(len(values), np.nan)
     if decimal == "." and (cells.dtype == object or cells.dtype == "str"):
-        numbers[:] = pd.to_numeric(cells, errors="coerce")
+        numbers[:] = pd.to_numeric(values, errors="coerce")
     rest = np.isnan(numbers)
-    codes, values = pd.factorize(cells[rest])
-    numbers[rest] = np.array([*(_number(value, decimal) for value in values), math.nan])[codes]
-    return numbers
+    numbers[rest] = [_number(value, decimal) for value in values[rest]]
+    return np.append(numbers, np.nan)[codes]
 
 
 def cell_text(cell: Any) -> str:

@@ -5,7 +5,6 @@ import io
 import re
 import warnings
 from collections import Counter
-from functools import partial
 from pathlib import Path
 from typing import IO
 
@@ -20,7 +19,7 @@ from zsda_core.datasets.tables.table import Table, check_size, filled_rows, sett
 
 _SEPARATORS = "\t;|,"  # a tie goes to the earlier: commas occur inside cells, the others seldom
 _USUAL_GAPS = ["", "NA", "N/A", "NaN", "nan", "null", "NULL"]
-_SCAN_BYTES = 2**16  # larger blocks get fresh pages from the system, which is five times slower
+_SCAN_BYTES = 2**17  # small enough to stay in the processor's cache
 
 # A column of numbers and text is expected here: each cell is judged later.
 warnings.filterwarnings("ignore", category=pd.errors.DtypeWarning, module=__name__)
@@ -94,9 +93,11 @@ def _read(text: io.TextIOWrapper, table: Table, options: ReadOptions, head_only:
 
 def _fits(path: Path, most_rows: int) -> bool:
     """Whether the file surely has fewer rows: each byte from LF to CR counts as a line end."""
+    block = np.zeros(_SCAN_BYTES, np.uint8)
     with path.open("rb") as stream:
-        for block in iter(partial(stream.read, _SCAN_BYTES), b""):
-            most_rows -= int(np.count_nonzero(np.frombuffer(block, np.uint8) - 10 <= 3))
+        while size := stream.readinto(block.data):
+            block -= 10
+            most_rows -= int(np.count_nonzero(block[:size] <= 3))
             if most_rows <= 0:
                 return False
     return True

@@ -54,6 +54,8 @@ class FeatureChooser:
         self.domains, self.first_rows, self.codes = np.unique(
             domain, return_index=True, return_inverse=True
         )
+        # A few rows of one domain, which alone show that nearly every column varies within it.
+        self.some_rows = np.flatnonzero(self.codes == 0)[:100]
         self.keep = {columns.require(name, stack.names, "keep") for name in options.keep}
         self.drop = {columns.require(name, stack.names, "drop") for name in options.drop}
         self.features: list[Feature] = []
@@ -140,15 +142,17 @@ class FeatureChooser:
         """Make an attribute of a column that only varies between domains."""
         if name in self.keep or len(values) < 2 * len(self.domains):
             return False
+        some = values[self.some_rows]
+        if values.dtype != object and len(some) and np.fmin.reduce(some) < np.fmax.reduce(some):
+            return False
         known = values != "" if values.dtype == object else ~np.isnan(values)
         rows, first_rows = np.flatnonzero(known), self.first_rows
         if not known[first_rows].all():
             first_rows = rows[np.unique(self.codes[rows], return_index=True)[1]]
         firsts = values[self.first_rows]
         firsts[self.codes[first_rows]] = values[first_rows]
-        for part in (rows[:100], rows):  # the first rows rule out nearly every column
-            if (values[part] != firsts[self.codes[part]]).any():
-                return False
+        if (values[rows] != firsts[self.codes[rows]]).any():
+            return False
         # Text, or its absence, tells a domain too; a missing number is for --missing to settle.
         told = firsts if values.dtype == object else values[first_rows]
         if len(set(told.tolist())) < 2 or len(rows) < 2 * len(first_rows):

@@ -146,8 +146,9 @@ def _labels(
             notes.append(
                 f"Read as classes, not as empty labels (--unlabelled): {listing(doubtful)}."
             )
-        whole = texts.str.replace(r"^\s*(-?\d+)[.,]0\s*$", r"\1", regex=True)
-        same = whole.where(is_number & whole.isin(texts.str.strip()), texts)  # 1.0 joins 1
+        whole = texts[is_number].str.replace(r"^\s*(-?\d+)[.,]0\s*$", r"\1", regex=True)
+        joined = whole[whole.isin(texts[is_number].str.strip())]  # 1.0 joins 1
+        same = texts.mask(texts.index.isin(joined.index), joined)
         return labels.text_labels(same.mask(blank, ""), options, notes)
     return labels.numeric_labels(numbers, column, options, notes)
 

@@ -19,20 +19,20 @@ class Stack:
     def __init__(self, tables: Sequence[Table]) -> None:
         self.tables = tables
         self.sizes = [len(table.frame) for table in tables]
-        self._parts: dict[str, dict[int, pd.Series]] = {}
+        self._parts: dict[str, dict[int, str]] = {}  # what each table calls a column
         for index, table in enumerate(tables):
             unmatched = {fold(name): name for name in self._parts if name not in table.frame}
-            for name, cells in table.frame.items():
-                if name.startswith("unnamed ") and cells.isna().all():
+            for name in table.frame.columns.tolist():
+                if name.startswith("unnamed ") and table.frame[name].isna().all():
                     continue
                 known = name if name in self._parts else unmatched.pop(fold(name), name)
-                self._parts.setdefault(known, {})[index] = cells
+                self._parts.setdefault(known, {})[index] = name
         self.names = list(self._parts)
 
     def _pieces(self, name: str) -> list[pd.Series]:
         parts = self._parts[name]
         return [
-            parts[i] if i in parts else pd.Series(np.full(size, np.nan))
+            self.tables[i].frame[parts[i]] if i in parts else pd.Series(np.full(size, np.nan))
             for i, size in enumerate(self.sizes)
         ]
 
@@ -66,7 +66,7 @@ class Stack:
         table, within = self.tables[index], row - sum(self.sizes[:index])
         if index not in self._parts[name]:
             return f"{table.name} has no column {name!r}"
-        cell = self._parts[name][index].iloc[within]
+        cell = table.frame[self._parts[name][index]].iloc[within]
         content = (
             "is empty or marked as missing" if pd.isna(cell) else f"holds {cell_text(cell)[:40]!r}"
         )
