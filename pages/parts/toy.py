@@ -147,6 +147,11 @@ class Stage:
     regions: tuple[style.Trace, ...]
     accuracies: tuple[float, ...]
 
+    @property
+    def fingerprint(self) -> str:
+        """Within one problem, the name settles the rest."""
+        return self.name
+
 
 def _stage(problem: Problem, name: str, *predictors: Any) -> Stage:
     data, canvas = problem.data, problem.canvas
@@ -189,6 +194,12 @@ def show_player(
     live.player("moment", captions, count, start, [replace(problem, dabs=()), method], interval=250)
 
 
+@shared
+def _regions(problem: Problem, so_far: list[Stage], side: int) -> str:
+    regions, rows = [stage.regions[side] for stage in so_far], problem.data.rows(problem.held)
+    return str(_to_scale(problem.canvas.figure(regions, rows)).to_json())
+
+
 def show_regions(
     problem: Problem, method: str, so_far: list[Stage], side: int, height: int
 ) -> None:
@@ -196,12 +207,9 @@ def show_regions(
     titles = (
         ("Baseline", "With its domain vector") if method != "CAPLS" else ("Source only", "CAPLS")
     )
-    data = problem.data
-    canvas = problem.canvas
-    figure = canvas.figure([stage.regions[side] for stage in so_far], data.rows(problem.held))
     st.markdown(f"**{titles[side]}**")
     live.chart(
-        _to_scale(figure),
+        _regions(problem, so_far, side),
         f"regions-{side}",
         f"Decision regions: {titles[side]}",
         height,
