@@ -34,9 +34,18 @@ class _Upload:
     answers: dict[str, Any] = field(default_factory=dict)
 
     def read(self, reader: Callable[..., T], options: dict[str, Any], **local: Any) -> T:
-        if PUBLIC:
+        """In another process for strangers, and for arrays: a damaged .mat crashes its parser."""
+        if PUBLIC or (reader is loading.load_upload and self.kind() == "arrays"):
             return _isolated(reader, self.contents, limits=LIMITS, **options)
         return reader(self.contents, limits=LIMITS, **options, **local)
+
+    def kind(self) -> loading.Kind:
+        try:
+            return self.once("kind", {}, lambda: self.read(loading.preview_upload, {}))[0]
+        except ValueError as error:
+            if getattr(error, "option", None) is None:
+                raise
+            return "tables"  # one that needs an encoding or the like before it shows anything
 
     def once(self, name: str, options: dict[str, Any], work: Callable[[], T]) -> T:
         """What ``work`` gave, or raised, the last time that files and options were the same."""
@@ -105,13 +114,7 @@ def _keep(upload: _Upload) -> None:
 
 def _choose(upload: _Upload, controls: ReadControls) -> str:
     """Draw the controls that suit the upload, and say what it holds when read that way."""
-    options = controls.options
-    try:
-        kind, _ = upload.once("kind", {}, lambda: upload.read(loading.preview_upload, {}))
-    except ValueError as error:
-        if getattr(error, "option", None) is None:
-            raise
-        kind = "tables"  # one that needs an encoding or the like before it shows anything
+    options, kind = controls.options, upload.kind()
     if kind == "images":
         controls.images()
         return "**Images.** Choose their features: a network's are better, and pixels are quicker."

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from PIL import Image
+from scipy.io import savemat
 
 from pages.parts import importer, read_controls, visitors
 from zsda_core.datasets.catalogue import DOWNLOADS
@@ -48,6 +49,14 @@ def test_guesses_are_shown_and_can_be_changed(page):
     data = use(opened)
     assert (data.task, data.y.tolist(), data.X[1, 1]) == ("regression", [0, 1, 0, 1], 5)
     assert data.origin["label_column"] == "kind"
+
+
+def test_a_mat_file_that_crashes_its_parser_leaves_the_app_running(page):
+    savemat(stream := io.BytesIO(), {"X": np.eye(3)})
+    sound = stream.getvalue()
+    damaged = sound[:176] + b"\xc8" + sound[177:]  # a type of number that does not exist
+    assert "damaged" in offer(page, t_mat=damaged).test.error[0].value
+    assert use(offer(page, t_mat=sound)).X.tolist() == np.eye(3).tolist()
 
 
 def back_to_the_panel(opened):

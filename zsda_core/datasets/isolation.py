@@ -1,4 +1,4 @@
-"""Reading strangers' files in another process.
+"""Reading doubtful files in another process.
 
 The .mat, Excel and Parquet parsers are native code, which a damaged file can crash or stall.
 """
