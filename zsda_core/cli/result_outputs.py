@@ -1,0 +1,64 @@
+"""What ``zsda reproduce`` gives back: its files, its figures and its printed tables."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import pandas as pd
+
+from zsda_core.cli.terminal import show, show_table
+from zsda_core.experiments.exports import to_csv
+from zsda_core.experiments.reproduce import catalogue, report
+from zsda_core.experiments.reproduce.results import MEAN, Table, read_results, write_results
+from zsda_core.figures import results as figures
+from zsda_core.files import atomic_path
+
+
+def stored(out: Path) -> list[Table]:
+    if out.exists() and not out.is_dir():
+        raise ValueError(f"--out must name a folder, and {out} is a file.")
+    return read_results(out / "results.json") if (out / "results.json").exists() else []
+
+
+def write(tables: list[Table], out: Path) -> None:
+    write_results(tables, out / "results.json")
+    texts = {
+        "results.md": report.markdown(tables, catalogue.TITLES),
+        "results.csv": to_csv(report.flat_frame(tables)),
+    }
+    for name, text in texts.items():
+        with atomic_path(out / name) as scratch:
+            scratch.write_text(text, encoding="utf-8", newline="")
+
+
+def draw(table: Table, folder: Path) -> None:
+    """Pages that open without a network: they share one copy of Plotly's script."""
+    drawn = {"": figures.overview(table)}
+    if table.chart == "points" and MEAN in table.cases:
+        drawn["-mean"] = figures.by_method(table)
+    folder.mkdir(exist_ok=True)
+    for suffix, figure in drawn.items():
+        name = f"{table.id.replace('/', '-')}{suffix}.html"
+        figure.write_html(folder / name, include_plotlyjs="directory")
+
+
+def show_result(table: Table) -> None:
+    show("")
+    show(f"{catalogue.TITLES[table.experiment]}: {table.title}")
+    show(f"{report.caption(table)} The best have a star.")
+    grid = report.text_grid(table, table.methods, strong="*{}".format)
+    show_table([table.case_label, *table.methods], _lines(grid))
+    show("")
+    means = {method: table.cell(MEAN, method).paper for method in table.quoted}
+    if quoted := ", ".join(f"{method} {mean}" for method, mean in means.items() if mean):
+        show(f"Means quoted from the paper, not run here: {quoted}.")
+    for remark in (*table.findings, *table.notes):
+        show(remark)
+
+
+def _lines(grid: pd.DataFrame) -> Iterator[list[str]]:
+    """The paper's figures go on a line of their own, which keeps a table within 80 columns."""
+    for case, row in grid.iterrows():
+        ours, _, papers = zip(*(text.partition(" (") for text in row), strict=True)
+        yield [str(case), *ours]
+        if any(papers):
+            yield ["  paper", *(text.removesuffix(")") for text in papers)]
