@@ -132,7 +132,8 @@ def _contours(fit: dict[str, Any]) -> list[Trace]:
 
 
 def _colours(table: Table) -> dict[str, str]:
-    palette = style.CLASS_COLOURS
+    """None is grey, which the legend's keys and the quoted methods have."""
+    palette = [style.CLASS_COLOURS[i] for i in (0, 1, 2, 4, 5, 9, 6, 7)]
     return {method: palette[number % len(palette)] for number, method in enumerate(table.methods)}
 
 
