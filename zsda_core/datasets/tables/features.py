@@ -143,7 +143,7 @@ class FeatureChooser:
         if name in self.keep or len(values) < 2 * len(self.domains):
             return False
         some = values[self.some_rows]
-        if values.dtype != object and len(some) and np.fmin.reduce(some) < np.fmax.reduce(some):
+        if values.dtype != object and np.fmin.reduce(some) < np.fmax.reduce(some):
             return False
         known = values != "" if values.dtype == object else ~np.isnan(values)
         rows, first_rows = np.flatnonzero(known), self.first_rows

@@ -147,9 +147,8 @@ def _labels(
                 f"Read as classes, not as empty labels (--unlabelled): {listing(doubtful)}."
             )
         whole = texts[is_number].str.replace(r"^\s*(-?\d+)[.,]0\s*$", r"\1", regex=True)
-        joined = whole[whole.isin(texts[is_number].str.strip())]  # 1.0 joins 1
-        same = texts.mask(texts.index.isin(joined.index), joined)
-        return labels.text_labels(same.mask(blank, ""), options, notes)
+        texts.update(whole[whole.isin(texts[is_number].str.strip())])  # 1.0 joins 1
+        return labels.text_labels(texts.mask(blank, ""), options, notes)
     return labels.numeric_labels(numbers, column, options, notes)
 
 
