@@ -25,6 +25,7 @@ _SETTLED = """() => {
   const quiet = app?.dataset.testScriptState === 'notRunning'
     && document.querySelector('[class*=st-key-address]')
     && !document.querySelector('[class*=st-key-stop-], [data-testid=stSkeleton]')
+    && [...document.querySelectorAll('details')].every(fold => !fold.getAnimations().length)
     && charts.every(chart => chart.dataset.draws);
   const now = performance.now(), draws = String(charts.map(chart => chart.dataset.draws));
   if (!quiet || draws !== window.lastDraws) window.quietSince = now;
@@ -119,6 +120,11 @@ class Visit:
 
     def press(self, name, role="button"):
         self.page.get_by_role(role, name=name, exact=True).first.click()
+        return self.settle()
+
+    def unfold(self, title):
+        """Open an expander. While it grows, its buttons move from under a click."""
+        self.page.locator("summary").filter(has_text=title).click()
         return self.settle()
 
     def toggle(self, setting):
