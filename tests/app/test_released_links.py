@@ -1,0 +1,20 @@
+"""Links to every page, as the first release wrote them into the address bar."""
+
+import json
+from pathlib import Path
+from urllib.parse import parse_qs
+
+import pytest
+
+RELEASE = Path(__file__).parents[1] / "fixtures" / "release-1"
+CHARTS = json.loads((RELEASE / "links.json").read_text())
+
+
+@pytest.mark.parametrize("link", CHARTS, ids=lambda link: link.partition("?")[0])
+def test_a_released_link_keeps_its_settings_and_its_charts(page, link):
+    name, _, query = link.partition("?")
+    settings = parse_qs(query, keep_blank_values=True)
+    shown = page(name, **settings)
+    assert {key: shown.settings.get(key) for key in settings} == settings
+    assert set(CHARTS[link]) <= set(shown.charts)
+    assert "is not a value" not in shown.text and not shown.test.error
