@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from pages.parts import server
-from pages.parts.shell import show
+from pages.parts.common.shell import show
+from pages.parts.runtime import server
 
 PAGES = {
     "start": "Start",

@@ -3,7 +3,7 @@
 import streamlit as st
 
 import app as zsda
-from pages.parts import server
+from pages.parts.runtime import server
 
 
 def main() -> None:

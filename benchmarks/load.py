@@ -14,8 +14,8 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import connect
 
 from benchmarks.measure import ROOT, Row
-from pages.parts.jobs import POLL_SECONDS
-from pages.parts.visitors import COOKIE
+from pages.parts.runtime.jobs import POLL_SECONDS
+from pages.parts.runtime.visitors import COOKIE
 from tests import driver
 
 STEPPERS, TRAINERS, STEPS = 30, 5, 8

@@ -4,8 +4,9 @@ from typing import Any
 
 import streamlit as st
 
-from pages.parts import controls, selection
-from pages.parts.subspace import branches, common, flat, inspector, linked, stepping, takeaway
+from pages.parts.capls import branches, inspector, linked, stepping
+from pages.parts.common import controls, selection
+from pages.parts.subspace import common, flat, takeaway
 from zsda_core.experiments.exports import history_table, predictions_table
 from zsda_core.experiments.warning import capls_warning
 from zsda_core.figures.steps import COLOURINGS, SCORED_COLOURINGS

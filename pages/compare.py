@@ -2,17 +2,18 @@
 
 import streamlit as st
 
-from pages.parts import cache, controls, jobs, live, selection
-from pages.parts.lanes import TRAINING
-from pages.parts.server import ASSETS, PUBLIC
-from pages.parts.text import halt, listed, plain
+from pages.parts.common import controls, live, selection
+from pages.parts.common.text import halt, listed, plain
+from pages.parts.runtime import cache, jobs
+from pages.parts.runtime.lanes import TRAINING
+from pages.parts.runtime.server import ASSETS, PUBLIC
 from zsda_core.experiments.exports import to_csv
-from zsda_core.experiments.reproduce import report
-from zsda_core.experiments.reproduce.catalogue import TITLES
-from zsda_core.experiments.reproduce.comparison import HELD_OUT, iter_comparison, suited_methods
-from zsda_core.experiments.reproduce.results import MEAN, Table, read_results
 from zsda_core.figures import results as figures
 from zsda_core.registry import METHODS
+from zsda_core.reproduce import report
+from zsda_core.reproduce.catalogue import TITLES
+from zsda_core.reproduce.comparison import HELD_OUT, iter_comparison, suited_methods
+from zsda_core.reproduce.results import MEAN, Table, read_results
 
 stored_tables = cache.shared(read_results)
 

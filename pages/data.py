@@ -3,9 +3,10 @@
 import numpy as np
 import streamlit as st
 
-from pages.parts import controls, gallery, live, selection
-from pages.parts.cache import shared
-from pages.parts.text import note_text, plain, sampling_note
+from pages.parts.common import controls, live, selection
+from pages.parts.common.text import note_text, plain, sampling_note
+from pages.parts.data import gallery
+from pages.parts.runtime.cache import shared
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.datasets.options import WARNING
 from zsda_core.figures import images, samples, style
@@ -25,7 +26,7 @@ st.title("Data")
 tab, body = controls.tabs("data-tab", ["This data set", "Bring your own", "The papers' data sets"])
 with body:
     if tab != "This data set":
-        from pages.parts import importer
+        from pages.parts.data import importer
 
         (importer.upload_panel if tab == "Bring your own" else importer.download_panel)()
 

@@ -2,9 +2,10 @@
 
 import streamlit as st
 
-from pages.parts import controls, state
+from pages.parts.common import controls
+from pages.parts.common.text import halt, plain
 from pages.parts.lessons import screens, texts
-from pages.parts.text import halt, plain
+from pages.parts.runtime import state
 
 files = texts.files()
 names = list(files)

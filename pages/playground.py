@@ -2,8 +2,10 @@
 
 import streamlit as st
 
-from pages.parts import controls, state, toy
-from zsda_core.experiments.playground import LIFTED_FEATURES
+from pages.parts.common import controls
+from pages.parts.playground import toy
+from pages.parts.runtime import state
+from zsda_core.inspection.playground import LIFTED_FEATURES
 
 HEIGHT = 340
 

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from pages.parts import live, selection
-from pages.parts.server import page_path
+from pages.parts.common import live, selection
+from pages.parts.runtime.server import page_path
 from pages.parts.vectors import explorer, models, view
 
 ANGLE = "30"

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from pages.parts import controls, live, selection
+from pages.parts.common import controls, live, selection
 from pages.parts.subspace import before_after, common, flat
-from zsda_core.experiments.spaces import tell_classes_apart
 from zsda_core.figures import spaces
+from zsda_core.inspection.spaces import tell_classes_apart
 
 MOST_DIRECTIONS = 18
 

@@ -4,9 +4,10 @@ from typing import Any
 
 import streamlit as st
 
-from pages.parts import controls, live, selection
-from pages.parts.subspace import common, flat, takeaway, trial
-from pages.parts.text import halt
+from pages.parts.common import controls, live, selection
+from pages.parts.common.text import halt
+from pages.parts.subspace import common, flat, takeaway
+from pages.parts.unseen import outcome
 from zsda_core.experiments.exports import predictions_table
 from zsda_core.experiments.zero_shot import random_known_classes
 from zsda_core.registry import METHODS, make_estimator
@@ -60,10 +61,10 @@ with picture:
     with st.container(horizontal=True):
         flattening = flat.choose(min(d, data.X.shape[1]), seed)
         by_verdict = controls.segments("Colour by", "mark", ["class", "right or wrong"]) != "class"
-    found = trial.run(split, method, params, flattening)
+    found = outcome.run(split, method, params, flattening)
     result = found.result
     live.chart(
-        trial.projection(split, found, by_verdict),
+        outcome.projection(split, found, by_verdict),
         "projection",
         "The test rows among the sources, with the unseen classes marked",
         460,
@@ -75,18 +76,18 @@ with picture:
     common.note_sampling(split, found.drawn, len(result.test_rows))
 
 with beside:
-    trial.scores(found)
+    outcome.scores(found)
     tab, body = controls.tabs("unseen-tab", ["By class", "Confusion", "Take away"])
 with body:
     if tab == "By class":
-        live.chart(trial.class_accuracies(found), "classes", "Accuracy on each class", 270)
+        live.chart(outcome.class_accuracies(found), "classes", "Accuracy on each class", 270)
         st.caption(
             f"Scores are balanced, as means over classes, on the {len(result.test_rows):,} rows of "
             "the test half. The harmonic mean is high only if both the others are, so it needs "
             "classes of both kinds."
         )
     elif tab == "Confusion":
-        live.chart(trial.mistakes(split, found), "confusion", "The confusion matrix", 330)
+        live.chart(outcome.mistakes(split, found), "confusion", "The confusion matrix", 330)
         st.caption("★ marks an unseen class. Look for its rows in the columns of known classes.")
     else:
         test_rows = result.test_rows

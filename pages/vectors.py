@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.parts import controls, selection
+from pages.parts.common import controls, selection
 from pages.parts.vectors import checks, explorer, models, probing, takeaway, training, view
 
 TABS = {

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from pages.parts import visitors
+from pages.parts.runtime import visitors
 
 ROOT = Path(__file__).parents[2]
 

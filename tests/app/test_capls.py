@@ -3,7 +3,7 @@ import threading
 import numpy as np
 import pytest
 
-from pages.parts.subspace import stepping
+from pages.parts.capls import stepping
 from tests.app.odd_data import (
     ODD,
     assert_drawn_safely,

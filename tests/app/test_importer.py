@@ -8,7 +8,8 @@ import pytest
 from PIL import Image
 from scipy.io import savemat
 
-from pages.parts import importer, read_controls, visitors
+from pages.parts.data import importer, read_controls
+from pages.parts.runtime import visitors
 from zsda_core.datasets.catalogue import DOWNLOADS
 
 TABLE = b"p,q,kind,site\n1.5,5,0,a\n2.5,-999,1,a\n3.5,7,0,b\n4.5,8,1,b\n"

@@ -6,7 +6,7 @@ import uuid
 import numpy as np
 import pytest
 
-from pages.parts import cache, lanes, visitors
+from pages.parts.runtime import cache, lanes, visitors
 
 
 def someone():

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from pages.parts import sharing
+from pages.parts.common import sharing
 
 PAGES = ["playground", "vectors"]
 

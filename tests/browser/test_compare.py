@@ -1,8 +1,8 @@
 import pandas as pd
 import pytest
 
-from pages.parts.server import ASSETS
-from zsda_core.experiments.reproduce.results import read_results
+from pages.parts.runtime.server import ASSETS
+from zsda_core.reproduce.results import read_results
 
 
 def test_stored_results_show_ours_beside_the_papers(visit):

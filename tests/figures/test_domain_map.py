@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from zsda_core.experiments.latent_space import Plane
 from zsda_core.figures import domain_map
+from zsda_core.inspection.latent_space import Plane
 from zsda_core.latent.records import Posterior
 
 

@@ -1,5 +1,5 @@
-from zsda_core.experiments.reproduce.results import Cell, Table
 from zsda_core.figures import results
+from zsda_core.reproduce.results import Cell, Table
 
 TABLE = Table(
     "made-up/table",

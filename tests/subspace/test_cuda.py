@@ -5,7 +5,7 @@ import torch
 from numpy.testing import assert_allclose
 
 from zsda_core import CAPLS
-from zsda_core.subspace import cuda
+from zsda_core.subspace._solver import cuda
 
 
 @pytest.mark.parametrize("projection", ["slpp", "lda"])

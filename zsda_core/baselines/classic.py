@@ -6,8 +6,8 @@ import numpy as np
 from scipy.special import softmax
 from sklearn.svm import LinearSVC
 
+from zsda_core.subspace._solver.blas import chunks
 from zsda_core.subspace.base import DomainClassifier, TrainingData
-from zsda_core.subspace.blas import chunks
 from zsda_core.subspace.recognition import distances, normalise
 from zsda_core.subspace.slpp import SLPPClassifier
 from zsda_core.validation import check_number

@@ -7,16 +7,16 @@ import numpy as np
 import scipy.linalg
 
 from zsda_core.preprocessing import unit_rows
+from zsda_core.subspace._solver.problem import Problem, class_sums
+from zsda_core.subspace._solver.solver import Solver, working_dtype
 from zsda_core.subspace.base import (
     DomainClassifier,
     LabelledRows,
     TrainingData,
     check_solver_settings,
 )
-from zsda_core.subspace.problem import Problem, class_sums
 from zsda_core.subspace.recognition import distances, normalise
 from zsda_core.subspace.slpp import SLPPClassifier, learn_subspace
-from zsda_core.subspace.solver import Solver, working_dtype
 from zsda_core.validation import check_number
 
 

@@ -47,7 +47,7 @@ def reproduce(
 ) -> None:
     """Run the papers' experiments. Stop at any time: the same command resumes."""
     from zsda_core.cli import reproducing
-    from zsda_core.experiments.reproduce.study import Plan
+    from zsda_core.reproduce.study import Plan
 
     plan = Plan(trials, grid, quick)
     request = reproducing.Request(names, plan, only or [], data, on or [], method or [], reading)

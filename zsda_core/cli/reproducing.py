@@ -10,12 +10,12 @@ from typing import Any
 from zsda_core.cli import result_outputs
 from zsda_core.cli.reading import read
 from zsda_core.cli.terminal import tell
-from zsda_core.experiments.reproduce import catalogue
-from zsda_core.experiments.reproduce.own_data import PROTOCOLS, own_study
-from zsda_core.experiments.reproduce.results import Table
-from zsda_core.experiments.reproduce.runner import Reproduction
-from zsda_core.experiments.reproduce.sources import load_source
-from zsda_core.experiments.reproduce.study import Plan
+from zsda_core.reproduce import catalogue
+from zsda_core.reproduce.own_data import PROTOCOLS, own_study
+from zsda_core.reproduce.results import Table
+from zsda_core.reproduce.runner import Reproduction
+from zsda_core.reproduce.sources import load_source
+from zsda_core.reproduce.study import Plan
 
 _QUICK_NOTE = (
     "A quick run, with few cases and short training: these figures show only that it runs."

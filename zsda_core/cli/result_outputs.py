@@ -7,10 +7,10 @@ import pandas as pd
 
 from zsda_core.cli.terminal import show, show_table
 from zsda_core.experiments.exports import to_csv
-from zsda_core.experiments.reproduce import catalogue, report
-from zsda_core.experiments.reproduce.results import MEAN, Table, read_results, write_results
 from zsda_core.figures import results as figures
 from zsda_core.files import atomic_path
+from zsda_core.reproduce import catalogue, report
+from zsda_core.reproduce.results import MEAN, Table, read_results, write_results
 
 
 def stored(out: Path) -> list[Table]:

@@ -7,7 +7,7 @@ import scipy.linalg
 
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.preprocessing import unit_rows
-from zsda_core.subspace.blas import chunks
+from zsda_core.subspace._solver.blas import chunks
 from zsda_core.validation import check_count
 
 # For "capls-sp" on the result of ``join_features``. Like that function's defaults, it was chosen

@@ -7,10 +7,10 @@ import numpy as np
 import plotly.graph_objects as go
 
 from zsda_core.datasets.dataset import DomainDataset
-from zsda_core.experiments.views import View
 from zsda_core.figures import style
 from zsda_core.figures.samples import label_texts
 from zsda_core.figures.style import Trace, text, texts
+from zsda_core.inspection.views import View
 
 # Plotly's numbers for marker shapes. Adding OPEN to one makes it hollow.
 CIRCLE, SQUARE, DIAMOND, CROSS, TRIANGLE, STAR, OPEN = 0, 1, 2, 4, 5, 17, 100

@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from zsda_core.experiments.history import VERDICTS, History
-from zsda_core.experiments.recording import Recording
 from zsda_core.figures import style
 from zsda_core.figures.clouds import clipped, short, tick_font
 from zsda_core.figures.style import Trace, figure, text
 from zsda_core.figures.tables import heat_table
+from zsda_core.inspection.history import VERDICTS, History
+from zsda_core.inspection.recording import Recording
 
 _VERDICT_COLOURS = dict(
     zip(VERDICTS, (style.OURS, style.CONTRAST, style.GREY, "#b9ac70"), strict=True)

@@ -9,10 +9,10 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from zsda_core.datasets.dataset import DomainDataset
-from zsda_core.experiments import latent_space
-from zsda_core.experiments.latent_space import Plane
 from zsda_core.figures import style
 from zsda_core.figures.style import GREY, INK, PAPER, Trace, text
+from zsda_core.inspection import latent_space
+from zsda_core.inspection.latent_space import Plane
 from zsda_core.latent.records import Posterior
 
 # With more domains than this, only the held-out ones get a name and a contour of their own.

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from zsda_core.experiments.latent_space import SetSizes
-from zsda_core.experiments.probes import Path
 from zsda_core.figures import style
 from zsda_core.figures.style import CONTRAST, GREY, INK, OURS, Trace, figure, texts
+from zsda_core.inspection.latent_space import SetSizes
+from zsda_core.inspection.probes import Path
 from zsda_core.latent.records import Epoch
 from zsda_core.registry import Task
 

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from zsda_core.experiments.reproduce.results import MEAN, METRIC_LABELS, Cell, Table
 from zsda_core.experiments.warning import THRESHOLDS
 from zsda_core.figures import style
 from zsda_core.figures.style import Trace
+from zsda_core.reproduce.results import MEAN, METRIC_LABELS, Cell, Table
 
 _OURS = {"symbol": "circle", "size": 9}
 _PAPER = {"symbol": "diamond-open", "size": 9, "line": {"width": 1.5}}

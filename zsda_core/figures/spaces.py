@@ -6,10 +6,10 @@ import numpy as np
 import plotly.graph_objects as go
 
 from zsda_core.datasets.dataset import DomainDataset
-from zsda_core.experiments.spaces import tell_classes_apart
-from zsda_core.experiments.views import Drawn, View
 from zsda_core.figures import clouds, style
 from zsda_core.figures.clouds import at
+from zsda_core.inspection.spaces import tell_classes_apart
+from zsda_core.inspection.views import Drawn, View
 
 _LEAST_EIGENVALUE = 1e-6
 _DIRECTIONS_A_LINE = 6

@@ -7,12 +7,12 @@ import numpy as np
 import plotly.graph_objects as go
 
 from zsda_core.datasets.dataset import DomainDataset
-from zsda_core.experiments.history import History
-from zsda_core.experiments.recording import Moment, Recording, moments
 from zsda_core.figures import clouds, samples, style
 from zsda_core.figures.clouds import CIRCLE, CROSS, OPEN, STAR, TRIANGLE, at
 from zsda_core.figures.curves import cursor, step_axis
 from zsda_core.figures.style import Trace, key_entry, text
+from zsda_core.inspection.history import History
+from zsda_core.inspection.recording import Moment, Recording, moments
 
 COLOURINGS = ("pseudo-label", "domain")
 SCORED_COLOURINGS = ("true class", "right or wrong")

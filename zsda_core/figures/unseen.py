@@ -6,13 +6,13 @@ import numpy as np
 import plotly.graph_objects as go
 
 from zsda_core.datasets.dataset import DomainDataset
-from zsda_core.experiments.history import confusion
-from zsda_core.experiments.views import Drawn, View
 from zsda_core.experiments.zero_shot import ZeroShotResult
 from zsda_core.figures import clouds, style
 from zsda_core.figures.clouds import CIRCLE, DIAMOND, STAR, TRIANGLE, at
 from zsda_core.figures.curves import confusion_table
 from zsda_core.figures.style import key_entry, text, texts
+from zsda_core.inspection.history import confusion
+from zsda_core.inspection.views import Drawn, View
 
 _MOST_NAMED_CLASSES = 40
 

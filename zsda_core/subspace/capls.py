@@ -10,11 +10,11 @@ from sklearn.base import clone
 from sklearn.utils.validation import check_is_fitted
 
 from zsda_core.preprocessing import Preprocessor
+from zsda_core.subspace._solver.solver import Solver, working_dtype
 from zsda_core.subspace.base import TrainingData, check_solver_settings
 from zsda_core.subspace.recognition import normalise, place_classes
 from zsda_core.subspace.selection import RULES, select
 from zsda_core.subspace.slpp import SubspaceClassifier
-from zsda_core.subspace.solver import Solver, working_dtype
 from zsda_core.subspace.steps import Edits, Step
 from zsda_core.validation import DomainNames, check_choice, check_count
 

@@ -9,9 +9,9 @@ from scipy.special import softmax
 from sklearn.utils.validation import check_array
 
 from zsda_core.preprocessing import Preprocessor, unit_rows
-from zsda_core.subspace.blas import chunks, product
-from zsda_core.subspace.problem import class_sums
-from zsda_core.subspace.solver import Solution
+from zsda_core.subspace._solver.blas import chunks, product
+from zsda_core.subspace._solver.problem import class_sums
+from zsda_core.subspace._solver.solver import Solution
 
 FLOATS = (np.float64, np.float32)
 _MOST_KMEANS_ROUNDS = 100

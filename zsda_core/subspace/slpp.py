@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 
 from zsda_core.preprocessing import Preprocessor
+from zsda_core.subspace._solver.solver import Solver, working_dtype
 from zsda_core.subspace.base import (
     DomainClassifier,
     DomainEstimator,
@@ -14,7 +15,6 @@ from zsda_core.subspace.base import (
     check_solver_settings,
 )
 from zsda_core.subspace.recognition import Subspace, place_classes
-from zsda_core.subspace.solver import Solver, working_dtype
 
 
 def learn_subspace(

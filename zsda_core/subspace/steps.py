@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from zsda_core.subspace._solver.solver import Solution
 from zsda_core.subspace.recognition import Subspace
-from zsda_core.subspace.solver import Solution
 
 UNCORRECTED = -1
 

@@ -7,17 +7,21 @@ from typing import Any, TypeVar
 import numpy as np
 import streamlit as st
 
-from pages.parts import gallery, jobs, live, selection, toy
-from pages.parts.lanes import TRAINING
+from pages.parts.capls import stepping
+from pages.parts.common import live, selection
+from pages.parts.common.selection import Split
+from pages.parts.common.text import PageEndError
+from pages.parts.data import gallery
 from pages.parts.lessons.texts import Facts
-from pages.parts.selection import Split
-from pages.parts.state import Settings
-from pages.parts.subspace import before_after, stepping
-from pages.parts.text import PageEndError
+from pages.parts.playground import toy
+from pages.parts.runtime import jobs
+from pages.parts.runtime.lanes import TRAINING
+from pages.parts.runtime.state import Settings
+from pages.parts.subspace import before_after
 from pages.parts.vectors import explorer, models, probing
 from pages.parts.vectors.view import View, held_out_scores
-from zsda_core.experiments.latent_space import order_along_axis
 from zsda_core.experiments.metrics import main_metric
+from zsda_core.inspection.latent_space import order_along_axis
 
 T = TypeVar("T", int, float, str)
 

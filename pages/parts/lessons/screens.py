@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from pages.parts import state
 from pages.parts.lessons import texts
 from pages.parts.lessons.exhibits import FIGURES, Exhibit
 from pages.parts.lessons.texts import Screen
-from pages.parts.server import page_path
+from pages.parts.runtime import state
+from pages.parts.runtime.server import page_path
 
 
 def _exhibit(screen: Screen) -> Exhibit:

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
-from pages.parts.server import ASSETS
-from pages.parts.state import Settings
+from pages.parts.runtime.server import ASSETS
+from pages.parts.runtime.state import Settings
 
 Facts = Mapping[str, float | str]
 

@@ -6,15 +6,16 @@ from typing import Any, NamedTuple
 import numpy as np
 import streamlit as st
 
-from pages.parts import jobs, live
-from pages.parts.cache import shared
-from pages.parts.selection import Split
+from pages.parts.common import live
+from pages.parts.common.selection import Split
+from pages.parts.common.text import PageEndError
+from pages.parts.runtime import jobs
+from pages.parts.runtime.cache import shared
 from pages.parts.subspace import flat
 from pages.parts.subspace.common import drawn_rows, figure, note_sampling, percent
-from pages.parts.text import PageEndError
-from zsda_core.experiments.spaces import BeforeAfter, before_and_after, cloud_in
-from zsda_core.experiments.views import Drawn, View, turned_like
 from zsda_core.figures import spaces
+from zsda_core.inspection.spaces import BeforeAfter, before_and_after, cloud_in
+from zsda_core.inspection.views import Drawn, View, turned_like
 
 _MOST_TARGET_POINTS = 500
 _PRINCIPAL = ["principal component 1", "component 2"]

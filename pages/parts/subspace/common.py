@@ -7,13 +7,13 @@ import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
-from pages.parts import controls
-from pages.parts.cache import shared
-from pages.parts.selection import Split, warn_of_new_classes
-from pages.parts.text import halt, sampling_note
+from pages.parts.common import controls
+from pages.parts.common.selection import Split, warn_of_new_classes
+from pages.parts.common.text import halt, sampling_note
+from pages.parts.runtime.cache import shared
 from zsda_core.datasets.dataset import DomainDataset
-from zsda_core.experiments.views import Drawn
 from zsda_core.figures import style
+from zsda_core.inspection.views import Drawn
 from zsda_core.preprocessing import PREPROCESSING
 
 FIRST_DATA = "digit-sources"

@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
-from pages.parts import controls, lanes
-from zsda_core.experiments.views import Cloud, View, pair_view, principal_view, tsne_view
+from pages.parts.common import controls
+from pages.parts.runtime import lanes
+from zsda_core.inspection.views import Cloud, View, pair_view, principal_view, tsne_view
 
 PCA, PAIR, TSNE = "PCA", "eigenvector pair", "t-SNE"
 

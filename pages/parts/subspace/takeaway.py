@@ -6,8 +6,8 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from pages.parts import state
-from pages.parts.selection import UPLOAD, Split
+from pages.parts.common.selection import UPLOAD, Split
+from pages.parts.runtime import state
 from zsda_core.experiments.exports import repeat_script, to_csv
 from zsda_core.persistence import model_to_bytes
 

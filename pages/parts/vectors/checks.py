@@ -7,17 +7,18 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from pages.parts import controls, jobs, live
-from pages.parts.cache import shared
-from pages.parts.lanes import TRAINING
-from pages.parts.selection import Split
-from pages.parts.text import plain, score_name
+from pages.parts.common import controls, live
+from pages.parts.common.selection import Split
+from pages.parts.common.text import plain, score_name
+from pages.parts.runtime import jobs
+from pages.parts.runtime.cache import shared
+from pages.parts.runtime.lanes import TRAINING
 from pages.parts.vectors.explorer import MAP_LABEL
 from pages.parts.vectors.models import Recipe
 from pages.parts.vectors.view import View
-from zsda_core.experiments import latent_space
 from zsda_core.experiments.run import iter_fit
 from zsda_core.figures import domain_map, latent_curves, samples, tables
+from zsda_core.inspection import latent_space
 from zsda_core.registry import make_estimator
 
 

@@ -4,16 +4,17 @@ import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
-from pages.parts import controls, live, state
-from pages.parts.cache import shared
-from pages.parts.selection import Split
-from pages.parts.text import plain, sampling_note, score_name
+from pages.parts.common import controls, live
+from pages.parts.common.selection import Split
+from pages.parts.common.text import plain, sampling_note, score_name
+from pages.parts.runtime import state
+from pages.parts.runtime.cache import shared
 from pages.parts.vectors.models import Models
 from pages.parts.vectors.view import View
-from zsda_core.experiments import latent_space
 from zsda_core.experiments.run import features_for
 from zsda_core.figures import domain_map, images, latent_curves, samples, style
 from zsda_core.figures.regions import Canvas
+from zsda_core.inspection import latent_space
 
 MAP_HEIGHT = 420
 MAP_LABEL = "Each domain's posterior in the latent plane"

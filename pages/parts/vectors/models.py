@@ -10,17 +10,18 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from pages.parts import controls, jobs, selection, state, visitors
-from pages.parts.cache import call_key, key_of, shared
-from pages.parts.lanes import TRAINING, Job
-from pages.parts.selection import Split
-from pages.parts.server import ASSETS, PUBLIC
-from pages.parts.text import halt, plain
-from zsda_core.experiments.reproduce.comparison import suited_methods
+from pages.parts.common import controls, selection
+from pages.parts.common.selection import Split
+from pages.parts.common.text import halt, plain
+from pages.parts.runtime import jobs, state, visitors
+from pages.parts.runtime.cache import call_key, key_of, shared
+from pages.parts.runtime.lanes import TRAINING, Job
+from pages.parts.runtime.server import ASSETS, PUBLIC
 from zsda_core.experiments.run import features_for, iter_fit
 from zsda_core.persistence import load_model, model_from_bytes
 from zsda_core.preprocessing import PREPROCESSING
 from zsda_core.registry import METHODS, baseline_settings, make_estimator
+from zsda_core.reproduce.comparison import suited_methods
 
 READY_DATA = "rotated-digits"
 MOST_EPOCHS = 300 if PUBLIC else 2000

@@ -3,10 +3,10 @@
 import numpy as np
 import streamlit as st
 
-from pages.parts import live
-from pages.parts.cache import shared
-from pages.parts.selection import Split
-from pages.parts.text import score_name, score_text
+from pages.parts.common import live
+from pages.parts.common.selection import Split
+from pages.parts.common.text import score_name, score_text
+from pages.parts.runtime.cache import shared
 from pages.parts.vectors.explorer import MAP_HEIGHT, MAP_LABEL
 from pages.parts.vectors.models import Models
 from pages.parts.vectors.view import View

@@ -5,15 +5,15 @@ from itertools import combinations
 
 import streamlit as st
 
-from pages.parts import controls
-from pages.parts.cache import key_of, shared
-from pages.parts.selection import Split
-from pages.parts.text import listed, score_name, score_text
+from pages.parts.common import controls
+from pages.parts.common.selection import Split
+from pages.parts.common.text import listed, score_name, score_text
+from pages.parts.runtime.cache import key_of, shared
 from pages.parts.vectors.models import Models
 from zsda_core.datasets.dataset import DomainDataset
-from zsda_core.experiments import latent_space
 from zsda_core.experiments.run import evaluate, validation_warning
 from zsda_core.figures.domain_map import CROWD, DomainMap, map_domains
+from zsda_core.inspection import latent_space
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,138 @@
+"""What if: branches from a CAPLS run, under another rule or after a visitor's edits."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import streamlit as st
+
+from pages.parts.capls import inspector, stepping
+from pages.parts.common import controls, live
+from pages.parts.common.selection import Split
+from pages.parts.runtime import jobs, state
+from pages.parts.subspace.common import figure, percent
+from zsda_core.figures import curves
+from zsda_core.inspection.recording import Branch, Recording, record_branch
+
+ORIGINAL = "original"
+NAMES = {
+    ORIGINAL: "original run",
+    "edited": "your edits",
+    "all": "all rows at once",
+    "global": "one global cut-off",
+    "none": "no selection",
+    "lda": "LDA for SLPP",
+}
+_RULES = {
+    "all": {"selection": "all"},
+    "global": {"selection": "global"},
+    "none": {"selection": "none"},
+    "lda": {"projection": "lda"},
+}
+
+
+def _rules(trunk: Recording) -> list[str]:
+    """Those that differ from the run's own."""
+    own = trunk.model.get_params().items()
+    return [name for name, params in _RULES.items() if not params.items() <= own]
+
+
+def planned(split: Split, trunk: Recording) -> dict[str, Branch]:
+    """The branches that the settings ask for, by their key in ``NAMES``."""
+    step = state.read("branch", 0, controls.within(0, trunk.last_fork), split)
+    parse = controls.one_of(_rules(trunk))
+    rules = state.read("rules", ["all"], lambda texts: [parse([text]) for text in texts if text])
+    plans = {name: Branch(step, _RULES[name]) for name in rules}
+    corrections, banned = inspector.edits(split, trunk.model.classes_)
+    if not (corrections or banned):
+        return plans
+    places = trunk.history.places
+    labels = dict(zip(places(np.array([*corrections])).tolist(), corrections.values(), strict=True))
+    return {"edited": Branch(step, {}, labels, places(np.array(banned)).tolist()), **plans}
+
+
+def followed(split: Split, plans: dict[str, Branch]) -> str:
+    """The run that the picture and the other tabs show."""
+    return state.read("follow", ORIGINAL, controls.one_of([ORIGINAL, *plans]), split)
+
+
+def _record(split: Split, trunk: Recording, branch: Branch) -> Iterator[Recording]:
+    yield from record_branch(trunk, branch, split.data, split.targets, split.sources)
+
+
+def run(split: Split, trunk: Recording, name: str, branch: Branch) -> tuple[Recording | None, bool]:
+    """A branch so far, and whether it is over. ``trunk`` must be over."""
+    return jobs.run(f"branch-{name}", f"Branching: {NAMES[name]}", _record, split, trunk, branch)
+
+
+def panel(
+    split: Split, trunk: Recording, plans: dict[str, Branch], running: dict[str, Recording | None]
+) -> None:
+    """Controls and the comparison. ``running`` holds any branch that the page has asked for."""
+    left, right = st.columns([2, 3])
+    with left:
+        controls.number(
+            "Branch after step",
+            "branch",
+            0,
+            trunk.last_fork,
+            0,
+            st.slider if trunk.last_fork else st.number_input,
+            under=split,
+            help="A branch shares the run up to this step, and then goes its own way.",
+        )
+    with right:
+        controls.choices(
+            "Under other rules",
+            "rules",
+            _rules(trunk),
+            ["all"],
+            format_func=NAMES.get,
+            placeholder="None",
+            wrap=True,
+            help="The paper selects a growing share of each class. Try all rows from the start, "
+            "one cut-off for all classes, no target rows at all, or LDA, the classic projection "
+            "that separates classes, in place of SLPP.",
+        )
+    with st.container():
+        runs = {
+            name: running[name] if name in running else run(split, trunk, name, plan)[0]
+            for name, plan in plans.items()
+        }
+    named = {
+        NAMES[name] + stepping.edits_note(found): found for name, found in runs.items() if found
+    }
+    drawing = figure(curves.comparison, trunk, named)
+    live.chart(drawing, "comparison", "The run beside its branches", 250, str([*named]), "step")
+    everything = {ORIGINAL: trunk, **runs}
+    controls.choice(
+        "The picture and the other tabs follow",
+        "follow",
+        list(everything),
+        widget=st.radio,
+        under=split,
+        format_func=NAMES.get,
+        captions=[_outcome(found) for found in everything.values()],
+        horizontal=True,
+    )
+    _edits_footer("edited" in plans)
+
+
+def _outcome(recording: Recording | None) -> str:
+    if recording is None or len(recording.history) < recording.n_steps:
+        return "not finished"
+    last = recording.history.progress.iloc[-1]
+    changed = f"{percent(last['departed'])} changed"
+    score = percent(last["accuracy"]) if recording.history.scored else changed
+    return score + stepping.edits_note(recording)
+
+
+def _edits_footer(edited: bool) -> None:
+    if not edited:
+        st.caption("To correct or ban pseudo-labels, pick rows in the picture.")
+        return
+    st.caption(
+        "Corrected rows are always selected, under your label, and banned rows never. A run with "
+        "corrections has had help, so its score is no longer an unsupervised one. A link does "
+        "not carry your edits; the state file, under “Share this view”, does."
+    )
+    st.button("Undo all edits", on_click=inspector.write_edits, args=({}, []))

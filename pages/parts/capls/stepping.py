@@ -1,0 +1,143 @@
+"""A CAPLS run on a page: its job, its player, and the charts that follow the player."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+import streamlit as st
+
+from pages.parts.common import live
+from pages.parts.common.selection import Split
+from pages.parts.common.text import PageEndError
+from pages.parts.runtime import jobs, state
+from pages.parts.runtime.cache import shared
+from pages.parts.subspace.common import drawn_rows, figure, percent
+from zsda_core.figures import curves, steps
+from zsda_core.inspection.recording import Moment, Recording, moments, record
+
+
+def _record(split: Split, method: str, params: dict[str, Any]) -> Iterator[Recording]:
+    drawn = drawn_rows(split, split.target_rows)
+    yield from record(method, split.data, split.targets, split.sources, drawn, **params)
+
+
+def run(
+    split: Split, method: str = "capls", slot: str = "capls", **params: Any
+) -> tuple[Recording, bool]:
+    """The run so far, and whether it is over. The page ends here until step 0 is in."""
+    in_order = dict(sorted(params.items()))
+    recording, done = jobs.run(slot, "Running CAPLS", _record, split, method, in_order)
+    if recording is None:
+        raise PageEndError
+    return recording, done
+
+
+def _caption(recording: Recording, moment: Moment, phases: bool) -> str:
+    step, total = moment.selection, len(recording.history.rows)
+    now = recording.history.progress.iloc[step]
+    chosen = f"{now['selected'] * total:,.0f} of {total:,} selected"
+    changed = f"{now['flipped']:,.0f} changed"
+    score = f" · accuracy {percent(now['accuracy'])}" if recording.history.scored else ""
+    if step == 0:
+        return f"Step 0: fitted on the sources alone{score}"
+    if not phases:
+        return f"Step {step}: {chosen} · {changed}{score}"
+    news = {"select": chosen, "refit": "a new subspace, the old labels", "relabel": changed + score}
+    return f"Step {step}, {moment.phase}: {news[moment.phase]}"
+
+
+@shared
+def captions_of(recording: Recording, phases: bool) -> list[str]:
+    return [_caption(recording, at, phases) for at in moments(len(recording.history), phases)]
+
+
+def step_now(split: Split, recording: Recording) -> int:
+    """The step at which the player last came to rest."""
+    return live.position("step", recording.n_steps, 0, split) or 0
+
+
+def player(split: Split, recording: Recording, phases: bool = False) -> None:
+    """Moves by steps, or by their phases. Each way takes over where the other stood."""
+    captions, count = captions_of(recording, phases), len(moments(recording.n_steps, True))
+    if phases:
+        live.player("phase", captions, count, 3 * step_now(split, recording), split, interval=1000)
+        return
+    if "phase" in state.current().chosen:
+        state.write("step", -(-(live.position("phase", count, 0, split) or 0) // 3))
+        state.forget(["phase"])
+        del state.current().shown["phase"]
+    live.player("step", captions, recording.n_steps, 0, split)
+
+
+def projection(
+    split: Split,
+    recording: Recording,
+    colouring: str = "pseudo-label",
+    phases: bool = False,
+    picked: Sequence[int] = (),
+    on_rows: Callable[[list[int]], None] | None = None,
+    height: int = 440,
+) -> None:
+    live.chart(
+        figure(steps.projection, split.data, recording, colouring, phases, list(picked)),
+        "projection",
+        "The source and target rows in the subspace of the current step",
+        height,
+        view=str(split.fingerprint),
+        player="phase" if phases else "step",
+        sheet=live.hover_images(split.data, recording.drawn.rows),
+        on_rows=on_rows,
+    )
+
+
+def accuracy(recording: Recording, height: int = 320) -> None:
+    drawing = figure(curves.accuracy, recording)
+    live.chart(drawing, "accuracy", "Accuracy at each step", height, player="step")
+
+
+def confidences(
+    split: Split,
+    recording: Recording,
+    on_rows: Callable[[list[int]], None] | None = None,
+    height: int = 380,
+) -> None:
+    live.chart(
+        figure(steps.confidences, split.data, recording),
+        "confidences",
+        "The confidence of each target row, by class, with each class's cut-off",
+        height,
+        player="step",
+        sheet=live.hover_images(split.data, recording.drawn.rows),
+        on_rows=on_rows,
+    )
+
+
+def scores(recording: Recording) -> None:
+    """The latest step's score beside its baseline, and beside any help that it had."""
+    history, model = recording.history, recording.model
+    first, last = recording.baseline, history.progress.iloc[-1]
+    step = len(history) - 1
+    if history.scored:
+        line = (
+            f"**Accuracy {percent(last['accuracy'])}** at step {step} (balanced "
+            f"{percent(last['balanced_accuracy'])}), against **{percent(first['accuracy'])}** for "
+            f"source-only SLPP (balanced {percent(first['balanced_accuracy'])})."
+        )
+    else:
+        line = (
+            f"**No target labels to score against.** By step {step}, {percent(last['departed'])} "
+            "of the pseudo-labels differ from the first guesses."
+        )
+    if model.branched_at_ is not None:
+        line += f" :orange-badge[Branch after step {model.branched_at_}{edits_note(recording)}]"
+    st.markdown(
+        line,
+        help="Balanced accuracy is the mean of the classes' accuracies, so that a large class "
+        "cannot hide the others. Held-out labels only score: the fit never reads them.",
+    )
+
+
+def edits_note(recording: Recording) -> str:
+    """Such as ", with 3 corrected and 1 banned", or nothing."""
+    counts = {"corrected": recording.history.corrected, "banned": recording.history.banned}
+    parts = [f"{mask[-1].sum():,} {name}" for name, mask in counts.items() if mask[-1].any()]
+    return f", with {' and '.join(parts)}" if parts else ""

@@ -1,0 +1,116 @@
+"""Widgets whose values are settings: they last across pages and go into the link."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from pages.parts.runtime import state
+
+T = TypeVar("T")
+N = TypeVar("N", int, float)
+
+
+def _bind(name: str, value: Any, then: Callable[[], None] | None = None) -> dict[str, Any]:
+    """The arguments that make a widget show ``value`` and write its changes to ``name``."""
+    key = f"set-{name}"
+
+    def changed() -> None:
+        state.write(name, st.session_state[key])
+        if then:
+            then()
+
+    st.session_state[key] = value
+    return {"key": key, "on_change": changed}
+
+
+def one_of(options: Sequence[T]) -> Callable[[list[str]], T]:
+    return lambda texts: {str(option): option for option in options}[texts[-1]]
+
+
+def within(low: N, high: N) -> Callable[[list[str]], N]:
+    def parse(texts: list[str]) -> N:
+        value = type(low)(texts[-1])
+        if not low <= value <= high:
+            raise ValueError(value)
+        return value
+
+    return parse
+
+
+def choice(
+    label: str,
+    name: str,
+    options: Sequence[T],
+    default: T | None = None,
+    widget: Callable[..., Any] = st.selectbox,
+    under: Any = None,
+    then: Callable[[], None] | None = None,
+    **arguments: Any,
+) -> T:
+    """One of ``options``, the first by default. ``widget`` may be a radio or a select slider."""
+    value = state.read(name, options[0] if default is None else default, one_of(options), under)
+    widget(label, options, **_bind(name, value, then), **arguments)
+    return value
+
+
+def segments(label: str, name: str, options: Sequence[T], **arguments: Any) -> T:
+    """``choice`` as a row of buttons."""
+    return choice(label, name, options, widget=st.segmented_control, required=True, **arguments)
+
+
+def choices(
+    label: str,
+    name: str,
+    options: Sequence[T],
+    default: Sequence[T] = (),
+    under: Any = None,
+    then: Callable[[], None] | None = None,
+    **arguments: Any,
+) -> list[T]:
+    def parse(texts: list[str]) -> list[T]:
+        return [one_of(options)([text]) for text in dict.fromkeys(texts) if text]
+
+    values = state.read(name, list(default), parse, under)
+    st.multiselect(label, options, **_bind(name, values, then), **arguments)
+    return values
+
+
+def number(
+    label: str,
+    name: str,
+    low: N,
+    high: N,
+    default: N,
+    widget: Callable[..., Any] = st.slider,
+    under: Any = None,
+    **arguments: Any,
+) -> N:
+    value = state.read(name, default, within(low, high), under)
+    widget(label, low, high, **_bind(name, value), **arguments)
+    return value
+
+
+def toggle(label: str, name: str, default: bool = False, **arguments: Any) -> bool:
+    value = bool(state.read(name, int(default), within(0, 1)))
+    st.toggle(label, **_bind(name, value), **arguments)
+    return value
+
+
+def seed() -> int:
+    return number(
+        "Seed",
+        "seed",
+        0,
+        99_999,
+        0,
+        widget=st.number_input,
+        help="Fixes every random draw. The same seed gives the same result.",
+    )
+
+
+def tabs(name: str, labels: Sequence[str]) -> tuple[str, DeltaGenerator]:
+    """The open tab's label, and its container. The others are never computed."""
+    label = state.read(name, labels[0], one_of(labels))
+    return label, st.tabs(labels, **_bind(name, label))[labels.index(label)]

@@ -1,0 +1,150 @@
+"""The choice of data and domains, which carries across pages."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import streamlit as st
+
+from pages.parts.common import controls
+from pages.parts.common.text import halt, listed, plain
+from pages.parts.runtime import state, visitors
+from pages.parts.runtime.cache import shared
+from zsda_core.datasets import loading
+from zsda_core.datasets.dataset import DomainDataset
+
+UPLOAD = "upload"
+# Held-out domains that lie between the sources. Other sets hold out their last domain.
+_FIRST_TARGETS = {
+    "rotated-digits": ["30"],
+    "rotated-digits-disjoint": ["30"],
+    "turning-moons": ["45", "165", "285"],
+    "drifting-curves": ["-0.5", "0.6"],
+}
+
+
+@dataclass(frozen=True)
+class Split:
+    """A data set with its held-out and its source domains."""
+
+    data: DomainDataset
+    targets: tuple[str, ...]
+    sources: tuple[str, ...]
+
+    @classmethod
+    def of(
+        cls, data: DomainDataset, targets: list[str], sources: list[str] | None = None
+    ) -> "Split":
+        held_out, chosen = data.roles(targets, sources or None)
+        return cls(data, tuple(held_out), tuple(d for d in data.domain_names if d in chosen))
+
+    @property
+    def fingerprint(self) -> tuple[object, ...]:
+        return self.data.full_fingerprint, self.targets, self.sources
+
+    @property
+    def target_rows(self) -> np.ndarray:
+        return self.data.rows(self.targets)
+
+    @property
+    def source_rows(self) -> np.ndarray:
+        return self.data.labelled_rows(self.sources)
+
+    @property
+    def scored(self) -> bool:
+        """Whether any held-out row has a label to score against."""
+        return bool(self.data.labelled[self.target_rows].any())
+
+
+@shared
+def named(name: str) -> DomainDataset:
+    return loading.load_named(name)
+
+
+def use_named(name: str) -> None:
+    """Switch to a data set, with fresh settings."""
+    state.forget(state.current().chosen)
+    state.write("data", name)
+
+
+def use_upload(data: DomainDataset) -> None:
+    """Make ``data`` this visitor's own. Raises ValueError if the server has no room for it."""
+    visitors.current().keep("data", data)
+    use_named(UPLOAD)
+
+
+def pick(default: str = "rotated-digits") -> Split:
+    """The sidebar's pickers. A page shows its own ``default`` until the visitor has chosen."""
+    with st.sidebar:
+        name, data = _pick_data(default)
+        if data.name == "rotated-digits":
+            st.caption("Held-out images are turned copies of training images.")
+
+        def keep_data() -> None:
+            state.write("data", name)
+
+        targets = controls.choices(
+            "Held-out domains",
+            "target",
+            data.domain_names,
+            _first_targets(data),
+            under=data,
+            then=keep_data,
+            placeholder="None",
+            help="A domain is one setting in which rows were collected: an angle, a camera, a "
+            "school. The labels of a held-out (target) domain are used only to score.",
+        )
+        sources = controls.choices(
+            "Source domains",
+            "source",
+            [domain for domain in data.labelled_domains if domain not in targets],
+            under=data,
+            then=keep_data,
+            placeholder="All the others",
+            help="The domains whose labels a model learns from.",
+        )
+    try:
+        return Split.of(data, targets, sources)
+    except ValueError as error:
+        halt(plain(error))
+
+
+def _pick_data(default: str) -> tuple[str, DomainDataset]:
+    upload = visitors.current().uploads.get("data")
+    if upload is None and state.current().chosen.get("data") == [UPLOAD]:
+        use_named(default)
+        state.current().notices.append(
+            "These settings were for an upload, which no link or state file carries. "
+            "Upload it on the Data page."
+        )
+    name = controls.choice(
+        "Data set",
+        "data",
+        [*loading.available_datasets(), *([UPLOAD] if upload else [])],
+        default,
+        then=lambda: use_named(st.session_state["set-data"]),
+        format_func=lambda name: f"{upload.name} (yours)" if upload and name == UPLOAD else name,
+    )
+    try:
+        return name, upload if upload and name == UPLOAD else named(name)
+    except ValueError as error:
+        halt(plain(error), st.error)
+
+
+def _first_targets(data: DomainDataset) -> list[str]:
+    names, labelled = data.domain_names, data.labelled_domains
+    preferred = [name for name in _FIRST_TARGETS.get(data.name, []) if name in names]
+    return [name for name in names if name not in labelled] or preferred or names[1:][-1:]
+
+
+@shared
+def _new_classes(split: Split) -> list[object]:
+    data = split.data
+    labels = [data.y[data.labelled_rows(names)] for names in (split.targets, split.sources)]
+    return list(np.setdiff1d(*labels)) if data.task == "classification" else []
+
+
+def warn_of_new_classes(split: Split) -> None:
+    if new := _new_classes(split):
+        st.warning(
+            f"The sources lack the held-out classes {listed(new)}: those rows count as wrong."
+        )

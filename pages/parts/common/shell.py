@@ -1,0 +1,26 @@
+"""What surrounds every page: the look, notices about a link, sharing and the address."""
+
+from contextlib import suppress
+
+import streamlit as st
+
+from pages.parts.common import sharing
+from pages.parts.common.text import PageEndError
+from pages.parts.runtime import state, web
+from pages.parts.runtime.server import ASSETS
+
+
+def show(page: st.Page, names: list[str]) -> None:
+    logo = str(ASSETS / "logo.svg")
+    st.set_page_config(f"{page.title} · zsda", logo, "wide", initial_sidebar_state=260)
+    st.logo(logo)
+    st.html(f"<style>{web.source('app.css')}</style>")
+    state.begin(page.url_path or names[0])
+    notices = st.container(key="notices")
+    with suppress(PageEndError):
+        page.run()
+    for notice in state.current().notices:
+        notices.warning(notice)
+    if state.current().shown:
+        sharing.panel(names)
+    state.publish()

@@ -1,0 +1,219 @@
+"""The playground's problems, and the two models' regions as they form."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+import streamlit as st
+
+from pages.parts.common import controls, live
+from pages.parts.common.selection import Split
+from pages.parts.runtime import jobs, state
+from pages.parts.runtime.cache import key_of, shared
+from pages.parts.runtime.lanes import TRAINING
+from pages.parts.vectors.models import Models, Recipe, train
+from pages.parts.vectors.training import spaced_epochs
+from zsda_core.datasets import synthetic
+from zsda_core.datasets.dataset import DomainDataset
+from zsda_core.experiments import metrics
+from zsda_core.figures import style
+from zsda_core.figures.regions import Canvas
+from zsda_core.inspection import playground
+from zsda_core.inspection.playground import DRAWN
+
+EPOCHS = 100
+MOST_DABS = 200
+METHODS = ("Domain vectors", "CAPLS")
+Dab = tuple[float, float, int]
+
+
+@dataclass(frozen=True)
+class Problem:
+    """A family of domains and the one held out. The names are those of the page's link."""
+
+    shape: str = "moons"
+    shift: str = "rotation"
+    size: float = 1.0
+    noise: float = 0.1
+    domains: int = 7
+    held: str = "2"
+    seed: int = 0
+    dabs: tuple[Dab, ...] = ()
+
+    @property
+    def family(self) -> DomainDataset:
+        return _family(self.shape, self.shift, self.size, self.noise, self.domains, self.seed)
+
+    @property
+    def data(self) -> DomainDataset:
+        return playground.with_drawing(self.family, self.dabs) if self.dabs else self.family
+
+    @property
+    def canvas(self) -> Canvas:
+        """Around the family, so that it stays put while points are drawn."""
+        return replace(Canvas.around(self.family).squared(), data=self.data)
+
+    @property
+    def is_blank(self) -> bool:
+        return self.held == DRAWN and not self.dabs
+
+
+_family = shared(synthetic.shifted_family)
+
+
+def _parse_dabs(texts: list[str]) -> tuple[Dab, ...]:
+    coordinate, label = controls.within(-100.0, 100.0), controls.within(0, 1)
+    dabs = json.loads(texts[-1] or "[]")
+    if len(dabs) > MOST_DABS:
+        raise ValueError(len(dabs))
+    return tuple((coordinate([x]), coordinate([y]), label([c])) for x, y, c in dabs)
+
+
+def pick() -> Problem:
+    usual = Problem()
+    with st.sidebar:
+        shape = controls.choice("Shape", "shape", list(synthetic.SHAPES))
+        shift = controls.choice(
+            "Kind of shift",
+            "shift",
+            synthetic.SHIFTS,
+            help="What changes from one domain to the next. Under a changed label rule the points "
+            "stay, and only their classes change.",
+        )
+        size = controls.number("Size of the shift", "size", 0.0, 1.0, usual.size, step=0.05)
+        noise = controls.number("Noise", "noise", 0.0, 0.4, usual.noise, step=0.02)
+        domains = controls.number("Number of domains", "domains", 3, 15, usual.domains)
+        held = controls.choice(
+            "Held-out domain",
+            "held",
+            [*map(str, range(1, domains + 1)), DRAWN],
+            usual.held,
+            format_func=lambda name: "Draw it by hand" if name == DRAWN else name,
+        )
+        with st.expander("More settings"):
+            seed = controls.seed()
+    dabs = state.read("dabs", usual.dabs, _parse_dabs, link=False) if held == DRAWN else ()
+    return Problem(shape, shift, size, noise, domains, held, seed, dabs)
+
+
+@shared
+def _pad(problem: Problem) -> str:
+    family, data = problem.family, problem.data
+    others = style.sample_rows(np.flatnonzero(family.domain != problem.held), 700)
+    rows = np.flatnonzero(data.domain == problem.held)
+    figure = _to_scale(problem.canvas.domains(others, rows))
+    return str(figure.update_layout(dragmode=problem.held != DRAWN and "zoom").to_json())
+
+
+def _to_scale(figure: go.Figure) -> go.Figure:
+    """With one unit on both axes, so that a rotation looks like one."""
+    return figure.update_xaxes(constrain="domain").update_yaxes(constrain="domain", scaleanchor="x")
+
+
+def show_domains(problem: Problem, height: int) -> None:
+    """The held-out points over the sources'. A hand-drawn domain grows by clicks here."""
+    label, drawing = "The held-out domain's points over the sources'", problem.held == DRAWN
+
+    def dab(place: live.Point) -> None:
+        added = (round(place[0], 2), round(place[1], 2), st.session_state["set-pen"])
+        state.write("dabs", json.dumps([*problem.dabs, added][:MOST_DABS]))
+
+    last = problem.dabs[-1][:2] if problem.dabs else None
+    live.chart(_pad(problem), "pad", label, height, point=last, on_point=dab if drawing else None)
+    if drawing:
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            controls.segments("Click to draw class", "pen", [0, 1])
+            fewer = json.dumps(problem.dabs[:-1]) if problem.dabs[:-1] else ""
+            st.button("Undo", on_click=state.write, args=("dabs", fewer))
+            st.button("Clear", on_click=state.forget, args=(["dabs"],))
+
+
+def _snapshots(split: Split, seed: int) -> Iterator[tuple[Models, ...]]:
+    """The newest weights, at more epochs early on. A drawing never changes the training."""
+    kept: tuple[Models, ...] = ()
+    for models in train(split, Recipe(seed=seed, max_epochs=EPOCHS)):
+        if models.epochs in spaced_epochs(EPOCHS):
+            newest = models.latent.latest(), models.baseline.latest()
+            kept = (*kept, Models(*newest, key_of(["newest", models])))
+            yield kept
+
+
+@dataclass(frozen=True)
+class Stage:
+    """Regions and held-out accuracy, without adaptation and with it, at one epoch or step."""
+
+    name: str
+    regions: tuple[style.Trace, ...]
+    accuracies: tuple[float, ...]
+
+    @property
+    def fingerprint(self) -> str:
+        """Within one problem, the name settles the rest."""
+        return self.name
+
+
+def _stage(problem: Problem, name: str, *predictors: Any) -> Stage:
+    data, canvas = problem.data, problem.canvas
+    X, y = data.X[data.rows(problem.held)], data.y[data.rows(problem.held)]
+    accuracies = [metrics.score(data.task, y, each.predict(X)) or 0.0 for each in predictors]
+    return Stage(name, tuple(map(canvas.paint, predictors)), tuple(accuracies))
+
+
+@shared
+def _epoch_stage(problem: Problem, models: Models) -> Stage:
+    data = problem.data
+    adapted = models.latent.adapt(data.X[data.rows(problem.held)])
+    return _stage(problem, f"Epoch {models.epochs}", models.baseline, adapted)
+
+
+def _capls_stages(problem: Problem) -> Iterator[list[Stage]]:
+    steps = playground.lifted_capls(problem.data, problem.held, problem.seed)
+    yield [_stage(problem, f"Step {i}", steps[0], step) for i, step in enumerate(steps)]
+
+
+def stages(problem: Problem, method: str) -> tuple[list[Stage], bool]:
+    """The stages computed so far, and whether they are all."""
+    if method == "CAPLS":
+        found, done = jobs.run("toy", "Running CAPLS", _capls_stages, problem)
+        return found or [], done
+    split = Split.of(problem.family, [] if problem.held == DRAWN else [problem.held])
+    kept, done = jobs.run("toy", "Training", _snapshots, split, problem.seed, lane=TRAINING)
+    return [_epoch_stage(problem, models) for models in kept or ()], done
+
+
+def show_player(
+    problem: Problem, method: str, so_far: list[Stage], start: int | None = None
+) -> None:
+    captions = [
+        f"{stage.name}: held-out accuracy {stage.accuracies[0]:.0%} without adaptation, "
+        f"{stage.accuracies[1]:.0%} with it"
+        for stage in so_far
+    ]
+    count = len(so_far) if method == "CAPLS" else len(spaced_epochs(EPOCHS))
+    live.player("moment", captions, count, start, [replace(problem, dabs=()), method], interval=250)
+
+
+@shared
+def _regions(problem: Problem, so_far: list[Stage], side: int) -> str:
+    regions, rows = [stage.regions[side] for stage in so_far], problem.data.rows(problem.held)
+    return str(_to_scale(problem.canvas.figure(regions, rows)).to_json())
+
+
+def show_regions(
+    problem: Problem, method: str, so_far: list[Stage], side: int, height: int
+) -> None:
+    """The regions without adaptation (``side`` 0) or with it (1), under the held-out points."""
+    titles = (
+        ("Baseline", "With its domain vector") if method != "CAPLS" else ("Source only", "CAPLS")
+    )
+    st.markdown(f"**{titles[side]}**")
+    live.chart(
+        _regions(problem, so_far, side),
+        f"regions-{side}",
+        f"Decision regions: {titles[side]}",
+        height,
+        player="moment",
+    )

@@ -1,0 +1,1 @@
+"""What keeps the app running: settings, caches, queues of work, visitors and the server."""

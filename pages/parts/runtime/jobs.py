@@ -1,0 +1,81 @@
+"""How a page asks for long work and follows it."""
+
+from collections.abc import Callable, Iterator
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from pages.parts.common.text import halt, plain
+from pages.parts.runtime import visitors
+from pages.parts.runtime.cache import call_key
+from pages.parts.runtime.lanes import QUICK, Job, Lane, QueueFullError
+
+T = TypeVar("T")
+
+POLL_SECONDS = 0.6
+_PATIENCE_SECONDS = 0.7
+
+
+def run(
+    slot: str,
+    doing: str,
+    work: Callable[..., Iterator[T]],
+    *args: Any,
+    lane: Lane = QUICK,
+    on_stop: Callable[[Job[T]], None] | None = None,
+) -> tuple[T | None, bool]:
+    """The latest result that ``work(*args)`` has yielded, if any, and whether it is the last.
+
+    ``work`` is a generator function that calls no ``st.*`` and never changes a result once it is
+    yielded. Each ``slot`` holds one job per visitor, so a new request drops the one before. Until
+    the job is done, this draws its progress with a button to stop it, and reruns the page as
+    results come. It takes one place in the page either way, so the charts below stay mounted.
+    """
+    visitor, key = visitors.current(), call_key(work, *args)
+    with st.container(key=f"job-{slot}"):
+        if st.session_state.get(f"cancelled {slot}") == key:
+            st.button(f"Resume: {doing}", key=f"resume {slot}", on_click=_resume, args=(slot,))
+            return None, False
+        held = visitor.jobs.get(slot)
+        try:
+            job = lane.request(visitor, slot, key, work(*args))
+        except QueueFullError as error:
+            st.button("Try again", key=f"retry {slot}")
+            halt(str(error))
+        if job is not held:
+            job.finished.wait(_PATIENCE_SECONDS)
+        done, count, latest = job.done, job.count, job.latest
+        if job.error:
+            halt(plain(job.error), st.error)
+        if not done:
+            with st.container(horizontal=True, vertical_alignment="center"):
+                label = "Stop" if on_stop and latest is not None else "Cancel"
+                st.button(label, key=f"stop {slot}", on_click=_stop, args=(slot, job, on_stop))
+                _follow(slot, doing, lane, job, count)
+    return latest, done
+
+
+def _resume(slot: str) -> None:
+    del st.session_state[f"cancelled {slot}"]
+
+
+def _stop(slot: str, job: Job[T], on_stop: Callable[[Job[T]], None] | None) -> None:
+    if job.done:
+        return
+    visitors.current().jobs.pop(slot, None)
+    if on_stop and job.latest is not None:
+        on_stop(job)
+    else:
+        st.session_state[f"cancelled {slot}"] = job.key
+
+
+@st.fragment(run_every=POLL_SECONDS)
+def _follow(slot: str, doing: str, lane: Lane, job: Job[Any], shown: int) -> None:
+    # The first call is part of the page's own run, which must reach its end.
+    polled = st.session_state.get(f"polled {slot}") == st.session_state["run"]
+    st.session_state[f"polled {slot}"] = st.session_state["run"]
+    dropped = visitors.current().jobs.get(slot) is not job
+    if polled and (job.done or job.count != shown or dropped):
+        st.rerun()
+    place = lane.place(job)
+    st.caption(f"Waiting in the queue: place {place}." if place else f"{doing} …")

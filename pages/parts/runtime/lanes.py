@@ -1,0 +1,152 @@
+"""The bounded queues in which long work runs, away from every page's thread."""
+
+import inspect
+import logging
+import os
+import threading
+import time
+from collections.abc import Hashable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar
+
+from cachetools import LRUCache
+
+from pages.parts.runtime import visitors
+from pages.parts.runtime.cache import BUDGET, weigh
+
+T = TypeVar("T")
+
+MAX_WAITING = 40
+
+
+class QueueFullError(ValueError):
+    pass
+
+
+@dataclass(eq=False)
+class Job(Generic[T]):
+    """Work that yields ever more complete results. ``latest`` is the last, and ``count`` counts."""
+
+    key: Hashable
+    results: Iterator[T] | None
+    latest: T | None = None
+    count: int = 0
+    error: str | None = None
+    finished: threading.Event = field(default_factory=threading.Event)
+
+    @property
+    def done(self) -> bool:
+        return self.finished.is_set()
+
+    @property
+    def wanted(self) -> bool:
+        return any(self in list(visitor.jobs.values()) for visitor in visitors.everyone())
+
+
+def _result_bytes(job: Job[Any]) -> int:
+    return weigh(job.latest)
+
+
+def _paused_bytes(job: Job[Any]) -> int:
+    """A paused fit holds its arguments, and about two working copies of their rows."""
+    return 3 * weigh(inspect.getgeneratorlocals(job.results))  # type: ignore[arg-type]
+
+
+class Lane:
+    """First come, first served. Equal jobs are one job, which runs while anyone waits for it.
+
+    A job that nobody wants any more is paused, and goes on from there if it is asked for soon.
+    """
+
+    def __init__(self, workers: int, budget: int) -> None:
+        self._free_workers = workers
+        self._lock = threading.Lock()
+        self._waiting: list[Job[Any]] = []
+        self._running: list[Job[Any]] = []
+        self._paused: LRUCache[Hashable, Job[Any]] = LRUCache(budget // 2, _paused_bytes)
+        self._finished: LRUCache[Hashable, Job[Any]] = LRUCache(budget // 2, _result_bytes)
+
+    def request(
+        self, visitor: visitors.Visitor, slot: str, key: Hashable, results: Iterator[T]
+    ) -> Job[T]:
+        """The job with this key, which replaces the one in the visitor's ``slot``."""
+        with self._lock:
+            held = visitor.jobs.pop(slot, None)
+            if held and held.key == key and held.done:
+                visitor.jobs[slot] = held
+                return held
+            active = (job for job in self._running + self._waiting if job.key == key)
+            job = self._finished.get(key) or next(active, None) or self._enqueue(key, results)
+            visitor.jobs[slot] = job
+            return job
+
+    def place(self, job: Job[Any]) -> int:
+        """1 for the next to run, and 0 for a job that does not wait."""
+        with self._lock:
+            self._drop_unwanted()
+            return self._waiting.index(job) + 1 if job in self._waiting else 0
+
+    def store(self, key: Hashable, result: Any) -> None:
+        """Record a result that is already known."""
+        job = Job(key, None, result, 1)
+        with self._lock:
+            self._finish(job)
+
+    def _enqueue(self, key: Hashable, results: Iterator[Any]) -> Job[Any]:
+        self._drop_unwanted()
+        if len(self._waiting) >= MAX_WAITING:
+            raise QueueFullError(f"The queue is full, with {MAX_WAITING} jobs. Try again shortly.")
+        job = self._paused.pop(key, None) or Job(key, results)
+        self._waiting.append(job)
+        if self._free_workers:
+            self._free_workers -= 1
+            threading.Thread(target=self._work, daemon=True).start()
+        return job
+
+    def _drop_unwanted(self) -> None:
+        self._waiting = [job for job in self._waiting if job.wanted]
+
+    def _finish(self, job: Job[Any]) -> None:
+        job.results = None
+        with suppress(ValueError):  # larger than the whole budget: only its visitors hold it
+            if job.error is None:
+                self._finished[job.key] = job
+        job.finished.set()
+
+    def _work(self) -> None:
+        while True:
+            with self._lock:
+                self._drop_unwanted()
+                if not self._waiting:
+                    self._free_workers += 1
+                    return
+                job = self._waiting.pop(0)
+                self._running.append(job)
+            self._run(job)
+
+    def _run(self, job: Job[Any]) -> None:
+        try:
+            for result in job.results or ():
+                job.latest, job.count = result, job.count + 1
+                time.sleep(0)  # let a waiting page have the interpreter
+                with self._lock:
+                    if not job.wanted:
+                        self._running.remove(job)
+                        with suppress(ValueError):  # too large to keep: it would start afresh
+                            self._paused[job.key] = job
+                        return
+        except ValueError as error:
+            job.error = str(error)
+        except Exception as error:  # a worker must outlive any one job
+            logging.getLogger(__name__).exception("A job failed")
+            job.error = f"The computation failed ({type(error).__name__}); see the server's log."
+        with self._lock:
+            self._running.remove(job)
+            self._finish(job)
+
+
+# Two lanes, so that a second's work never waits behind a class's worth of training.
+_WORKERS = min(4, max(1, (os.cpu_count() or 2) // 2))
+TRAINING = Lane(_WORKERS, BUDGET // 4)
+QUICK = Lane(_WORKERS, BUDGET // 4)

@@ -1,0 +1,45 @@
+"""What is set once for the whole server: its mode, its files, its threads and its routes."""
+
+import os
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+from importlib.resources import files
+from pathlib import Path
+
+from starlette.middleware import Middleware
+from starlette.requests import Request
+from starlette.responses import FileResponse
+from starlette.routing import Route
+
+from pages.parts.runtime.visitors import TrackVisitors
+
+PUBLIC = os.environ.get("ZSDA_PUBLIC") == "1"
+ROOT = Path(__file__).resolve().parents[3]
+ASSETS = ROOT / "assets"
+PLOTLY_FILE = f"plotly-{version('plotly')}.min.js"
+
+
+def page_path(name: str) -> Path:
+    return ROOT / "pages" / f"{name}.py"
+
+
+def _plotly(request: Request) -> FileResponse:
+    script = files("plotly") / "package_data" / "plotly.min.js"
+    return FileResponse(str(script), headers={"Cache-Control": "max-age=31536000, immutable"})
+
+
+@asynccontextmanager
+async def lifespan(app: object) -> AsyncIterator[None]:
+    """Give each fit one thread: visitors share the cores, and no result depends on the load."""
+    import scipy.linalg  # noqa: F401  (a thread pool must be loaded before it can be limited)
+    from threadpoolctl import threadpool_limits
+
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
+    with threadpool_limits(1):
+        yield
+
+
+# Under any prefix, since a reverse proxy may serve the app from a sub-path.
+ROUTES = [Route("/{prefix:path}" + PLOTLY_FILE, _plotly)]
+MIDDLEWARE = [Middleware(TrackVisitors)]

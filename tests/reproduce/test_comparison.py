@@ -1,0 +1,38 @@
+import pytest
+
+from zsda_core import DomainDataset
+from zsda_core.experiments.run import evaluate, fit_method
+from zsda_core.experiments.zero_shot import run_zero_shot
+from zsda_core.reproduce.comparison import HELD_OUT, iter_comparison
+
+
+def test_tables_grow_and_end_with_the_scores_of_plain_runs(blobs):
+    updates = list(iter_comparison(blobs, ["a"], ["b"], ["latent", "capls", "1nn"], 2, 3))
+    last = updates[-1]
+    assert (last.done, last.total) == (5, 5)
+    assert len(updates) > 20  # one an epoch or step, so that a visitor can cancel
+    assert next(update for update in updates if update.tables).tables[0].methods == [
+        "Latent domain vectors"
+    ]
+
+    held_out, zero_shot = last.tables
+    models = [fit_method("latent", blobs, "a", "b", seed, max_epochs=3) for seed in (0, 1)]
+    scores = [100 * evaluate(model, blobs, "a").score for model in models]
+    assert held_out.cell(HELD_OUT, "Latent domain vectors").values == pytest.approx(
+        scores, abs=1e-3
+    )
+    assert held_out.cell(HELD_OUT, "CAPLS").spread == 0
+    expected = 100 * run_zero_shot("1nn", blobs, "a", "b", seed=1).harmonic_mean
+    assert zero_shot.cell("H", "1-NN").values[1] == pytest.approx(expected, abs=1e-3)
+
+
+def test_a_zero_shot_method_is_scored_on_every_held_out_domain(blobs):
+    *_, last = iter_comparison(blobs, ["a", "c"], ["b"], ["1nn"], 1)
+    expected = 100 * run_zero_shot("1nn", blobs, ["a", "c"], "b").harmonic_mean
+    assert last.tables[0].cell("H", "1-NN").mean == pytest.approx(expected, abs=1e-3)
+
+
+def test_classes_as_numbers_and_as_text_score_alike(blobs):
+    model = fit_method("slpp", blobs, "a")
+    as_text = DomainDataset(blobs.X, blobs.y.astype(str), blobs.domain)
+    assert evaluate(model, as_text, "a").score == evaluate(model, blobs, "a").score > 0

@@ -1,0 +1,63 @@
+from itertools import islice
+
+import pytest
+
+from zsda_core.reproduce.own_data import own_study
+from zsda_core.reproduce.runner import Clock, Reproduction
+from zsda_core.reproduce.study import Plan
+from zsda_core.reproduce.trials import Trial
+
+
+def work_on(data, folder):
+    study = own_study("leave-one-out", data, ["latent", "capls"], Plan(trials=2, quick=True))
+    return Reproduction([study], lambda name: data, folder)
+
+
+def outcomes(work, **where):
+    for _ in work.run(**where):
+        pass
+    return [work.store.get(trial) | {"seconds": None} for trial in work.trials]
+
+
+def test_a_run_resumes_where_it_stopped_and_ends_as_an_unbroken_one(blobs, tmp_path):
+    cut = work_on(blobs, tmp_path / "cut")
+    assert len(cut.trials) == 6  # CAPLS draws nothing, so both seeds share its trials
+    assert [update.done for update in islice(cut.run(), 5)] == [1, 2, 3, 4, 5]
+    assert cut.tables()[0].seeds == [0]
+
+    resumed, whole = work_on(blobs, tmp_path / "cut"), work_on(blobs, tmp_path / "whole")
+    assert [(update.total, update.seconds_left) for update in resumed.run()] == [(1, 0)]
+    assert outcomes(resumed) == outcomes(whole)
+    assert resumed.tables() == whole.tables()
+
+
+def test_joblib_gives_the_results_of_one_process(blobs, tmp_path):
+    alone = outcomes(work_on(blobs, tmp_path / "alone"))
+    assert outcomes(work_on(blobs, tmp_path / "joblib"), jobs=2) == alone
+
+
+def test_a_dask_cluster_gives_the_results_of_one_process(blobs, tmp_path):
+    from distributed import LocalCluster
+
+    alone = outcomes(work_on(blobs, tmp_path / "alone"))
+    with LocalCluster(
+        n_workers=1,
+        threads_per_worker=2,
+        host="127.0.0.1",
+        dashboard_address=None,
+        scheduler_kwargs={"dashboard_address": "127.0.0.1:0", "dashboard": False},
+        worker_dashboard_address="127.0.0.1:0",
+        local_directory=tmp_path / "worker",
+    ) as cluster:
+        work = work_on(blobs, tmp_path / "dask")
+        assert outcomes(work, scheduler=cluster.scheduler_address) == alone
+        assert cluster.scheduler.n_tasks >= len(work.trials)
+
+
+def test_time_left_goes_by_each_methods_own_cost(blobs):
+    slow, fast = Trial(blobs, "latent", ("a",)), Trial(blobs, "slpp", ("a",))
+    times = iter([0.0, 5.0, 5.5])
+    clock = Clock([slow] * 3 + [fast] * 11, now=lambda: next(times))
+    # Two workers: ten seconds of work have taken five.
+    assert clock.left(slow, 10) == pytest.approx(13 * 10 / 2)
+    assert clock.left(fast, 1) == pytest.approx((2 * 10 + 10 * 1) / 2)

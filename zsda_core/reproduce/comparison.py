@@ -1,0 +1,126 @@
+"""Any methods on one split, with tables that grow while they train."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from operator import itemgetter
+
+from zsda_core.datasets.dataset import DomainDataset
+from zsda_core.experiments.metrics import main_metric
+from zsda_core.experiments.run import iter_fit
+from zsda_core.registry import METHODS, get_method
+from zsda_core.reproduce.results import Table
+from zsda_core.reproduce.study import Slot, Split, Study, is_network, label
+from zsda_core.reproduce.summary import summarise
+from zsda_core.reproduce.trials import (
+    ZERO_SHOT_MEASURES,
+    Outcome,
+    Trial,
+    held_out_outcome,
+    run_trial,
+)
+
+HELD_OUT = "held-out domains"
+
+_ZERO_SHOT = (
+    "These methods saw target labels for about half of the classes, drawn anew in each trial, and "
+    "were scored on other rows, by class. Their figures cannot be set against the others'."
+)
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """The tables so far, and how many fits have ended."""
+
+    tables: list[Table]
+    done: int
+    total: int
+
+
+def suited_methods(data: DomainDataset, convolutions: bool = True) -> list[str]:
+    """The methods for this task. Those with convolutions need square images."""
+    square = data.image_shape is not None and len(set(data.image_shape)) == 1
+    return [
+        name
+        for name, method in METHODS.items()
+        if method.supports(data.task) and (not method.convolves or (square and convolutions))
+    ]
+
+
+def iter_comparison(
+    data: DomainDataset,
+    targets: Sequence[str],
+    sources: Sequence[str],
+    methods: Sequence[str],
+    trials: int,
+    max_epochs: int | None = None,
+) -> Iterator[Comparison]:
+    """Fit each method with its default settings, yielding after every epoch or step.
+
+    Methods that see some target labels follow another protocol, and get a table of their own.
+    """
+    split = Split(HELD_OUT, tuple(targets), tuple(sources))
+    slots = [
+        slot
+        for seed in range(trials)
+        for method in methods
+        for slot in _slots(data, split, method, seed, max_epochs)
+    ]
+    fits = {slot.candidates[0].key: slot.candidates[0] for slot in slots}
+    outcomes: dict[str, Outcome] = {}
+    so_far = Comparison([], 0, len(fits))
+    for key, trial in fits.items():
+        if get_method(trial.method).sees == "some labels":
+            outcomes[key] = run_trial(trial)
+        else:
+            model = trial.estimator()
+            for _ in iter_fit(model, data, targets, sources):
+                yield so_far
+            outcomes[key] = held_out_outcome(model, trial)
+        so_far = Comparison(_tables(data, slots, outcomes), len(outcomes), len(fits))
+        yield so_far
+
+
+def _slots(
+    data: DomainDataset, split: Split, method: str, seed: int, max_epochs: int | None
+) -> list[Slot]:
+    if get_method(method).sees == "some labels":
+        trials = [split.trial(data, method, seed)]
+        return [
+            Slot(measure, label(method), seed, trials, reads=itemgetter(measure))
+            for measure in ZERO_SHOT_MEASURES
+        ]
+    trial = split.trial(data, method)
+    if is_network(method, data):
+        trial = split.trial(data, method, seed, **{"max_epochs": max_epochs} if max_epochs else {})
+    return [Slot(HELD_OUT, label(method), seed, [trial])]
+
+
+def _tables(data: DomainDataset, slots: list[Slot], outcomes: dict[str, Outcome]) -> list[Table]:
+    def lookup(trial: Trial) -> Outcome | None:
+        return outcomes.get(trial.key)
+
+    held_out = Study(
+        "compare/held-out",
+        "No target labels",
+        data.name,
+        lambda _: slots,
+        "",
+        main_metric(data.task),
+    )
+    zero_shot = Study(
+        "compare/zero-shot",
+        "Target labels for some classes",
+        data.name,
+        lambda _: slots,
+        "Classes",
+        with_mean=False,
+        notes=[_ZERO_SHOT],
+    )
+    # During the first trial, each method joins its table as soon as it has a figure.
+    scored = {slot.method for slot in slots if lookup(slot.candidates[0])}
+    begun = [slot for slot in slots if slot.method in scored]
+    tables = [
+        summarise(held_out, [slot for slot in begun if slot.case == HELD_OUT], lookup),
+        summarise(zero_shot, [slot for slot in begun if slot.case != HELD_OUT], lookup),
+    ]
+    return [table for table in tables if table.measured]

@@ -1,0 +1,87 @@
+"""Whether any sign that needs no target label tells known failures from known successes."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from zsda_core.datasets.dataset import DomainDataset
+from zsda_core.experiments.warning import FAILURE_BELOW, SUCCESS_FROM
+from zsda_core.reproduce.capls_paper import PARAMS
+from zsda_core.reproduce.latent_paper import MNIST_R, candidates
+from zsda_core.reproduce.sources import FAR_TURNED, SOURCES
+from zsda_core.reproduce.study import Plan, Slot, Split, Study, all_pairs
+from zsda_core.reproduce.trials import Outcome, Trial
+
+_PHOTOGRAPHS = (
+    "office31-resnet50",
+    "office31-dinov2",
+    "office-caltech-resnet50",
+    "office-caltech-surf",
+)
+_DIGITS = ("rotated-digits", "digit-sources")
+_DIGITS_PARAMS = PARAMS | {"n_components": 32}
+_SOURCE_ANGLES = ((0, 75), (0, 30), (45, 75))
+
+_HOW_TO_READ = (
+    f"A failure is an accuracy under {FAILURE_BELOW:.0%}, and a success one from "
+    f"{SUCCESS_FROM:.0%}. The AUC is the chance that a failure shows more of the sign than a "
+    "success: 1 is perfect, and 0.5 a coin toss."
+)
+
+
+def _read(target: str, name: str, outcome: Outcome) -> float:
+    return float(outcome["signs"][target][name])
+
+
+def _slots(case: str, trial: Trial, target: str, signs: tuple[str, ...]) -> Iterator[Slot]:
+    for name in ("accuracy", *signs):
+        yield Slot(case, name, 0, [trial], reads=partial(_read, target, name))
+
+
+def _capls_slots(plan: Plan, *datasets: DomainDataset) -> Iterator[Slot]:
+    for name, data in zip((*_PHOTOGRAPHS, *_DIGITS), datasets, strict=True):
+        title, params = (SOURCES[name].title, PARAMS) if name in SOURCES else (name, _DIGITS_PARAMS)
+        splits = [s for s in all_pairs(data) if name != "rotated-digits" or s.sources == ("0",)]
+        for split in plan.some(splits):
+            trial, case = split.trial(data, "capls", **params), f"{title}: {split.name}"
+            yield from _slots(case, trial, split.targets[0], ("flipped", "collapse"))
+
+
+def _latent_slots(plan: Plan, data: DomainDataset) -> Iterator[Slot]:
+    for low, high in plan.some(_SOURCE_ANGLES):
+        targets = tuple(name for name in data.domain_names if not low <= int(name) <= high)
+        split = Split(f"{low}° to {high}°", targets)
+        (trial,) = candidates(data, split, "latent", 0, plan, n_latent=2, **MNIST_R.params)
+        for target in targets:
+            yield from _slots(f"{split.name} → {target}°", trial, target, ("distance", "doubt"))
+
+
+def studies(plan: Plan) -> list[Study]:
+    study = partial(Study, case_label="Case", metric="sign", chart="signs", with_mean=False)
+    capls = study(
+        "warning/capls",
+        "CAPLS",
+        _PHOTOGRAPHS[0],
+        partial(_capls_slots, plan),
+        more_data=(*_PHOTOGRAPHS[1:], *_DIGITS),
+        notes=[
+            "“flipped” is the share of target rows whose pseudo-label ever left that of step 0. "
+            "“collapse” is the share of the classes that the last labels leave unused, in effect.",
+            _HOW_TO_READ,
+            "The threshold was picked on cases that include these, so its counts are optimistic.",
+        ],
+    )
+    latent = study(
+        "warning/latent",
+        "Latent domain vectors",
+        FAR_TURNED,
+        partial(_latent_slots, plan),
+        notes=[
+            "“distance” is from the held-out posterior's mean to the nearest source's, in that "
+            "source's standard deviations. “doubt” is 1 less the mean probability of the "
+            "predicted classes. The data are the same 1,000 digits, turned by -45° to 180°.",
+            _HOW_TO_READ,
+            "These are a few models of one kind on one data set. How sure a network is depends on "
+            "its size and training too, so they are too little to set a threshold by.",
+        ],
+    )
+    return [capls, latent]

@@ -1,0 +1,58 @@
+"""The papers' two protocols, on any data set."""
+
+from collections.abc import Iterator, Sequence
+
+from zsda_core.datasets.dataset import DomainDataset
+from zsda_core.experiments.metrics import main_metric
+from zsda_core.registry import get_method
+from zsda_core.reproduce import capls_paper, latent_paper
+from zsda_core.reproduce.study import (
+    Plan,
+    Slot,
+    Study,
+    all_pairs,
+    each_left_out,
+    is_network,
+    label,
+)
+
+PROTOCOLS = {
+    "leave-one-out": ("Held out", each_left_out),
+    "all-pairs": ("Task", all_pairs),
+}
+
+
+def own_study(protocol: str, data: DomainDataset, methods: Sequence[str], plan: Plan) -> Study:
+    """``methods`` on every split; by default, those of the paper whose protocol this is."""
+    case_label, splits = PROTOCOLS[protocol]
+    if not methods:
+        pairs = protocol == "all-pairs" and data.task == "classification"
+        methods = capls_paper.METHODS if pairs else latent_paper.METHODS
+    for method in methods:
+        if get_method(method).sees == "some labels":
+            raise ValueError(
+                f"{method} trains on some of the target's labels, which this protocol holds out. "
+                "Use `zsda run` for it."
+            )
+    networks = {method: is_network(method, data) for method in methods}
+    seeds = plan.seeds(latent_paper.TRIALS) if any(networks.values()) else range(1)
+
+    def slots(data: DomainDataset) -> Iterator[Slot]:
+        for seed in seeds:
+            for split in plan.some(splits(data)):
+                for method, network in networks.items():
+                    # A method that draws nothing is one trial, which every seed shares.
+                    trials = [split.trial(data, method)]
+                    if network:
+                        trials = latent_paper.candidates(data, split, method, seed, plan)
+                    yield Slot(split.name, label(method), seed, trials)
+
+    return Study(
+        f"{protocol}/{data.name}",
+        data.name,
+        data.name,
+        slots,
+        case_label,
+        metric=main_metric(data.task),
+        notes=[data.description] if data.description else [],
+    )

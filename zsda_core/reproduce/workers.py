@@ -1,0 +1,85 @@
+"""Where trials run: in this process, in joblib's workers, or on a Dask cluster.
+
+Each trial gets one thread, since the number of threads changes how sums are rounded, and with it
+a network's whole course. Speed comes from running trials side by side.
+"""
+
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+
+from joblib import Parallel, delayed, parallel_config
+from threadpoolctl import threadpool_limits
+
+from zsda_core.datasets.dataset import DomainDataset
+from zsda_core.reproduce.trials import Outcome, Trial, run_trial
+
+Finished = Generator[tuple[Trial, Outcome], None, None]
+
+_CONNECT_SECONDS = 10
+
+
+def run_trials(trials: Sequence[Trial], jobs: int = 1, scheduler: str | None = None) -> Finished:
+    """Start the trials in order, and yield each with its outcome as it ends."""
+    if jobs == 0:
+        raise ValueError("jobs must be a number of processes, or -1 for one per core; got 0.")
+    if scheduler and jobs != 1:
+        raise ValueError("Give jobs or a scheduler, not both: a cluster has its own workers.")
+    if not trials:
+        return
+    if scheduler:
+        yield from _on_cluster(trials, scheduler)
+    else:
+        yield from _on_this_machine(trials, jobs)
+
+
+def _numbered(number: int, trial: Trial) -> tuple[int, Outcome]:
+    return number, run_trial(trial)
+
+
+@contextmanager
+def _one_thread(trials: Sequence[Trial]) -> Iterator[None]:
+    with ExitStack() as undo:
+        # Only convolutions load torch, and too late for threadpoolctl to find its pool.
+        if any(trial.identity["settings"].get("network") == "conv" for trial in trials):
+            import torch
+
+            undo.callback(torch.set_num_threads, torch.get_num_threads())
+            torch.set_num_threads(1)
+        with threadpool_limits(1), parallel_config("loky", inner_max_num_threads=1):
+            yield
+
+
+def _on_this_machine(trials: Sequence[Trial], jobs: int) -> Finished:
+    with _one_thread(trials):
+        parallel = Parallel(jobs, return_as="generator_unordered", batch_size=1)
+        for number, outcome in parallel(delayed(_numbered)(*pair) for pair in enumerate(trials)):
+            yield trials[number], outcome
+
+
+def _with_data(data: DomainDataset, fields: dict) -> Outcome:
+    return run_trial(Trial(data, **fields))
+
+
+def _on_cluster(trials: Sequence[Trial], address: str) -> Finished:
+    try:
+        from distributed import Client, as_completed
+    except ImportError as error:
+        raise ValueError("A scheduler needs Dask: pip install 'zsda[cluster]'.") from error
+    try:
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except OSError as error:
+        raise ValueError(
+            f"No Dask scheduler answers at {address}. Start one with `dask scheduler`."
+        ) from error
+    with client:
+        client.wait_for_workers(1)
+        # A data set travels once, however many trials use it.
+        sent = {data: client.scatter([data], hash=False)[0] for data in {t.data for t in trials}}
+        futures = {
+            client.submit(
+                _with_data, sent[trial.data], trial.without_data(), priority=-number, pure=False
+            ): trial
+            for number, trial in enumerate(trials)
+        }
+        for future in as_completed(futures, loop=client.loop):
+            yield futures[future], future.result()
