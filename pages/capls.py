@@ -5,15 +5,16 @@ from typing import Any
 import streamlit as st
 
 from pages.parts.capls import branches, inspector, linked, stepping
-from pages.parts.common import controls, selection
-from pages.parts.subspace import common, flat, takeaway
+from pages.parts.common import controls, selection, takeaway
+from pages.parts.common.text import method_label
+from pages.parts.subspace import common, flat
 from zsda_core.experiments.exports import history_table, predictions_table
 from zsda_core.experiments.warning import capls_warning
 from zsda_core.figures.steps import COLOURINGS, SCORED_COLOURINGS
 from zsda_core.registry import METHODS
 
 TABS = ["Accuracy", "Phases", "Confidence", "Flips", "Confusion", "Rows", "What if", "Take away"]
-VARIANTS = [name for name, m in METHODS.items() if m.sees == "unlabelled rows" and m.baseline]
+VARIANTS = [name for name, m in METHODS.items() if "steps" in m.offers and m.baseline]
 
 st.title("CAPLS")
 split = selection.pick(common.FIRST_DATA)
@@ -27,7 +28,7 @@ with st.sidebar:
             "Method",
             "variant",
             VARIANTS,
-            format_func=lambda name: METHODS[name].label,
+            format_func=method_label,
             help="LDA is the classic projection that separates classes. Structured prediction "
             "also clusters the target, and lets whole clusters vote.",
         )
@@ -60,7 +61,7 @@ with controls_row:
     stepping.player(split, run, tab == "Phases")
 
 with picture:
-    colourings = [*COLOURINGS, *SCORED_COLOURINGS * split.scored]
+    colourings = [*COLOURINGS, *SCORED_COLOURINGS] if split.scored else list(COLOURINGS)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown("Colour by", width="content")
         colouring = controls.segments(
@@ -96,8 +97,10 @@ with body:
             "history": lambda: history_table(model, data, split.targets),
         }
         st.caption("The predictions are the last step's. The history has every row at every step.")
-        more = plans[followed].script(split.scored) if branched else ""
-        takeaway.panel(split, method, params, model, tables, more)
+        script = takeaway.script_for(split, method, params)
+        if branched:
+            script += plans[followed].script(split.scored)
+        takeaway.panel(method, tables, model, script)
     else:
         st.info("This opens once the run is over.")
 with beside:

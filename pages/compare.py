@@ -2,14 +2,12 @@
 
 import streamlit as st
 
-from pages.parts.common import controls, live, selection
-from pages.parts.common.text import halt, listed, plain
+from pages.parts.common import controls, live, selection, takeaway
+from pages.parts.common.text import halt, listed, method_label, plain
 from pages.parts.runtime import cache, jobs
 from pages.parts.runtime.lanes import TRAINING
 from pages.parts.runtime.server import ASSETS, PUBLIC
-from zsda_core.experiments.exports import to_csv
 from zsda_core.figures import results as figures
-from zsda_core.registry import METHODS
 from zsda_core.reproduce import report
 from zsda_core.reproduce.catalogue import TITLES
 from zsda_core.reproduce.comparison import HELD_OUT, iter_comparison, suited_methods
@@ -49,10 +47,7 @@ def show_numbers(table: Table) -> None:
             st.caption(plain(line))
         if table.command:
             st.code(table.command, language="bash", wrap_lines=True)
-        csv = to_csv(report.flat_frame([table]))
-        st.download_button(
-            "Download the table", csv, "results.csv", key=table.id, on_click="ignore"
-        )
+        takeaway.panel(table.id.replace("/", "-"), {"table": lambda: report.flat_frame([table])})
 
 
 def show_own() -> None:
@@ -68,7 +63,7 @@ def show_own() -> None:
             offered,
             [name for name in ("latent", "baseline", "capls", "slpp") if name in offered],
             under=offered,
-            format_func=lambda name: METHODS[name].label,
+            format_func=method_label,
         )
     with trials_place:
         trials = controls.choice("Trials", "trials", [1, 2, 3, 5, 10], 3, help="One seed each.")
@@ -77,7 +72,7 @@ def show_own() -> None:
     if not methods:
         halt("Choose at least one method.")
 
-    request = (split.data, split.targets, split.sources, methods, trials, epochs)
+    request = (split, methods, trials, epochs)
     if st.button("Run", type="primary"):
         st.session_state["comparing"] = cache.key_of(request)
     st.caption(

@@ -1,26 +1,13 @@
 """Data: what each domain looks like, and the way in for a visitor's own."""
 
-import numpy as np
 import streamlit as st
 
 from pages.parts.common import controls, live, selection
 from pages.parts.common.text import note_text, plain, sampling_note
 from pages.parts.data import gallery
-from pages.parts.runtime.cache import shared
-from zsda_core.datasets.dataset import DomainDataset
+from pages.parts.runtime.cache import figure
 from zsda_core.datasets.options import WARNING
 from zsda_core.figures import images, samples, style
-
-
-@shared
-def scatter(data: DomainDataset, rows: np.ndarray, by_domain: bool) -> str:
-    return str(samples.scatter(data, rows, by_domain).to_json())
-
-
-@shared
-def counts(data: DomainDataset, domains: list[str]) -> str:
-    return str(samples.label_counts(data, domains).to_json())
-
 
 st.title("Data")
 tab, body = controls.tabs("data-tab", ["This data set", "Bring your own", "The papers' data sets"])
@@ -43,19 +30,23 @@ for note in data.notes:
 
 left, right = st.columns(2)
 with left:
-    looks = ["Images"] * images.has_images(data) + ["Points by domain", "Points by label"]
+    looks = ["Points by domain", "Points by label"]
+    if images.has_images(data):
+        looks.insert(0, "Images")
     look = controls.segments("Show", "look", looks, label_visibility="collapsed")
     if look == "Images":
         gallery.show(data, [*split.targets, *split.sources])
     else:
         rows = style.sample_rows(data.rows(chosen))
-        figure = scatter(data, rows, look == "Points by domain")
+        points = figure(samples.scatter, data, rows, look == "Points by domain")
         live.chart(
-            figure, "samples", "The rows as points", 400, sheet=live.hover_images(data, rows)
+            points, "samples", "The rows as points", 400, sheet=live.hover_images(data, rows)
         )
         sampling_note(len(rows), len(data.rows(chosen)))
         if not samples.is_flat(data):
             st.caption("The axes are the two directions in which the rows vary most.")
 with right:
     st.markdown("**Rows by domain and label**")
-    live.chart(counts(data, chosen), "counts", "Row counts by domain and label", 410)
+    live.chart(
+        figure(samples.label_counts, data, chosen), "counts", "Row counts by domain and label", 410
+    )

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from pages.parts.common import live, selection
+from pages.parts.runtime.cache import figure
 from pages.parts.runtime.server import page_path
 from pages.parts.vectors import explorer, models, view
 
@@ -15,13 +16,13 @@ st.markdown(
     "labels, and try them on your own data."
 )
 
-split = selection.Split.of(selection.named(models.READY_DATA), [ANGLE])
+split = selection.split_of(selection.named(models.READY_DATA), [ANGLE])
 seen = view.View(split, models.ready(ANGLE))
 ours, baseline = (scores["accuracy"] for scores in view.held_out_scores(split, seen.models))
 
 left, right = st.columns([3, 2], gap="large")
 with left:
-    live.chart(explorer.map_json(seen, ANGLE), "start-map", explorer.MAP_LABEL, 430)
+    live.chart(figure(explorer.map_figure, seen, ANGLE), "start-map", explorer.MAP_LABEL, 430)
     st.caption(
         "Each ring is where the network believes a domain lies. It was never told the angles. The "
         "same 1,000 digits are used at every angle, so held-out images are turned copies."

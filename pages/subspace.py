@@ -3,6 +3,7 @@
 import streamlit as st
 
 from pages.parts.common import controls, live, selection
+from pages.parts.runtime.cache import figure
 from pages.parts.subspace import before_after, common, flat
 from zsda_core.figures import spaces
 from zsda_core.inspection.spaces import tell_classes_apart
@@ -36,7 +37,7 @@ common.caveats(split, model)
 left, right = st.columns(2)
 with left:
     st.subheader("Eigenvalues")
-    spectrum = common.figure(spaces.spectrum, model.eigenvalues_)
+    spectrum = figure(spaces.spectrum, model.eigenvalues_)
     live.chart(spectrum, "spectrum", "The eigenvalue of each direction, on a log scale", 300)
     above_one = tell_classes_apart(model.eigenvalues_).sum()
     st.caption(
@@ -49,7 +50,7 @@ if data.image_shape:
     with right:
         st.subheader("The directions, as images")
         first = model.components_[:MOST_DIRECTIONS]
-        drawing = common.figure(spaces.directions, first, data.image_shape)
+        drawing = figure(spaces.directions, first, data.image_shape)
         live.chart(drawing, "directions", "The pixel weights of the first eigenvectors", 300)
         st.caption(
             "Ink on a blue pixel moves a row one way along the direction, and ink on an orange "

@@ -4,13 +4,14 @@ from typing import Any
 
 import streamlit as st
 
-from pages.parts.common import controls, live, selection
-from pages.parts.common.text import halt
-from pages.parts.subspace import common, flat, takeaway
+from pages.parts.common import controls, live, selection, takeaway
+from pages.parts.common.text import halt, method_label
+from pages.parts.runtime.cache import figure
+from pages.parts.subspace import common, flat
 from pages.parts.unseen import outcome
 from zsda_core.experiments.exports import predictions_table
-from zsda_core.experiments.zero_shot import random_known_classes
-from zsda_core.registry import METHODS, make_estimator
+from zsda_core.experiments.known_classes import random_known_classes
+from zsda_core.registry import METHODS
 
 st.title("Unseen classes")
 split = selection.pick(common.FIRST_DATA)
@@ -26,13 +27,17 @@ with st.sidebar:
     method = controls.choice(
         "Method",
         "learner",
-        [name for name, entry in METHODS.items() if entry.sees == "some labels"],
-        format_func=lambda name: METHODS[name].label,
+        [
+            name
+            for name, entry in METHODS.items()
+            if entry.sees == "some labels" and entry.supports(data.task)
+        ],
+        format_func=method_label,
         help="SLPP and LDA learn a subspace from all labelled rows, and take the nearest class "
         "mean in it. 1-NN copies the label of the nearest labelled row, and the SVM draws linear "
         "boundaries. MR and BiDiLEL know a class only by the mean of its source rows.",
     )
-    projects = "n_components" in make_estimator(method).get_params()
+    projects = "subspace" in METHODS[method].offers
     d = common.dimension(data) if projects else 0
     with st.expander("Advanced"):
         preprocessing, seed = common.preprocessing(), controls.seed()
@@ -54,8 +59,11 @@ with beside:
         help="Half of each target class is kept for the test. The other half is shown, with its "
         "labels, for the known classes only. Another seed, under Advanced, draws other classes.",
     )
-params: dict[str, Any] = {"known": sorted(known), "preprocessing": preprocessing}
-params |= {"n_components": d} if projects else {}
+params: dict[str, Any] = {"known": sorted(known)}
+if "preprocessing" in METHODS[method].settings(data.task):
+    params["preprocessing"] = preprocessing
+if projects:
+    params["n_components"] = d
 
 with picture:
     with st.container(horizontal=True):
@@ -64,7 +72,7 @@ with picture:
     found = outcome.run(split, method, params, flattening)
     result = found.result
     live.chart(
-        outcome.projection(split, found, by_verdict),
+        figure(outcome.projection, split, found, by_verdict),
         "projection",
         "The test rows among the sources, with the unseen classes marked",
         460,
@@ -80,14 +88,16 @@ with beside:
     tab, body = controls.tabs("unseen-tab", ["By class", "Confusion", "Take away"])
 with body:
     if tab == "By class":
-        live.chart(outcome.class_accuracies(found), "classes", "Accuracy on each class", 270)
+        live.chart(
+            figure(outcome.class_accuracies, found), "classes", "Accuracy on each class", 270
+        )
         st.caption(
             f"Scores are balanced, as means over classes, on the {len(result.test_rows):,} rows of "
             "the test half. The harmonic mean is high only if both the others are, so it needs "
             "classes of both kinds."
         )
     elif tab == "Confusion":
-        live.chart(outcome.mistakes(split, found), "confusion", "The confusion matrix", 330)
+        live.chart(figure(outcome.mistakes, split, found), "confusion", "The confusion matrix", 330)
         st.caption("★ marks an unseen class. Look for its rows in the columns of known classes.")
     else:
         test_rows = result.test_rows
@@ -95,6 +105,6 @@ with body:
             "predictions": lambda: predictions_table(result.model, data, split.targets, test_rows)
         }
         st.caption("The predictions are for the test half.")
-        takeaway.panel(split, method, params, result.model, tables)
+        takeaway.panel(method, tables, result.model, takeaway.script_for(split, method, params))
 with beside:
     common.caveats(split, result.model)

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pages.parts.common import controls, selection
-from pages.parts.vectors import checks, explorer, models, probing, takeaway, training, view
+from pages.parts.vectors import checks, explorer, models, probing, results, training, view
 
 TABS = {
     "Replay training": training.replay,
@@ -11,7 +11,7 @@ TABS = {
     "Swap vectors": checks.swaps,
     "Is the map real?": checks.reality,
     "One domain": checks.portrait,
-    "Take away": takeaway.take_away,
+    "Take away": results.take_away,
 }
 
 st.title(

@@ -38,3 +38,14 @@ def pytest_runtest_makereport():
     if os.environ.get("ZSDA_NO_SKIP") and report.skipped and not hasattr(report, "wasxfail"):
         report.outcome = "failed"
     return report
+
+
+@pytest.fixture
+def own_methods():
+    """Forget, after the test, the methods that it has registered."""
+    from zsda_core.registry import METHODS
+
+    before = dict(METHODS)
+    yield
+    METHODS.clear()
+    METHODS.update(before)

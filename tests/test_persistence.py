@@ -32,6 +32,13 @@ def test_files_of_format_1_predict_what_they_did(name):
     assert model.source_domains_ == ["north", "south"]
 
 
+@pytest.mark.parametrize("name", ["latent-conv", "crossgrad", "capls-lda-paper"])
+def test_files_of_format_2_predict_what_they_did(name):
+    stored = json.loads((FIXTURES / "model-v2" / "expected.json").read_text())
+    model = load_model(FIXTURES / "model-v2" / f"{name}.safetensors")
+    np.testing.assert_allclose(model.predict_proba(np.array(stored["X"])), stored[name], atol=1e-5)
+
+
 @pytest.mark.parametrize(
     ("spoil", "message"),
     [
@@ -39,7 +46,7 @@ def test_files_of_format_1_predict_what_they_did(name):
         (lambda content: b"", "not a zsda model"),
         (lambda content: b"\x80\x04N.", "not a zsda model"),
         (lambda content: safetensors.numpy.save({"w": np.ones(2)}), "not a zsda model"),
-        (lambda content: with_header(content, format_version=2), "Upgrade zsda"),
+        (lambda content: with_header(content, format_version=3), "Upgrade zsda"),
         (lambda content: with_header(content, estimator="Popen"), "not an estimator"),
         (lambda content: with_header(content, state={}), "damaged"),
     ],

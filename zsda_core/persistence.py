@@ -20,34 +20,70 @@ from sklearn.utils.validation import check_is_fitted
 from zsda_core import __version__
 from zsda_core.files import atomic_path
 from zsda_core.preprocessing import Preprocessor
-from zsda_core.registry import estimator_class
+from zsda_core.registry import estimator_class, offers
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+
+# What stands in a file's settings for a torch module of the user's own.
+_OWN_MODULE = "own"
 _SHARED = ("n_features_in_", "feature_names_in_", "classes_", "source_domains_")
 
 
 def save_model(model: Any, path: str | PathLike[str]) -> None:
-    """Write a fitted estimator to ``path``, atomically."""
+    """Write a fitted estimator to ``path``, atomically.
+
+    Of a module of your own, the file holds the weights and no code.
+
+    Examples
+    --------
+    >>> from tempfile import TemporaryDirectory
+    >>> from zsda_core import SLPPClassifier
+    >>> model = SLPPClassifier().fit([[0, 1], [1, 0]], ["up", "right"])
+    >>> with TemporaryDirectory() as folder:
+    ...     save_model(model, f"{folder}/model.safetensors")
+    ...     load_model(f"{folder}/model.safetensors").classes_.tolist()
+    ['right', 'up']
+    """
     content = model_to_bytes(model)
     with atomic_path(path) as scratch:
         scratch.write_bytes(content)
 
 
-def load_model(path: str | PathLike[str]) -> Any:
-    """Read an estimator that ``save_model`` wrote. It predicts as it did before."""
+def load_model(path: str | PathLike[str], *, network: Any = None, encoder: Any = None) -> Any:
+    """Read an estimator that ``save_model`` wrote.
+
+    Parameters
+    ----------
+    path : path
+    network, encoder : torch.nn.Module, optional
+        For a model that was trained with modules of your own: modules built like those. The
+        trained weights are put into them.
+
+    Returns
+    -------
+    estimator
+        It predicts as it did before, on the CPU.
+    """
     try:
         content = Path(path).read_bytes()
     except OSError as error:
         raise ValueError(f"Cannot read the model file {path}: {error.strerror}.") from error
-    return model_from_bytes(content)
+    return model_from_bytes(content, network=network, encoder=encoder)
 
 
 def model_to_bytes(model: Any) -> bytes:
-    estimator_class(type(model).__name__)
+    offered = offers(model)
+    if "model file" not in offered:
+        raise ValueError(
+            "Only zsda's own estimators can be saved as a model file, which holds no code. To keep "
+            "another, keep the script that fits it."
+        )
     check_is_fitted(model)
     settings = model.get_params()
     if isinstance(settings.get("random_state"), np.random.RandomState | np.random.Generator):
         settings["random_state"] = None
+    if "epochs" in offered:
+        settings |= dict.fromkeys(model._own_modules(), _OWN_MODULE)
     tensors: dict[str, np.ndarray] = {}
     content = {
         "settings": settings,
@@ -64,23 +100,64 @@ def model_to_bytes(model: Any) -> bytes:
     return safetensors.numpy.save(tensors, metadata={"zsda": json.dumps(header)})
 
 
-def model_from_bytes(content: bytes) -> Any:
+def model_from_bytes(content: bytes, *, network: Any = None, encoder: Any = None) -> Any:
     header, tensors = _open(content)
     model = estimator_class(str(header.get("estimator")))()
+    modules = _needed_modules(header, {"network": network, "encoder": encoder})
     try:
         stored = _decode(header, tensors)
-        model.set_params(**stored["settings"])
+        model.set_params(**stored["settings"] | modules)
         if "device" in stored["settings"]:
             model.set_params(device="cpu")
         for name in _SHARED:
             if name in stored["shared"]:
                 setattr(model, name, stored["shared"][name])
         model.preprocessor_ = Preprocessor(**stored["preprocessing"])
-        model._restore(stored["state"])
-        _try_out(model, max(tensor.size for tensor in tensors.values()))
+        # A user's module may read many features with few weights.
+        if not modules and model.n_features_in_ > max(each.size for each in tensors.values()):
+            raise ValueError("it claims more features than it has weights")
+        model._restore(_upgraded(model, stored["state"], header["format_version"]))
+        _try_out(model)
     except (LookupError, TypeError, ValueError, AttributeError, RuntimeError) as error:
+        if modules:
+            raise ValueError(
+                f"The model file's weights do not fit the {' and '.join(modules)} given. Build "
+                f"each module as it was for training. ({error})"
+            ) from error
         raise ValueError(f"The model file is damaged: its parts do not fit ({error}).") from error
+    if modules:
+        model._hand_back_weights()
     return model
+
+
+def _needed_modules(header: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]:
+    """The caller's modules, once it is clear that they are the ones that the file asks for."""
+    settings = header.get("settings")
+    for name, module in given.items():
+        needed = isinstance(settings, dict) and settings.get(name) == _OWN_MODULE
+        if needed and module is None:
+            raise ValueError(
+                f"This model was trained with its owner's own {name}, and a model file holds no "
+                f"code. Give a module built like it: load_model(path, {name}=...), or "
+                "zsda predict --methods FILE.py --method NAME."
+            )
+        if module is not None and not needed:
+            raise ValueError(f"This model has no {name} of your own. Leave {name}= out.")
+    modules = {name: module for name, module in given.items() if module is not None}
+    for name, module in modules.items():
+        from torch import nn
+
+        if not isinstance(module, nn.Module):
+            raise ValueError(f"{name}= must be a torch module; got {module!r}.")
+    return modules
+
+
+def _upgraded(model: Any, state: dict[str, Any], version: int) -> dict[str, Any]:
+    if version == 1 and "epochs" in offers(model):
+        from zsda_core.nn.format_1 import named_weights
+
+        return named_weights(model, state)
+    return state
 
 
 def _open(content: bytes) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
@@ -103,10 +180,8 @@ def _open(content: bytes) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
     return header, tensors
 
 
-def _try_out(model: Any, largest_array: int) -> None:
+def _try_out(model: Any) -> None:
     """Use the model once, so that a damaged file fails now and not on a user's rows."""
-    if model.n_features_in_ > largest_array:
-        raise ValueError("it claims more features than it has weights")
     rows = pd.DataFrame(
         np.ones((2, model.n_features_in_)), columns=getattr(model, "feature_names_in_", None)
     )

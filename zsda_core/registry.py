@@ -1,37 +1,17 @@
 """Every method, by the name that the command line, the app and model files know it by."""
 
-from dataclasses import dataclass, field
+import hashlib
+import re
+import runpy
+import sys
+from dataclasses import replace
 from importlib import import_module
-from typing import Any, Literal, get_args
+from os import PathLike
+from pathlib import Path
+from typing import Any, get_args
 
-Task = Literal["classification", "regression"]
-
-# What a method may see of the target domain while it is fitted.
-Setting = Literal["nothing", "unlabelled rows", "some labels"]
-
-
-@dataclass(frozen=True)
-class Method:
-    """An estimator class per task, the parameters that make it this method, and its yardstick.
-
-    ``module`` is relative to ``zsda_core``. ``baseline`` names the method that it is shown beside.
-    """
-
-    label: str
-    sees: Setting
-    module: str
-    classifier: str
-    regressor: str | None = None
-    params: dict[str, Any] = field(default_factory=dict)
-    baseline: str | None = None
-
-    @property
-    def convolves(self) -> bool:
-        return self.params.get("network") == "conv"
-
-    def supports(self, task: Task) -> bool:
-        return task == "classification" or self.regressor is not None
-
+from zsda_core.method import Method, Offer, OwnMethod, Setting, offers_of_class
+from zsda_core.task import Task
 
 METHODS: dict[str, Method] = {
     "latent": Method(
@@ -94,8 +74,16 @@ METHODS: dict[str, Method] = {
     "slpp": Method(
         "Source-only SLPP", "unlabelled rows", "subspace.capls", "CAPLS", params={"n_iter": 0}
     ),
-    "capls-lda": Method(
+    "capls-lda-paper": Method(
         "CAPLS(LDA)",
+        "unlabelled rows",
+        "subspace.capls",
+        "CAPLS",
+        params={"projection": "lda-paper"},
+        baseline="slpp",
+    ),
+    "capls-lda": Method(
+        "CAPLS(LDA with a ridge)",
         "unlabelled rows",
         "subspace.capls",
         "CAPLS",
@@ -113,14 +101,21 @@ METHODS: dict[str, Method] = {
     "slpp-known": Method(
         "SLPP (Algorithm 1)", "some labels", "subspace.slpp", "SLPPClassifier", baseline="1nn"
     ),
-    "1nn": Method("1-NN", "some labels", "baselines.classic", "NearestNeighbourClassifier"),
-    "svm": Method("SVM", "some labels", "baselines.classic", "SVMClassifier", baseline="1nn"),
-    "lda": Method("LDA", "some labels", "baselines.classic", "LDAClassifier", baseline="1nn"),
+    "1nn": Method(
+        "1-NN", "some labels", "baselines.nearest_neighbour", "NearestNeighbourClassifier"
+    ),
+    "svm": Method("SVM", "some labels", "baselines.svm", "SVMClassifier", baseline="1nn"),
+    "lda-paper": Method(
+        "LDA", "some labels", "baselines.lda", "PaperLDAClassifier", baseline="1nn"
+    ),
+    "lda": Method(
+        "LDA with a ridge", "some labels", "baselines.lda", "LDAClassifier", baseline="1nn"
+    ),
     "mr": Method(
-        "MR", "some labels", "baselines.prototypes", "ManifoldRidgeClassifier", baseline="1nn"
+        "MR", "some labels", "baselines.manifold_ridge", "ManifoldRidgeClassifier", baseline="1nn"
     ),
     "bidilel": Method(
-        "BiDiLEL", "some labels", "baselines.prototypes", "BiDiLELClassifier", baseline="1nn"
+        "BiDiLEL", "some labels", "baselines.bidilel", "BiDiLELClassifier", baseline="1nn"
     ),
 }
 
@@ -138,37 +133,179 @@ def get_method(name: str) -> Method:
 
 
 def make_estimator(name: str, task: Task = "classification", seed: int = 0, **params: Any) -> Any:
-    """An unfitted estimator of the named method. ``params`` override the method's own."""
-    method = get_method(name)
-    if task not in get_args(Task):
-        raise ValueError(f"task must be classification or regression; got {task!r}.")
-    class_name = method.classifier if task == "classification" else method.regressor
-    if class_name is None:
-        raise ValueError(f"{method.label} needs classes, and these labels are numbers to regress.")
-    estimator = estimator_class(class_name)()
-    if "random_state" in estimator.get_params():
-        estimator.set_params(random_state=seed)
-    return estimator.set_params(**{**method.params, **params})
+    """An unfitted estimator of the named method.
+
+    Parameters
+    ----------
+    name : str
+        As on the command line, or as given to ``register_method``.
+    task : {"classification", "regression"}, default="classification"
+    seed : int, default=0
+    **params
+        Parameters of the estimator, which override the method's own.
+
+    Returns
+    -------
+    estimator
+        Its ``fit`` takes what ``DomainDataset.pack`` gives.
+
+    Examples
+    --------
+    >>> make_estimator("capls", n_components=16)
+    CAPLS(n_components=16)
+    """
+    return get_method(name).build(task, seed, **params)
+
+
+def register_method(
+    name: str,
+    estimator: Any,
+    *,
+    label: str | None = None,
+    sees: Setting | None = None,
+    baseline: str | None = None,
+) -> None:
+    """Make your own method known to ``make_estimator``, the commands and the pages.
+
+    Parameters
+    ----------
+    name : str
+        Letters, digits and hyphens. It replaces an earlier method of yours, but none of zsda's.
+    estimator : estimator
+        A scikit-learn or SKADA estimator, or one of zsda's with settings or modules of your own.
+        Each fit takes a clone, and gives the seed to any ``random_state`` that is None.
+    label : str, optional
+        Its name in tables and menus. By default, ``name``.
+    sees : {"nothing", "unlabelled rows", "some labels"}, optional
+        What it is shown of the target. By default, unlabelled rows if its ``fit`` takes
+        ``sample_domain``, and else nothing.
+    baseline : str, optional
+        The method to score it beside.
+
+    Examples
+    --------
+    >>> from sklearn.linear_model import LogisticRegression
+    >>> register_method("logistic-regression", LogisticRegression())
+    >>> make_estimator("logistic-regression", C=10)
+    AdaptedClassifier(estimator=LogisticRegression(C=10, random_state=0))
+    >>> del METHODS["logistic-regression"]
+    """
+    if not isinstance(name, str) or not re.fullmatch(r"\w[\w.+-]*", name):
+        raise ValueError(f"{name!r} cannot name a method: use letters, digits and hyphens.")
+    if name in METHODS and not isinstance(METHODS[name], OwnMethod):
+        raise ValueError(f"{name!r} is one of zsda's own methods. Choose another name.")
+    method = replace(own_method(estimator, sees), label=label or name)
+    if any(other.label == method.label for key, other in METHODS.items() if key != name):
+        raise ValueError(f"Another method has the label {method.label!r}. Choose another.")
+    if baseline is not None:
+        if (get_method(baseline).sees == "some labels") != (method.sees == "some labels"):
+            raise ValueError(
+                f"Only one of {name} and {baseline} sees target labels, so they are scored on "
+                "other rows. Choose another baseline."
+            )
+        method = replace(method, baseline=baseline)
+    METHODS[name] = method
+
+
+def load_methods(path: str | PathLike[str]) -> None:
+    """Run a Python file of your own, which calls ``register_method``. It may import neighbours."""
+    file, before = Path(path), dict(METHODS)
+    if not file.is_file():
+        raise ValueError(f"There is no file of methods at {file}.")
+    sys.path.append(str(file.resolve().parent))
+    runpy.run_path(str(file))
+    digest = hashlib.sha256(file.read_bytes()).hexdigest()
+    new = {name: m for name, m in METHODS.items() if m is not before.get(name)}
+    if not new:
+        raise ValueError(f"{file} registers no method: it must call zsda_core.register_method.")
+    for name, method in new.items():
+        if isinstance(method, OwnMethod):
+            METHODS[name] = replace(method, file=file, file_digest=digest)
+
+
+def own_method(estimator: Any, sees: Setting | None = None) -> OwnMethod:
+    """A user's estimator as a method. One of ours, or a subclass of one, stays in its family."""
+    from sklearn.base import BaseEstimator, clone
+
+    from zsda_core.baselines.adapters import estimator_type, takes_domains
+
+    if not isinstance(estimator, BaseEstimator) or not hasattr(estimator, "predict"):
+        raise ValueError(
+            "A method is a name, or an instance of a scikit-learn estimator with fit and predict, "
+            f"such as LogisticRegression(); got {estimator!r}."
+        )
+    family, name, kind = _family(estimator), type(estimator).__name__, estimator_type(estimator)
+    usual: Setting = "unlabelled rows" if takes_domains(estimator, "fit") else "nothing"
+    allowed = (family.sees,) if family else get_args(Setting)
+    if sees is not None and sees not in allowed:
+        raise ValueError(f"For a {name}, sees must be {' or '.join(map(repr, allowed))}.")
+    return OwnMethod(
+        label=name,
+        sees=family.sees if family else sees or usual,
+        module=type(estimator).__module__,
+        classifier=None if kind == "regressor" else name,
+        regressor=None if kind == "classifier" else name,
+        baseline=family.baseline if family else None,
+        estimator=clone(estimator),
+        adapted=family is None,
+        offered=offers(estimator),
+    )
+
+
+def offers(model: Any) -> set[Offer]:
+    """What this estimator offers: what the class of ours does that it is, or that it extends."""
+    ours = _our_class(model)
+    if ours is None:
+        return set()
+    found = offers_of_class(ours.__name__)
+    # A file names one of our classes, and so would lose a subclass's code.
+    return found if type(model) is ours else found - {"model file"}
 
 
 def baseline_settings(model: Any, baseline: str, task: Task) -> dict[str, Any]:
     """The settings that make the named baseline ``model`` without its adaptation."""
+    if _our_class(model) is None:
+        return {}
     settings = model.get_params()
-    if settings.get("network") == "auto":
-        settings["network"] = model._auto_network()
-    shared = make_estimator(baseline, task).get_params().keys() - _ADAPTATION
+    if "epochs" in offers(model):
+        settings["network"] = model._chosen_network()
+    shared = get_method(baseline).settings(task).keys() - _ADAPTATION
     return {name: value for name, value in settings.items() if name in shared}
 
 
 def estimator_class(class_name: str) -> type:
     """One of our estimator classes. No other name resolves, since a model file supplies it."""
-    modules = _TRANSFORMERS | {
+    modules = _our_modules()
+    if class_name not in modules:
+        raise ValueError(f"{class_name!r} is not an estimator of this version of zsda.")
+    found: type = getattr(import_module(modules[class_name]), class_name)
+    return found
+
+
+def _built_in() -> list[Method]:
+    return [method for method in METHODS.values() if not isinstance(method, OwnMethod)]
+
+
+def _our_modules() -> dict[str, str]:
+    """The module of each of our estimator classes, by the class's name."""
+    homes = _TRANSFORMERS | {
         name: method.module
-        for method in METHODS.values()
+        for method in _built_in()
         for name in (method.classifier, method.regressor)
         if name
     }
-    if class_name not in modules:
-        raise ValueError(f"{class_name!r} is not an estimator of this version of zsda.")
-    found: type = getattr(import_module(f"zsda_core.{modules[class_name]}"), class_name)
-    return found
+    return {name: f"zsda_core.{module}" for name, module in homes.items()}
+
+
+def _our_class(model: Any) -> type | None:
+    """The model's class or, if that is not one of ours, the nearest of ours that it extends."""
+    modules = _our_modules()
+    return next((c for c in type(model).__mro__ if modules.get(c.__name__) == c.__module__), None)
+
+
+def _family(model: Any) -> Method | None:
+    """The first of our methods with that class."""
+    ours = _our_class(model)
+    if ours is None:
+        return None
+    return next((m for m in _built_in() if ours.__name__ in (m.classifier, m.regressor)), None)

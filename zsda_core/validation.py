@@ -1,6 +1,7 @@
 """What every estimator checks about its settings, domains and labels."""
 
 import math
+import warnings
 from collections.abc import Mapping, Sequence
 from numbers import Integral, Real
 from typing import Any
@@ -85,6 +86,18 @@ def is_masked(y: np.ndarray, classes: np.ndarray) -> np.ndarray:
     if y.dtype.kind in "ifO" and -1 not in classes.tolist():
         masked[~masked] = y[~masked] == -1
     return masked
+
+
+def warn_of_unmarked_targets(y: np.ndarray, sample_domain: ArrayLike | None) -> None:
+    """SKADA masks a target's labels with -1, and takes that alone to mark the target's rows."""
+    if sample_domain is None and -1 in y.tolist():
+        warnings.warn(
+            "y holds -1 and no sample_domain was given, so -1 is learned as a class. If it masks "
+            "the labels of target rows, pass a sample_domain that is negative for those rows. If "
+            "it is a class, pass any sample_domain to silence this.",
+            UserWarning,
+            stacklevel=2,
+        )
 
 
 def encode_labels(y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from pages.parts.common.text import plain
 from tests.app.odd_data import ODD, assert_drawn_safely, blobs, trace, unlabelled_target, values
 from zsda_core.experiments.zero_shot import run_zero_shot
 from zsda_core.registry import METHODS
@@ -9,7 +10,7 @@ from zsda_core.registry import METHODS
 def line(method, data, known):
     result = run_zero_shot(method, data, "field", known=known)
     shares = f"{result.known_accuracy:.1%} | {result.unseen_accuracy:.1%}"
-    return f"| {METHODS[method].label} | {shares} | **{result.harmonic_mean:.1%}** |"
+    return f"| {plain(METHODS[method].label)} | {shares} | **{result.harmonic_mean:.1%}** |"
 
 
 @pytest.mark.parametrize("method", [n for n, m in METHODS.items() if m.sees == "some labels"])

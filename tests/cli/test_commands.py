@@ -15,7 +15,7 @@ from typer.testing import CliRunner
 
 from zsda_core import load_dataset, load_model
 from zsda_core.cli import app, serve
-from zsda_core.cli.trial import Trial
+from zsda_core.cli.running import checked_trial
 from zsda_core.registry import METHODS, make_estimator
 
 QUICK = ("--set", "max_epochs=20")
@@ -261,7 +261,7 @@ def test_app_hands_streamlit_its_settings(monkeypatch, arguments, flags, public,
     ],
 )
 def test_the_baseline_is_the_same_model_without_its_adaptation(method, change, expected):
-    trial = Trial.checked(method, load_dataset("t.csv"), ["c"], None, 0, change, None)
+    trial = checked_trial(method, load_dataset("t.csv"), ["c"], None, 0, change, None)
     assert expected.items() <= trial.baseline().estimator().get_params().items()
 
 

@@ -67,7 +67,8 @@ def test_office_homes_protocols_fill_every_cell_of_the_papers(reproduce, office_
     assert (len(pairs.cases), len(zero_shot.cases), zero_shot.seeds) == (13, 9, [0, 1, 2, 3, 4])
     for table in (pairs, zero_shot):
         ours = [cell for cell in table.cells if cell.method not in table.quoted]
-        assert all(None not in (cell.mean, cell.paper) for cell in ours)
+        assert all(cell.mean is not None for cell in ours)
+        assert all((cell.paper is None) == ("ridge" in cell.method) for cell in ours)
     assert pairs.cell("Mean", "CAPLS").mean > 50
     assert pairs.cell("Mean", "MEDA").mean is None
     assert pairs.command == 'zsda reproduce capls-table3 capls-table4 --data "$ZSDA_DATA"'

@@ -5,7 +5,8 @@ from numpy.testing import assert_array_equal
 from sklearn.metrics import recall_score
 
 from zsda_core import DomainDataset, load_dataset
-from zsda_core.experiments.zero_shot import random_known_classes, run_zero_shot, split_target
+from zsda_core.experiments.known_classes import random_known_classes, split_target
+from zsda_core.experiments.zero_shot import run_zero_shot
 
 
 @pytest.fixture(scope="module")

@@ -4,7 +4,7 @@ import numpy as np
 
 from zsda_core.figures import domain_map
 from zsda_core.inspection.latent_space import Plane
-from zsda_core.latent.records import Posterior
+from zsda_core.latent.posterior import Posterior
 
 
 def atlas_of(means, held_out=()):

@@ -5,9 +5,9 @@ from scipy.stats import special_ortho_group
 from zsda_core import DomainDataset, load_dataset
 from zsda_core.experiments.run import evaluate, fit_method
 from zsda_core.figures.domain_map import DomainMap
-from zsda_core.inspection import latent_space, probes
+from zsda_core.inspection import latent_space, probes, refits
 from zsda_core.inspection.latent_space import Plane
-from zsda_core.latent.records import Posterior
+from zsda_core.latent.posterior import Posterior
 
 
 @pytest.fixture(scope="module")
@@ -58,11 +58,11 @@ def test_subsets_gather_on_the_domains_mean(model, data):
 def test_align_undoes_a_turn_a_mirror_and_a_move():
     points = np.random.default_rng(0).normal(size=(6, 3))
     moved = points @ special_ortho_group.rvs(3, random_state=0) * [1, 1, -1] + 5
-    np.testing.assert_allclose(latent_space.align(moved, points), points, atol=1e-9)
+    np.testing.assert_allclose(refits.align(moved, points), points, atol=1e-9)
 
 
 def test_shuffled_names_collapse_the_map_and_real_ones_do_not(model, data):
-    shuffled = latent_space.with_shuffled_domains(data, data.domain_names)
+    shuffled = refits.with_shuffled_domains(data, data.domain_names)
     control = fit_method("latent", shuffled, max_epochs=80)
     assert "collapsed" in latent_space.collapse_warning(control.source_posterior_)
     assert latent_space.collapse_warning(model.source_posterior_) is None

@@ -4,6 +4,8 @@ import pytest
 from zsda_core import DomainDataset, load_dataset
 from zsda_core.experiments.exports import repeat_script
 from zsda_core.experiments.run import evaluate, fit_method
+from zsda_core.experiments.split import Split
+from zsda_core.experiments.trial import Trial
 from zsda_core.inspection.recording import Branch, moments, nearest_sources, record, record_branch
 from zsda_core.inspection.views import Drawn
 
@@ -17,7 +19,7 @@ def data():
 
 def recordings(data):
     drawn = Drawn(data.rows("uci")[::9], data.rows("mnist")[::9])
-    return list(record("capls", data, "mnist", None, drawn, **PARAMS))
+    return list(record(Trial.of("capls", Split.of(data, "mnist"), params=PARAMS), drawn))
 
 
 @pytest.fixture(scope="module")
@@ -61,7 +63,7 @@ def test_held_out_labels_move_no_point(data, so_far):
 
 def test_a_branch_shares_its_past_and_its_script_repeats_it(data, so_far):
     trunk, branch = so_far[-1], Branch(2, {"selection": "global"}, {0: 7, 1: 7}, [2])
-    *_, run = record_branch(trunk, branch, data, "mnist", None)
+    *_, run = record_branch(trunk, branch, Split.of(data, "mnist"))
     assert run.views[:3] == trunk.views[:3]
     assert run.history.corrected.sum(axis=1).tolist() == [0, 0, 0, 2, 2, 2]
     assert not run.history.selected[3:, 2].any()

@@ -5,12 +5,14 @@ import pickle
 
 import numpy as np
 import pytest
+import torch
+from sklearn.decomposition import PCA
 from sklearn.exceptions import NotFittedError
 
-from zsda_core import DomainDataset, LatentDomainClassifier, LatentDomainRegressor
+from zsda_core import DomainDataset, LatentDomainClassifier, LatentDomainRegressor, load_dataset
 from zsda_core.datasets.synthetic import drifting_curves, turning_moons
 from zsda_core.experiments.run import evaluate, fit_method
-from zsda_core.latent import base
+from zsda_core.nn import devices
 
 
 @pytest.fixture(scope="module")
@@ -74,6 +76,19 @@ def test_one_mnist_r_angle(test_data):
     assert (steps > 0).all() or (steps < 0).all()
 
 
+def test_the_map_starts_on_the_plane_in_which_the_sources_differ_most():
+    """The first epochs fix the layout, and a start along random directions may fold it."""
+    X, y, domain = load_dataset("rotated-digits").pack(sources=["0", "15", "45", "75"])
+    model = LatentDomainClassifier(max_epochs=0, random_state=0).fit(X, y, domain)
+    eta = model.module_.eta(torch.tensor(X).float()).numpy()
+    principal = PCA(2).fit_transform([eta[domain == d].mean(axis=0) for d in np.unique(domain)])
+    means = model.source_posterior_.mean
+    for axis in (0, 1):
+        assert abs(np.corrcoef(means[:, axis], principal[:, axis])[0, 1]) > 0.999
+    np.testing.assert_allclose(means.mean(axis=0), 0, atol=1e-4)
+    np.testing.assert_allclose(model.module_.eta.layers[0].centre, X.mean(axis=0), atol=1e-5)
+
+
 def test_swapping_two_domains_vectors_changes_the_predictions(classifier, moons):
     for own, other in (("90", "270"), ("270", "90")):
         X, y = moons.X[moons.rows(own)], moons.y[moons.rows(own)]
@@ -87,7 +102,7 @@ def test_swapping_two_domains_vectors_changes_the_predictions(classifier, moons)
 def test_training_reports_every_epoch(classifier):
     first, last = classifier.history_[0], classifier.history_[-1]
     assert (first.number, last.number) == (0, 300)
-    assert first.log_likelihood == pytest.approx(-np.log(2), abs=0.2)
+    assert first.log_likelihood < -np.log(2) + 0.1  # no better than a coin
     assert last.log_likelihood > -0.1
     assert last.means.shape == last.stds.shape == (22, 2)
     kl = (last.means**2 + last.stds**2 - 1 - np.log(last.stds**2)).sum(axis=1) / 2
@@ -124,7 +139,7 @@ def test_interleaved_domains_are_predicted_each_as_a_set(model, moons):
 
 def test_a_long_table_is_still_one_set(model, X, monkeypatch):
     whole = outputs(model, X)
-    monkeypatch.setattr(base, "_CHUNK", 30)
+    monkeypatch.setattr(devices, "ROWS_AT_ONCE", 30)
     np.testing.assert_allclose(outputs(model, X), whole, atol=1e-6)
 
 

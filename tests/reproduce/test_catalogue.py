@@ -51,15 +51,17 @@ def test_figures_3_and_4_need_no_fit_beyond_table_1(mnist_r):
 def test_iot_uses_the_papers_eight_devices_of_nine(test_data):
     data = load_source("n-baiot", test_data)
     trials = [slot.candidates[0] for slot in slots_of("latent-table1/iot", data, trials=1)]
-    used = {frozenset((*trial.targets, *trial.sources)) for trial in trials}
+    used = {frozenset((*trial.split.targets, *trial.split.sources)) for trial in trials}
     assert used == {frozenset(name for name in data.domain_names if "1003" not in name)}
-    assert len({trial.targets for trial in trials}) == 8
+    assert len({trial.split.targets for trial in trials}) == 8
 
 
 def test_all_methods_get_the_same_draw_of_schools(test_data):
     data = load_source("school", test_data)
     slots = slots_of("latent-table1/school-raw", data, trials=2)
-    draws = {(s.seed, s.case, t.sources, t.targets) for s in slots for t in s.candidates}
+    draws = {
+        (s.seed, s.case, t.split.sources, t.split.targets) for s in slots for t in s.candidates
+    }
     assert len(draws) == len({frozenset(draw[2]) for draw in draws}) == 8
     assert {len(draw[2]) for draw in draws} == {14, 21, 35, 70}
     assert all(sorted(draw[2] + draw[3]) == sorted(data.domain_names) for draw in draws)

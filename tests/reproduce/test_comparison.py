@@ -2,12 +2,13 @@ import pytest
 
 from zsda_core import DomainDataset
 from zsda_core.experiments.run import evaluate, fit_method
+from zsda_core.experiments.split import Split
 from zsda_core.experiments.zero_shot import run_zero_shot
 from zsda_core.reproduce.comparison import HELD_OUT, iter_comparison
 
 
 def test_tables_grow_and_end_with_the_scores_of_plain_runs(blobs):
-    updates = list(iter_comparison(blobs, ["a"], ["b"], ["latent", "capls", "1nn"], 2, 3))
+    updates = list(iter_comparison(Split.of(blobs, ["a"], ["b"]), ["latent", "capls", "1nn"], 2, 3))
     last = updates[-1]
     assert (last.done, last.total) == (5, 5)
     assert len(updates) > 20  # one an epoch or step, so that a visitor can cancel
@@ -27,7 +28,7 @@ def test_tables_grow_and_end_with_the_scores_of_plain_runs(blobs):
 
 
 def test_a_zero_shot_method_is_scored_on_every_held_out_domain(blobs):
-    *_, last = iter_comparison(blobs, ["a", "c"], ["b"], ["1nn"], 1)
+    *_, last = iter_comparison(Split.of(blobs, ["a", "c"], ["b"]), ["1nn"], 1)
     expected = 100 * run_zero_shot("1nn", blobs, ["a", "c"], "b").harmonic_mean
     assert last.tables[0].cell("H", "1-NN").mean == pytest.approx(expected, abs=1e-3)
 

@@ -2,10 +2,11 @@ from itertools import islice
 
 import pytest
 
+from zsda_core.experiments.split import Split
+from zsda_core.experiments.trial import Trial
 from zsda_core.reproduce.own_data import own_study
 from zsda_core.reproduce.runner import Clock, Reproduction
 from zsda_core.reproduce.study import Plan
-from zsda_core.reproduce.trials import Trial
 
 
 def work_on(data, folder):
@@ -55,7 +56,7 @@ def test_a_dask_cluster_gives_the_results_of_one_process(blobs, tmp_path):
 
 
 def test_time_left_goes_by_each_methods_own_cost(blobs):
-    slow, fast = Trial(blobs, "latent", ("a",)), Trial(blobs, "slpp", ("a",))
+    slow, fast = Trial.of("latent", Split.of(blobs, "a")), Trial.of("slpp", Split.of(blobs, "a"))
     times = iter([0.0, 5.0, 5.5])
     clock = Clock([slow] * 3 + [fast] * 11, now=lambda: next(times))
     # Two workers: ten seconds of work have taken five.

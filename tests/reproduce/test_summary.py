@@ -7,9 +7,10 @@ import pytest
 from scipy import stats
 
 from zsda_core import DomainDataset
+from zsda_core.experiments.split import Split
+from zsda_core.experiments.trial import Trial
 from zsda_core.reproduce.study import Slot, Study
 from zsda_core.reproduce.summary import paired_p_value, summarise
-from zsda_core.reproduce.trials import Trial
 
 STUDY = Study("made-up/blobs", "Blobs", "blobs", list, "Held out", claim="A")
 
@@ -19,7 +20,7 @@ def table_of(data, scores, study=STUDY, **slot):
     slots, outcomes = [], {}
     for (case, method), values in scores.items():
         for seed, value in enumerate(values):
-            trial = Trial(data, "latent", ("a",), seed=seed)
+            trial = Trial.of("latent", Split.of(data, "a"), seed=seed)
             outcomes[trial] = value and {"score": value, "versions": {"zsda": "1"}}
             slots.append(Slot(case, method, seed, [trial], **slot))
     return summarise(study, slots, outcomes.get)
@@ -29,7 +30,7 @@ def table_of(data, scores, study=STUDY, **slot):
 def test_settings_are_chosen_on_source_validation_and_never_on_the_score(blobs, task, expected):
     data = DomainDataset(blobs.X, blobs.y, blobs.domain, task=task)
     outcomes = {
-        Trial(data, "latent", ("a",), params={"n_latent": size, "n_hidden": 5}): {
+        Trial.of("latent", Split.of(data, "a"), params={"n_latent": size, "n_hidden": 5}): {
             "validation": validation,
             "score": score,
             "versions": {},

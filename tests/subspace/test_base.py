@@ -15,8 +15,11 @@ from sklearn.model_selection import cross_validate
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from zsda_core import CAPLS, SLPP, SLPPClassifier, load_model, make_estimator, save_model
-from zsda_core.baselines.classic import LDAClassifier, NearestNeighbourClassifier, SVMClassifier
-from zsda_core.baselines.prototypes import BiDiLELClassifier, ManifoldRidgeClassifier
+from zsda_core.baselines.bidilel import BiDiLELClassifier
+from zsda_core.baselines.lda import LDAClassifier
+from zsda_core.baselines.manifold_ridge import ManifoldRidgeClassifier
+from zsda_core.baselines.nearest_neighbour import NearestNeighbourClassifier
+from zsda_core.baselines.svm import SVMClassifier
 
 UNSUPERVISED = ["capls", "slpp", "capls-lda", "capls-sp"]
 ZERO_SHOT = ["slpp-known", "1nn", "svm", "lda", "mr", "bidilel"]

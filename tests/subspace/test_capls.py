@@ -20,14 +20,15 @@ def test_algorithm_2_agrees_with_a_literal_reading(shifted, paper, solver, seed,
     X, y, domain = shifted(seed, n_features=n_features, noise=1.5)
     source, target = domain >= 0, domain < 0
     model = CAPLS(d, T, solver=solver).fit(X, y, domain)
-    literal = paper.algorithm_2(X[source], y[source], X[target], d, T)
-    for step, expected in zip(model.steps_, literal, strict=True):
+    literal = paper.algorithm_2(X[source].T, y[source], X[target].T, d, T)
+    chosen = [[], *(paper.select(found, t, T) for t, found in enumerate(literal[:-1], 1))]
+    for step, expected, rows in zip(model.steps_, literal, chosen, strict=True):
         Z = step.transform(X[target])
-        assert np.flatnonzero(step.selected).tolist() == expected.chosen
+        assert np.flatnonzero(step.selected).tolist() == rows
         assert_array_equal(step.pseudo_labels, expected.labels)
         assert_allclose(step.confidence, expected.Q.max(axis=1))
-        assert_allclose(step.eigenvalues, expected.eigenvalues)
-        assert_allclose(Z @ Z.T, expected.Z @ expected.Z.T, atol=1e-7)
+        assert_allclose(np.abs(step.components), np.abs(expected.P.T), atol=1e-6)
+        assert_allclose(Z @ Z.T, expected.Z.T @ expected.Z, atol=1e-7)
 
 
 def accuracies(data, task):

@@ -13,10 +13,12 @@ def test_algorithm_1_agrees_with_a_literal_reading(shifted, paper, solver, seed,
     X, y, domain = shifted(seed, n_features=n_features)
     shown = (domain >= 0) | (y < 2)
     model = SLPPClassifier(d, solver=solver).fit(X, np.where(shown, y, -1), domain)
-    literal = paper.algorithm_1(X[shown], y[shown], X[~shown], d)
+    literal = paper.algorithm_1(X[shown].T, y[shown], X[~shown].T, d)
     Z = model.transform(X[~shown])
-    assert_allclose(model.eigenvalues_, literal.eigenvalues)
-    assert_allclose(Z @ Z.T, literal.Z @ literal.Z.T, atol=1e-8)
+    assert_allclose(
+        model.eigenvalues_, paper.learn_projection(paper.unit(X[shown]).T, y[shown], d)[1]
+    )
+    assert_allclose(Z @ Z.T, literal.Z.T @ literal.Z, atol=1e-8)
     assert_allclose(model.predict_proba(X[~shown]), literal.Q)
     assert_array_equal(model.predict(X[~shown]), literal.labels)
 
@@ -42,7 +44,7 @@ def test_standardising_comes_before_the_row_norm(shifted, paper):
     X *= np.logspace(-3, 4, X.shape[1])
     scaled = (X - X.mean(axis=0)) / X.std(axis=0)
     model = SLPPClassifier(6).fit(X, y)
-    assert_allclose(model.predict_proba(X), paper.algorithm_1(scaled, y, scaled, 6).Q)
+    assert_allclose(model.predict_proba(X), paper.algorithm_1(scaled.T, y, scaled.T, 6).Q)
 
 
 def test_it_serves_in_a_pipeline(shifted):

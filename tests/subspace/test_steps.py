@@ -52,7 +52,7 @@ def test_corrections_and_bans_hold_for_all_later_steps(run, data, paper):
         assert not step.selected[[1, 7]].any()
         rows = np.vstack([X[domain >= 0], X[domain < 0][step.selected]])
         labels = np.concatenate([y[domain >= 0], step.fitted_labels[step.selected]])
-        assert_allclose(step.eigenvalues, paper.algorithm_1(rows, labels, rows, 6).eigenvalues)
+        assert_allclose(step.eigenvalues, paper.learn_projection(paper.unit(rows).T, labels, 6)[1])
     assert (run.corrections_, run.banned_, run.branched_at_) == ({}, [], None)
     assert model_to_bytes(run) == before
 

@@ -1,1 +1,18 @@
-"""The methods that the two papers compare with."""
+"""The methods that the two papers compare with, and an adapter for other libraries' methods."""
+
+from zsda_core.lazy import lazy_exports
+
+__all__, __getattr__ = lazy_exports(
+    __name__,
+    {
+        "pooled": ["BaselineClassifier", "BaselineRegressor"],
+        "ccsa": ["CCSAClassifier", "CCSARegressor"],
+        "crossgrad": ["CrossGradClassifier", "CrossGradRegressor"],
+        "nearest_neighbour": ["NearestNeighbourClassifier"],
+        "svm": ["SVMClassifier"],
+        "lda": ["LDAClassifier", "PaperLDAClassifier"],
+        "manifold_ridge": ["ManifoldRidgeClassifier"],
+        "bidilel": ["BiDiLELClassifier"],
+        "adapters": ["AdaptedClassifier", "AdaptedRegressor"],
+    },
+)

@@ -2,12 +2,15 @@
 
 from dataclasses import dataclass
 
+import torch
+from torch import Generator, Tensor
+
 from zsda_core.baselines.pooled import PooledEstimator, PooledNetwork
-from zsda_core.latent.backend import Array
-from zsda_core.latent.batches import Batch
-from zsda_core.latent.likelihoods import Gaussian, Likelihood
-from zsda_core.latent.network import Architecture
-from zsda_core.latent.tasks import NetworkClassifier, NetworkRegressor
+from zsda_core.nn.architecture import Architecture
+from zsda_core.nn.batches import Batch
+from zsda_core.nn.likelihoods import Gaussian, Likelihood
+from zsda_core.nn.network import Loss
+from zsda_core.nn.tasks import NetworkClassifier, NetworkRegressor
 from zsda_core.validation import check_number
 
 N_PARTNERS = 2
@@ -18,47 +21,40 @@ TOLERANCE = 0.25
 
 
 class CCSANetwork(PooledNetwork):
-    """Adds ``gamma`` times the mean contrastive loss of pairs from different domains.
+    """Adds ``gamma`` times the mean contrastive loss of pairs from different domains."""
 
-    With distance d between two hidden vectors, that loss is d² / 2 for equal labels and
-    max(0, margin - d)² / 2 for unequal ones.
-    """
-
-    def __init__(self, architecture: Architecture, likelihood: Likelihood, gamma: float) -> None:
-        super().__init__(architecture, likelihood)
+    def __init__(
+        self, architecture: Architecture, likelihood: Likelihood, generator: Generator, gamma: float
+    ) -> None:
+        super().__init__(architecture, likelihood, generator)
         self.gamma = gamma
+        self.tolerance = TOLERANCE * likelihood.spread if isinstance(likelihood, Gaussian) else 0
 
-    def feature_slope(self, features: Array, batch: Batch) -> tuple[Array, Array]:
-        log_likelihood, slope = super().feature_slope(features, batch)
+    def loss(self, batch: Batch) -> Loss:
+        features = self.features(batch.x)
+        log_likelihood = self.likelihood.log_prob(self.output(features), batch.y).mean()
+        return Loss(self.gamma * self.alignment(features, batch) - log_likelihood, log_likelihood)
+
+    def alignment(self, features: Tensor, batch: Batch) -> Tensor:
+        """At a distance d: d² / 2 for equal labels, and max(0, margin − d)² / 2 for others."""
+        losses = []
         # A batch is shuffled, so the rows that follow a row are random partners.
-        pairings = [(slice(-gap), slice(gap, None)) for gap in range(1, N_PARTNERS + 1)]
-        crossings = [batch.domain[left] != batch.domain[right] for left, right in pairings]
-        n_pairs = max(1, sum(int(crosses.sum()) for crosses in crossings))
-        for (left, right), crosses in zip(pairings, crossings, strict=True):
-            difference = features[:, left] - features[:, right]
-            pull = self._pull(difference, batch.y[left], batch.y[right])
-            difference *= pull * crosses * (self.gamma / n_pairs)
-            slope[:, left] += difference
-            slope[:, right] -= difference
-        return log_likelihood, slope
-
-    def _pull(self, difference: Array, y: Array, y_partner: Array) -> Array:
-        """The slope of each pair's loss, as a multiple of its ``difference``."""
-        xp = self.backend.xp
-        tolerance = (
-            TOLERANCE * self.likelihood.spread if isinstance(self.likelihood, Gaussian) else 0
-        )
-        distance = xp.sqrt(xp.einsum("up,up->p", difference, difference) + 1e-12)
-        return xp.where(abs(y - y_partner) <= tolerance, 1.0, (1 - MARGIN / distance).clip(max=0))
+        for gap in range(1, N_PARTNERS + 1):
+            distance = (features[:-gap] - features[gap:]).norm(dim=1)
+            equal = (batch.y[:-gap] - batch.y[gap:]).abs() <= self.tolerance
+            loss = torch.where(equal, distance, (MARGIN - distance).relu()) ** 2 / 2
+            losses.append(loss[batch.domain[:-gap] != batch.domain[gap:]])
+        pairs = torch.cat(losses)
+        return pairs.sum() / max(len(pairs), 1)
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
 class _CCSA(PooledEstimator):
     gamma: float = 0.1
 
-    def _build(self) -> CCSANetwork:
+    def _build(self, generator: Generator) -> CCSANetwork:
         check_number("gamma", self.gamma)
-        return CCSANetwork(self._architecture, self._likelihood, float(self.gamma))
+        return CCSANetwork(self._architecture, self._likelihood, generator, float(self.gamma))
 
 
 class CCSAClassifier(_CCSA, NetworkClassifier):
@@ -68,9 +64,32 @@ class CCSAClassifier(_CCSA, NetworkClassifier):
     ----------
     gamma : float, default=0.1
         γ, the weight of the alignment loss. The other parameters are ``BaselineClassifier``'s.
+
+    References
+    ----------
+    Motiian, Piccirilli, Adjeroh and Doretto (2017), "Unified Deep Supervised Domain Adaptation and
+    Generalization".
+
+    Examples
+    --------
+    >>> X, y = [[0.0], [1.0], [0.1], [0.9]], ["low", "high", "low", "high"]
+    >>> model = CCSAClassifier(max_epochs=20, random_state=0).fit(X, y, sample_domain=[0, 0, 1, 1])
+    >>> model.predict([[1.0]]).tolist()
+    ['high']
     """
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
 class CCSARegressor(_CCSA, NetworkRegressor):
-    """``CCSAClassifier`` for numbers: targets within a quarter of their spread count as equal."""
+    """``CCSAClassifier`` for numbers: targets within a quarter of their spread count as equal.
+
+    References
+    ----------
+    Motiian, Piccirilli, Adjeroh and Doretto (2017).
+
+    Examples
+    --------
+    >>> X, y = [[0.0], [1.0], [2.0], [3.0]], [10.0, 20.0, 30.0, 40.0]
+    >>> CCSARegressor(max_epochs=50, random_state=0).fit(X, y, [0, 1, 0, 1]).score(X, y) > 0.9
+    True
+    """

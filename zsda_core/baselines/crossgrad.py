@@ -2,75 +2,76 @@
 
 from dataclasses import dataclass
 
-import numpy as np
+import torch
+from torch import Generator, Tensor
 
-from zsda_core.baselines.pooled import PooledEstimator, PooledNetwork
-from zsda_core.latent.backend import Array
-from zsda_core.latent.batches import Batch
-from zsda_core.latent.layers import Dense, Stack, Trace
-from zsda_core.latent.likelihoods import Categorical, Likelihood
-from zsda_core.latent.network import Architecture
-from zsda_core.latent.tasks import NetworkClassifier, NetworkRegressor
+from zsda_core.baselines.pooled import PooledEstimator
+from zsda_core.nn.architecture import Architecture
+from zsda_core.nn.batches import Batch
+from zsda_core.nn.layers import Dense, Perceptron
+from zsda_core.nn.likelihoods import Categorical, Likelihood
+from zsda_core.nn.network import Loss, Network
+from zsda_core.nn.tasks import NetworkClassifier, NetworkRegressor
 from zsda_core.validation import check_number
 
 
-class CrossGradNetwork(PooledNetwork):
+class CrossGradNetwork(Network):
     """The label network reads each row joined to the domain network's hidden features.
 
-    Each network's weights follow its own loss only, on the clean rows with weight 1 - α and on
+    Each network's weights follow its own loss only, on the clean rows with weight 1 − α and on
     the rows that the other's loss has moved with weight α.
     """
 
     def __init__(
-        self, architecture: Architecture, likelihood: Likelihood, alpha: float, epsilon: float
+        self,
+        architecture: Architecture,
+        likelihood: Likelihood,
+        generator: Generator,
+        alpha: float,
+        epsilon: float,
     ) -> None:
-        super().__init__(architecture, likelihood, n_joined=architecture.encoder[-1])
+        super().__init__(likelihood, generator)
         self.alpha, self.epsilon = alpha, epsilon
-        self.encoder = Stack((architecture.n_features, *architecture.encoder))
-        self.domain_output = Dense(architecture.encoder[-1], architecture.n_domains)
+        self.encoder = architecture.build_encoder(generator)
+        self.domain_output = Dense(self.encoder.n_outputs, architecture.n_domains, generator)
         self.domain_likelihood = Categorical(architecture.n_domains)
-        self.layers += [*self.encoder.layers, self.domain_output]
+        n_joined = architecture.n_features + self.encoder.n_outputs
+        self.h = Perceptron((n_joined, *architecture.hidden), generator, architecture.dropout)
+        self.output = Dense(self.h.n_outputs, likelihood.n_outputs, generator)
 
-    def outputs(self, x: Array) -> Array:
-        return self.output(self.h(self._joined(self.encoder.trace(x))))
+    def features(self, x: Tensor) -> Tensor:
+        return self.h(torch.cat([x, self.encoder(x)], dim=1))
 
-    def learn(self, batch: Batch, rng: np.random.Generator) -> Array:
-        n_features, n_rows = batch.x.shape
-        clean_weight = 1 - self.alpha
-        clean = self.encoder.trace(batch.x)
-        domain_slope = self._learn_domains(clean, batch, clean_weight)
-        log_likelihood, label_slope = self._learn_labels(clean, batch, clean_weight, rng)
+    def forward(self, x: Tensor) -> Tensor:
+        return self.output(self.features(x))
 
-        # The label loss reaches a row directly, and through its domain features.
-        joined_slope = self.h.input_slope(label_slope)
-        detour = self.encoder.backward(clean, joined_slope[n_features:], learn=False)
-        label_move = joined_slope[:n_features] + self.encoder.input_slope(detour)
-        domain_move = self.encoder.input_slope(domain_slope)
-        for move in (label_move, domain_move):
-            # Each row follows the gradient of its own loss, whatever the batch's size.
-            move *= self.epsilon * n_rows / clean_weight
-            move += batch.x
-        self._learn_labels(self.encoder.trace(domain_move), batch, self.alpha, rng)
-        self._learn_domains(self.encoder.trace(label_move), batch, self.alpha)
-        return log_likelihood
+    def loss(self, batch: Batch) -> Loss:
+        x = batch.x.detach().requires_grad_()
+        encoded = self.encoder(x)
+        domain_loss = self.domain_loss(encoded, batch.domain)
+        moved_by_domain = self.moved(x, domain_loss)
+        moved_by_label = self.moved(x, self.label_loss(x, encoded, batch.y))
 
-    def _joined(self, encoded: Trace) -> Array:
-        return self.backend.xp.concatenate([encoded.activations[0], encoded.output])
+        # Detached, so that the label loss does not train the domain network.
+        label_loss = self.label_loss(batch.x, encoded.detach(), batch.y)
+        encoded_moved = self.encoder(moved_by_domain).detach()
+        perturbed = self.label_loss(moved_by_domain, encoded_moved, batch.y) + self.domain_loss(
+            self.encoder(moved_by_label), batch.domain
+        )
+        clean = label_loss + domain_loss
+        return Loss((1 - self.alpha) * clean + self.alpha * perturbed, -label_loss)
 
-    def _learn_labels(
-        self, encoded: Trace, batch: Batch, weight: float, rng: np.random.Generator
-    ) -> tuple[Array, Array]:
-        trace = self.h.trace(self._joined(encoded), rng)
-        outputs = self.output(trace.output)
-        log_likelihood, slope = self.likelihood.slope(self.backend, outputs, batch.y)
-        slope *= weight
-        return log_likelihood, self.h.backward(trace, self.output.backward(trace.output, slope))
+    def label_loss(self, x: Tensor, encoded: Tensor, y: Tensor) -> Tensor:
+        outputs = self.output(self.h(torch.cat([x, encoded], dim=1)))
+        return -self.likelihood.log_prob(outputs, y).mean()
 
-    def _learn_domains(self, encoded: Trace, batch: Batch, weight: float) -> Array:
-        outputs = self.domain_output(encoded.output)
-        _, slope = self.domain_likelihood.slope(self.backend, outputs, batch.domain)
-        slope *= weight
-        return self.encoder.backward(encoded, self.domain_output.backward(encoded.output, slope))
+    def domain_loss(self, encoded: Tensor, domain: Tensor) -> Tensor:
+        return -self.domain_likelihood.log_prob(self.domain_output(encoded), domain).mean()
+
+    def moved(self, x: Tensor, mean_loss: Tensor) -> Tensor:
+        """Each row, a step of ε up the gradient of its own loss, whatever the batch's size."""
+        (gradient,) = torch.autograd.grad(mean_loss * len(x), x, retain_graph=True)
+        return x.detach() + self.epsilon * gradient
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -78,13 +79,16 @@ class _CrossGrad(PooledEstimator):
     alpha: float = 0.1
     epsilon: float = 0.5
 
-    def _build(self) -> CrossGradNetwork:
+    def _build(self, generator: Generator) -> CrossGradNetwork:
         check_number("alpha", self.alpha, below=1)
         check_number("epsilon", self.epsilon)
-        if self._architecture.channels:
-            raise ValueError("CrossGrad has no convolutional form: choose network='paper'.")
+        if self._architecture.channels or self._architecture.own:
+            raise ValueError(
+                "CrossGrad joins other features to each row, so it takes neither convolutions nor "
+                "a module of your own: choose network='paper' or 'deep'."
+            )
         return CrossGradNetwork(
-            self._architecture, self._likelihood, float(self.alpha), float(self.epsilon)
+            self._architecture, self._likelihood, generator, float(self.alpha), float(self.epsilon)
         )
 
 
@@ -98,9 +102,33 @@ class CrossGradClassifier(_CrossGrad, NetworkClassifier):
     epsilon : float, default=0.5
         ε, the step along the gradient. The other parameters are ``BaselineClassifier``'s;
         ``encoder_layers`` is the depth of the domain network.
+
+    References
+    ----------
+    Shankar, Piratla, Chakrabarti, Chaudhuri, Jyothi and Sarawagi (2018), "Generalizing Across
+    Domains via Cross-Gradient Training".
+
+    Examples
+    --------
+    >>> X, y = [[0.0], [1.0], [0.1], [0.9]], ["low", "high", "low", "high"]
+    >>> model = CrossGradClassifier(max_epochs=20, random_state=0).fit(X, y, [0, 0, 1, 1])
+    >>> model.predict([[1.0]]).tolist()
+    ['high']
     """
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
 class CrossGradRegressor(_CrossGrad, NetworkRegressor):
-    """``CrossGradClassifier`` with a Gaussian likelihood, and a two-layer domain network."""
+    """``CrossGradClassifier`` with a Gaussian likelihood, and a two-layer domain network.
+
+    References
+    ----------
+    Shankar, Piratla, Chakrabarti, Chaudhuri, Jyothi and Sarawagi (2018).
+
+    Examples
+    --------
+    >>> X, y = [[0.0], [1.0], [2.0], [3.0]], [10.0, 20.0, 30.0, 40.0]
+    >>> model = CrossGradRegressor(max_epochs=200, random_state=0).fit(X, y, [0, 1, 0, 1])
+    >>> model.score(X, y) > 0.9
+    True
+    """

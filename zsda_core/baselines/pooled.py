@@ -1,66 +1,103 @@
 """The no-adaptation network: the same h with a plain output layer, on the pooled sources."""
 
-import numpy as np
+import math
+from collections.abc import Callable
+from typing import Any
 
-from zsda_core.latent.backend import Array
-from zsda_core.latent.base import NetworkEstimator, in_chunks
-from zsda_core.latent.batches import Batch, Sources
-from zsda_core.latent.layers import Dense, Stack
-from zsda_core.latent.likelihoods import Likelihood
-from zsda_core.latent.network import Architecture, Assessment, Network
-from zsda_core.latent.tasks import NetworkClassifier, NetworkRegressor
+import numpy as np
+import torch
+from torch import Generator, Tensor
+
+from zsda_core.nn.architecture import Architecture
+from zsda_core.nn.batches import Batch
+from zsda_core.nn.devices import in_chunks
+from zsda_core.nn.estimator import NetworkEstimator
+from zsda_core.nn.layers import Dense
+from zsda_core.nn.likelihoods import Likelihood
+from zsda_core.nn.network import Loss, Network
+from zsda_core.nn.rows import TrainingRows
+from zsda_core.nn.tasks import NetworkClassifier, NetworkRegressor
+from zsda_core.nn.training import Assessment
 
 
 class PooledNetwork(Network):
-    """``n_joined`` counts further inputs, which a subclass joins to each row."""
+    """Features h(x), and one output layer for all domains."""
 
     def __init__(
-        self, architecture: Architecture, likelihood: Likelihood, n_joined: int = 0
+        self, architecture: Architecture, likelihood: Likelihood, generator: Generator
     ) -> None:
-        super().__init__(architecture, likelihood)
-        self.h = Stack((self.n_inputs + n_joined, *architecture.hidden), architecture.dropout)
-        self.output = Dense(architecture.hidden[-1], likelihood.n_outputs)
-        self.layers += [*self.h.layers, self.output]
+        super().__init__(likelihood, generator)
+        self.h = architecture.build_h(generator)
+        self.output = Dense(self.h.n_outputs, likelihood.n_outputs, generator)
 
-    def outputs(self, x: Array) -> Array:
-        return self.output(self.h(self.inputs(x)))
+    def features(self, x: Tensor) -> Tensor:
+        return self.h(x)
 
-    def learn(self, batch: Batch, rng: np.random.Generator) -> Array:
-        inputs, learn_inputs = self.training_inputs(batch.x, rng)
-        trace = self.h.trace(inputs, rng)
-        log_likelihood, slope = self.feature_slope(trace.output, batch)
-        learn_inputs(self.h, self.h.backward(trace, slope))
-        return log_likelihood
+    def forward(self, x: Tensor) -> Tensor:
+        return self.output(self.features(x))
 
-    def feature_slope(self, features: Array, batch: Batch) -> tuple[Array, Array]:
-        """Learn the output layer. Gives the log-likelihood, and the loss's slope at h(x)."""
-        log_likelihood, slope = self.likelihood.slope(self.backend, self.output(features), batch.y)
-        return log_likelihood, self.output.backward(features, slope)
-
-    def assessment(self, sources: Sources) -> Assessment:
-        x = self.backend.put(sources.X[sources.held_back]).T
-        return lambda: (self.backend.fetch(self.outputs(x)), None)
+    def loss(self, batch: Batch) -> Loss:
+        log_likelihood = self.likelihood.log_prob(self(batch.x), batch.y).mean()
+        return Loss(-log_likelihood, log_likelihood)
 
 
 class PooledEstimator(NetworkEstimator):
     """A network that predicts each row on its own, whatever its domain."""
 
-    def _build(self) -> PooledNetwork:
-        return PooledNetwork(self._architecture, self._likelihood)
+    def _build(self, generator: Generator) -> Network:
+        return PooledNetwork(self._architecture, self._likelihood, generator)
 
-    def _expect(self, X: np.ndarray, codes: np.ndarray) -> np.ndarray:
-        network = self._fitted_network()
-        outputs = [network.outputs(network.backend.put(chunk).T) for chunk in in_chunks(X)]
-        return self._likelihood.expectation(np.hstack([*map(network.backend.fetch, outputs)]))
+    def _assessor(self, rows: TrainingRows) -> Callable[[Any], Assessment]:
+        x, y = (torch.tensor(part[rows.held_back], device=self.device) for part in (rows.X, rows.y))
+
+        def assess(network: Network) -> Assessment:
+            if len(y) == 0:
+                return Assessment(math.nan, {})
+            return Assessment(network.likelihood.score(_each_row(network, x), y), {})
+
+        return assess
+
+    def _expect(self, network: Network, x: Tensor, codes: np.ndarray) -> Tensor:
+        return network.likelihood.expectation(_each_row(network, x))
+
+    def _represent(self, network: PooledNetwork, x: Tensor, codes: np.ndarray) -> Tensor:
+        return _each_row(network.features, x)
+
+
+def _each_row(function: Callable[[Tensor], Tensor], x: Tensor) -> Tensor:
+    return torch.cat([function(chunk) for chunk in in_chunks(x)])
 
 
 class BaselineClassifier(PooledEstimator, NetworkClassifier):
     """A network trained on all source rows, without regard to their domains.
 
-    It takes ``LatentDomainClassifier``'s parameters but for ``n_latent`` and ``conditioning``, and
-    is trained alike. With ``network="deep"`` or ``"conv"`` it is the FiLM model without z.
+    It takes the parameters of ``LatentDomainClassifier`` but for ``n_latent``, ``conditioning`` and
+    ``encoder``, and is trained alike. With ``network="deep"`` or ``"conv"`` it is the FiLM model
+    without z.
+
+    References
+    ----------
+    Kumagai and Iwata (2018), "Zero-shot Domain Adaptation without Domain Semantic Descriptors",
+    section 4.2.
+
+    Examples
+    --------
+    >>> X, y = [[0.0], [0.1], [0.9], [1.0]], ["low", "low", "high", "high"]
+    >>> BaselineClassifier(max_epochs=20, random_state=0).fit(X, y).predict([[1.0]]).tolist()
+    ['high']
     """
 
 
 class BaselineRegressor(PooledEstimator, NetworkRegressor):
-    """``BaselineClassifier`` with a Gaussian likelihood, and ``LatentDomainRegressor``'s sizes."""
+    """``BaselineClassifier`` with a Gaussian likelihood, and ``LatentDomainRegressor``'s sizes.
+
+    References
+    ----------
+    Kumagai and Iwata (2018), section 4.2.
+
+    Examples
+    --------
+    >>> X, y = [[0.0], [1.0], [2.0], [3.0]], [10.0, 20.0, 30.0, 40.0]
+    >>> BaselineRegressor(max_epochs=50, random_state=0).fit(X, y).score(X, y) > 0.9
+    True
+    """

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 
 import typer
 
+from zsda_core.cli import own_methods
 from zsda_core.cli.reading import Data, read, with_read_options
 from zsda_core.cli.terminal import AsJson
 from zsda_core.registry import METHODS, get_method
@@ -22,7 +23,8 @@ _Vectors = Annotated[Path | None, _output("Each domain's latent vector (CSV).")]
 @with_read_options
 def run(
     data: Data,
-    method: Annotated[str, typer.Option(help=", ".join(METHODS))] = "latent",
+    method: Annotated[str, typer.Option(help=f"{', '.join(METHODS)}, or your own.")] = "latent",
+    methods: own_methods.MethodFiles = None,
     target: Annotated[
         list[str] | None,
         typer.Option(help="A domain to hold out. Repeatable. By default, those with no labels."),
@@ -52,6 +54,7 @@ def run(
     reading: dict[str, Any],
 ) -> None:
     """Fit a method on the source domains, and score it on the targets beside its baseline."""
+    code = own_methods.load(methods)
     get_method(method)
     params = dict(map(_setting, settings or []))
     if preprocessing:
@@ -59,18 +62,18 @@ def run(
     loaded = read(data, reading)
 
     from zsda_core.cli.outputs import Outputs
-    from zsda_core.cli.report import show_report
-    from zsda_core.cli.trial import Trial
+    from zsda_core.cli.report import report_of, show_report
+    from zsda_core.cli.running import checked_trial, describe, run_with_progress
 
-    trial = Trial.checked(method, loaded, target, source, seed, params, known)
-    outputs = Outputs(save, predictions, vectors, history, script)
-    outputs.check(trial.estimator(), trial.targets, data)
-    outcome = trial.run()
-    outputs.write(outcome)
+    trial = checked_trial(method, loaded, target, source, seed, params, known)
+    targets, outputs = trial.split.targets, Outputs(save, predictions, vectors, history, script)
+    outputs.check(trial.estimator(), targets, [*data, *code])
+    found = run_with_progress(trial)
+    outputs.write(found, targets)
     outputs.write_script(trial)
-    report = trial.describe() | outcome.report()
-    beside = trial.baseline() if baseline and outcome.has_labels else None
-    report["baseline"] = beside and {"method": beside.method} | beside.run().scores()
+    report = describe(trial) | report_of(found, targets) | {"baseline": None}
+    if baseline and found.score is not None and (beside := trial.baseline()):
+        report["baseline"] = {"method": beside.name} | run_with_progress(beside).scores
     show_report(report, as_json)
 
 
@@ -81,6 +84,10 @@ def predict(
     target: Annotated[
         list[str] | None, typer.Option(help="A domain to predict. Repeatable. By default, all.")
     ] = None,
+    method: Annotated[
+        str | None, typer.Option(help="For a model with modules of your own: its method's name.")
+    ] = None,
+    methods: own_methods.MethodFiles = None,
     predictions: _Predictions = None,
     vectors: _Vectors = None,
     as_json: AsJson = False,
@@ -88,16 +95,20 @@ def predict(
     reading: dict[str, Any],
 ) -> None:
     """Apply a saved model to new domains, with no training. Writes CSV unless told otherwise."""
+    from sklearn.base import is_classifier, is_regressor
+
     from zsda_core.cli.outputs import Outputs
-    from zsda_core.cli.report import Outcome, show_report
+    from zsda_core.cli.report import report_of, show_report
     from zsda_core.datasets.loading import is_name
-    from zsda_core.experiments.exports import to_csv
+    from zsda_core.experiments.exports import predictions_table, to_csv
+    from zsda_core.experiments.run import evaluate
     from zsda_core.persistence import load_model
 
-    fitted = load_model(model)
-    if not hasattr(fitted, "predict"):
+    code = own_methods.load(methods)
+    fitted = load_model(model, **get_method(method).own_modules if method else {})
+    if not (is_classifier(fitted) or is_regressor(fitted)):
         raise ValueError(f"{model} holds a projection, which makes no predictions.")
-    task = "classification" if hasattr(fitted, "classes_") else "regression"
+    task = "classification" if is_classifier(fitted) else "regression"
     if not is_name(data[0]):
         features = [str(name) for name in getattr(fitted, "feature_names_in_", [])]
         reading = {"task": task, "features": features, **reading}
@@ -106,12 +117,12 @@ def predict(
         raise ValueError(f"The model is for {task}, but these data are for {loaded.task}.")
     targets = target or loaded.domain_names
     outputs = Outputs(predictions=predictions, vectors=vectors)
-    outputs.check(fitted, targets, [str(model), *data])
-    outcome = Outcome(fitted, loaded, targets, loaded.rows(targets))
-    outputs.write(outcome)
-    report = {"method": type(fitted).__name__, "targets": targets} | outcome.report()
+    outputs.check(fitted, targets, [str(model), *data, *code])
+    found = evaluate(fitted, loaded, targets)
+    outputs.write(found, targets)
+    report = {"method": type(fitted).__name__, "targets": targets} | report_of(found, targets)
     if not (as_json or predictions):
-        typer.echo(to_csv(outcome.predictions).encode(), nl=False)
+        typer.echo(to_csv(predictions_table(fitted, loaded, targets)).encode(), nl=False)
     show_report(report, as_json, aside=not predictions)
 
 

@@ -1,15 +1,18 @@
 """The files that ``zsda run`` and ``zsda predict`` write."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import astuple, dataclass
 from pathlib import Path
 from typing import Any
 
-from zsda_core.cli.report import Outcome
-from zsda_core.cli.trial import Trial
 from zsda_core.experiments import exports
+from zsda_core.experiments.evaluation import Evaluation
+from zsda_core.experiments.trial import Trial
 from zsda_core.files import atomic_path
+from zsda_core.method import OwnMethod
 from zsda_core.persistence import save_model
+from zsda_core.registry import offers
 
 
 @dataclass(frozen=True)
@@ -20,11 +23,16 @@ class Outputs:
     history: Path | None = None
     script: Path | None = None
 
-    def check(self, model: Any, targets: list[str], inputs: list[str]) -> None:
+    def check(self, model: Any, targets: Sequence[str], inputs: list[str]) -> None:
         """Refuse now what would fail after the training."""
-        if self.vectors and not hasattr(model, "posterior"):
+        if self.save and "model file" not in offers(model):
+            raise ValueError(
+                "--save cannot hold this method, since a model file holds no code. --script "
+                "writes a few lines that fit it again."
+            )
+        if self.vectors and "domain vectors" not in offers(model):
             raise ValueError("--vectors needs a method with domain vectors, such as latent.")
-        if self.history and not hasattr(model, "branch"):
+        if self.history and "steps" not in offers(model):
             raise ValueError("--history needs a method with steps, such as capls.")
         if self.predictions and not targets:
             raise ValueError("--predictions needs rows to predict: name a --target.")
@@ -38,25 +46,32 @@ class Outputs:
             if not folder.is_dir() or not os.access(folder, os.W_OK):
                 raise ValueError(f"Cannot write {path}: {folder} is not a folder open to you.")
 
-    def write(self, outcome: Outcome) -> None:
-        model, data = outcome.model, outcome.data
+    def write(self, found: Evaluation, targets: Sequence[str]) -> None:
+        model, data = found.model, found.data
         if self.save:
             save_model(model, self.save)
         if self.predictions:
-            _write(self.predictions, exports.to_csv(outcome.predictions))
+            table = exports.predictions_table(model, data, targets, found.rows)
+            _write(self.predictions, exports.to_csv(table))
         if self.vectors:
             _write(self.vectors, exports.to_csv(exports.vectors_table(model, data)))
         if self.history:
-            _write(
-                self.history, exports.to_csv(exports.history_table(model, data, outcome.targets))
-            )
+            _write(self.history, exports.to_csv(exports.history_table(model, data, targets)))
 
     def write_script(self, trial: Trial) -> None:
         if self.script:
             params = trial.params | ({"known": trial.known} if trial.known else {})
-            split = (trial.data.origin, trial.targets, trial.sources)
-            scored = not trial.targets or len(trial.data.labelled_rows(trial.targets)) > 0
-            script = exports.repeat_script(trial.method, *split, trial.seed, params, scored)
+            split, method = trial.split, trial.method
+            script = exports.repeat_script(
+                trial.name,
+                trial.data.origin,
+                split.targets,
+                split.sources,
+                trial.seed,
+                params,
+                scored=split.scored or not split.targets,
+                methods_file=method.file if isinstance(method, OwnMethod) else None,
+            )
             _write(self.script, script)
 
 

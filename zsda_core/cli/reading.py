@@ -9,7 +9,7 @@ import typer
 
 from zsda_core.cli.terminal import progress_bar, tell
 from zsda_core.datasets import options
-from zsda_core.registry import Task
+from zsda_core.task import Task
 
 if TYPE_CHECKING:
     from zsda_core.datasets.dataset import DomainDataset

@@ -1,87 +1,54 @@
 """A fitted model's scores on some rows, as JSON or as lines and tables."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from zsda_core.cli.terminal import show, show_json, show_table, tell
-from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.datasets.options import listing
 from zsda_core.experiments import metrics
-from zsda_core.experiments.exports import predictions_table
-from zsda_core.experiments.run import Evaluation, as_text, validation_warning
-from zsda_core.experiments.zero_shot import ZeroShotResult
+from zsda_core.experiments.evaluation import Evaluation, as_text, validation_warning
+from zsda_core.experiments.known_classes import ZeroShotResult
 
-_ZERO_SHOT_SCORES = ("known_accuracy", "unseen_accuracy", "harmonic_mean")
-_SCORES = ("accuracy", "balanced_accuracy", "rmse", *_ZERO_SHOT_SCORES)
+_SCORES = (
+    "accuracy",
+    "balanced_accuracy",
+    "rmse",
+    "known_accuracy",
+    "unseen_accuracy",
+    "harmonic_mean",
+)
 
 
-@dataclass
-class Outcome:
-    """``rows`` are the rows of ``targets`` that are predicted: all, or the zero-shot test half."""
+def report_of(found: Evaluation, targets: Sequence[str]) -> dict[str, Any]:
+    report: dict[str, Any] = {"n_rows": len(found.rows), **found.scores}
+    report["preprocessing"] = found.model.preprocessor_.kind
+    report["per_domain"] = {name: found.within(name).scores for name in targets}
+    if found.data.task == "classification":
+        per_class = metrics.class_scores(*map(as_text, found.labelled_pairs))
+        report["per_class"] = per_class.to_dict("index")
+    if isinstance(found, ZeroShotResult):
+        report["known"] = found.known.tolist()
+    return report | {"warnings": _warnings(found, targets)}
 
-    model: Any
-    data: DomainDataset
-    targets: list[str]
-    rows: np.ndarray
-    zero_shot: ZeroShotResult | None = None
 
-    @property
-    def has_labels(self) -> bool:
-        return bool(self.data.labelled[self.rows].any())
-
-    @cached_property
-    def predictions(self) -> pd.DataFrame:
-        return predictions_table(self.model, self.data, self.targets, self.rows)
-
-    def _pairs(self, domain: str | None = None) -> tuple[np.ndarray, np.ndarray]:
-        if not self.has_labels:
-            return np.empty(0), np.empty(0)
-        part = slice(None) if domain is None else self.data.domain[self.rows] == domain
-        predicted = self.predictions["predicted"].to_numpy()[part]
-        truth, predicted = Evaluation(self.data, self.rows[part], predicted).labelled_pairs
-        return (
-            (truth, predicted)
-            if self.data.task == "regression"
-            else (as_text(truth), as_text(predicted))
-        )
-
-    def scores(self) -> dict[str, Any]:
-        found = metrics.scores(self.data.task, *self._pairs())
-        if self.zero_shot:
-            found |= {name: getattr(self.zero_shot, name) for name in _ZERO_SHOT_SCORES}
-        return found
-
-    def report(self) -> dict[str, Any]:
-        found = {"n_rows": len(self.rows), **self.scores()}
-        found["preprocessing"] = self.model.preprocessor_.kind
-        found["per_domain"] = {
-            name: metrics.scores(self.data.task, *self._pairs(name)) for name in self.targets
-        }
-        if self.data.task == "classification":
-            found["per_class"] = metrics.class_scores(*self._pairs()).to_dict("index")
-        if self.zero_shot:
-            found["known"] = self.zero_shot.known.tolist()
-        return found | {"warnings": self._warnings()}
-
-    def _warnings(self) -> list[str]:
-        warnings = []
-        if seen := [name for name in self.targets if name in self.model.source_domains_]:
-            warnings.append(f"The model was trained on {listing(seen)}, which is not held out.")
-        if warning := validation_warning(self.model):
-            warnings.append(warning)
-        if self.data.task == "classification":
-            present = as_text(np.unique(self.data.y[self.data.labelled_rows(self.targets)]))
-            if len(new := np.setdiff1d(present, as_text(self.model.classes_))):
-                fate = "are not scored" if self.zero_shot else "count as errors"
-                warnings.append(
-                    f"The sources lack the target's classes {listing(new)}: no model can predict "
-                    f"them, and their rows {fate}."
-                )
-        return warnings
+def _warnings(found: Evaluation, targets: Sequence[str]) -> list[str]:
+    model, data, warnings = found.model, found.data, []
+    if seen := [name for name in targets if name in model.source_domains_]:
+        warnings.append(f"The model was trained on {listing(seen)}, which is not held out.")
+    if warning := validation_warning(model):
+        warnings.append(warning)
+    if data.task == "classification":
+        present = as_text(np.unique(data.y[data.labelled_rows(targets)]))
+        if len(new := np.setdiff1d(present, as_text(model.classes_))):
+            fate = "are not scored" if isinstance(found, ZeroShotResult) else "count as errors"
+            warnings.append(
+                f"The sources lack the target's classes {listing(new)}: no model can predict "
+                f"them, and their rows {fate}."
+            )
+    return warnings
 
 
 def show_report(report: dict[str, Any], as_json: bool, aside: bool = False) -> None:

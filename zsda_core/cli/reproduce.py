@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 
 import typer
 
+from zsda_core.cli import own_methods
 from zsda_core.cli.reading import with_read_options
 
 _NAMES = (
@@ -30,6 +31,7 @@ def reproduce(
     method: Annotated[
         list[str] | None, typer.Option(help="With --on, a method to compare. Repeatable.")
     ] = None,
+    methods: own_methods.MethodFiles = None,
     trials: Annotated[int | None, typer.Option(help="Seeds. By default the paper's.")] = None,
     grid: Annotated[
         Literal["paper", "small"], typer.Option(help="The settings that validation chooses from.")
@@ -49,6 +51,9 @@ def reproduce(
     from zsda_core.cli import reproducing
     from zsda_core.reproduce.study import Plan
 
+    code = own_methods.load(methods)
     plan = Plan(trials, grid, quick)
-    request = reproducing.Request(names, plan, only or [], data, on or [], method or [], reading)
+    request = reproducing.Request(
+        names, plan, only or [], data, on or [], method or [], code, reading
+    )
     reproducing.carry_out(request, out, jobs, scheduler)

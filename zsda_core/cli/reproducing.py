@@ -32,6 +32,7 @@ class Request:
     folder: Path | None
     own_data: list[str]
     methods: list[str]
+    method_files: list[str]
     reading: dict[str, Any]
 
     def work(self, store: Path) -> Reproduction:
@@ -63,10 +64,13 @@ class Request:
             "only": self.only,
             "on": [Path(path).name for path in self.own_data],
             "method": self.methods,
+            "methods": [Path(path).name for path in self.method_files],
             "trials": self.plan.trials or [],
             "grid": [] if self.plan.grid == "paper" else self.plan.grid,
         } | {name.replace("_values", "_value"): given for name, given in self.reading.items()}
-        words = ["zsda", "reproduce", *self.names, *["--quick"] * self.plan.quick]
+        words = ["zsda", "reproduce", *self.names]
+        if self.plan.quick:
+            words.append("--quick")
         for name, given in options.items():
             for value in given if isinstance(given, list) else [given]:
                 words += [f"--{name.replace('_', '-')}", str(value)]

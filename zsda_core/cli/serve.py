@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from zsda_core.cli import own_methods
 from zsda_core.cli.terminal import tell
 from zsda_core.datasets.limits import MB, PUBLIC_LIMITS, Limits
 
@@ -22,6 +23,7 @@ def serve(
     public: Annotated[
         bool, typer.Option("--public", help="For strangers: small limits, and no downloads.")
     ] = False,
+    methods: own_methods.MethodFiles = None,
 ) -> None:
     """Open the app in a browser."""
     if public:
@@ -29,6 +31,7 @@ def serve(
     public = os.environ.get("ZSDA_PUBLIC") == "1"
     if host not in _LOOPBACK and not public:
         tell(f"Warning: anyone who reaches {host} can use this machine freely; consider --public.")
+    own_methods.load(methods)  # the server runs in this process, and so knows them
     limits = PUBLIC_LIMITS if public else Limits()
     flags = [f"--server.address={host}", f"--server.maxUploadSize={limits.upload_bytes // MB}"]
     if port is not None:

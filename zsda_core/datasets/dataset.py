@@ -11,7 +11,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from zsda_core.datasets.options import listing
-from zsda_core.registry import Task
+from zsda_core.task import Task
 from zsda_core.validation import check_choice, is_blank
 
 Names = str | int | Iterable[str | int] | None
@@ -188,18 +188,39 @@ class DomainDataset:
         return np.flatnonzero(in_source | np.isin(self.domain, targets))
 
     def pack(
-        self, target: Names = None, sources: Names = None
+        self, target: Names = None, sources: Names = None, *, encode: bool = False
     ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """``X, y, sample_domain`` for an estimator, in row order, with target labels masked.
+        """What an estimator's ``fit`` takes, in row order, with the target's labels masked.
 
-        The source ``domain_names[i]`` gets the code ``i``, and as a target it gets ``-i - 1``.
+        Parameters
+        ----------
+        target, sources : str or list of str, optional
+            Domains. By default, all other labelled domains are sources.
+        encode : bool, default=False
+            Whether to give each class as its index in ``classes``, and -1 where it is masked.
+            SKADA needs that, where the classes are text.
+
+        Returns
+        -------
+        X : array of shape (n_rows, n_features)
+        y : array of shape (n_rows,)
+        sample_domain : array of int of shape (n_rows,)
+            The source ``domain_names[i]`` gets the code ``i``, and as a target ``-i - 1``.
         """
         targets, chosen = self.roles(target, sources)
         rows = self.packed_rows(targets, chosen)
-        codes = pd.Index(self.domain_names).get_indexer(self.domain[rows]).astype(np.int64)
-        is_target = np.isin(self.domain[rows], targets)
-        codes[is_target] = -codes[is_target] - 1
-        return self.X[rows], self.mask(self.y[rows], is_target), codes
+        is_target, y = np.isin(self.domain[rows], targets), self.y[rows]
+        codes = np.where(is_target, self.target_codes(rows), self._source_codes(rows))
+        if encode and self.classes is not None:
+            y = pd.Index(self.classes, dtype=object).get_indexer(y.astype(object))
+        return self.X[rows], self.mask(y, is_target), codes
+
+    def target_codes(self, rows: np.ndarray) -> np.ndarray:
+        """The ``sample_domain`` that makes each domain among ``rows`` a target, as in ``pack``."""
+        return -self._source_codes(rows) - 1
+
+    def _source_codes(self, rows: np.ndarray) -> np.ndarray:
+        return np.asarray(pd.Index(self.domain_names).get_indexer(self.domain[rows]), np.int64)
 
     def mask(self, y: np.ndarray, hidden: np.ndarray) -> np.ndarray:
         """A copy of ``y`` with NaN, "", -1 or None where ``hidden``, as its type allows."""

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from zsda_core.datasets.options import ReadError, ReadOptions
-from zsda_core.registry import Task
+from zsda_core.task import Task
 
 _ALWAYS_CLASSES = 20
 _CLASS_NAMES = re.compile("label|class|category", re.IGNORECASE)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any, Literal, get_args
 
 from zsda_core.datasets.limits import Limits
-from zsda_core.registry import Task
+from zsda_core.task import Task
 
 PIXELS = "pixels"
 HUB_MODELS = ("facebook/dinov2-small", "microsoft/resnet-50")

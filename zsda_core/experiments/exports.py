@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from zsda_core.datasets.dataset import DomainDataset, Names
-from zsda_core.experiments.run import features_for, target_codes
-from zsda_core.registry import get_method
+from zsda_core.experiments.evaluation import apply, features_for, predict
+from zsda_core.method import OwnMethod
+from zsda_core.registry import get_method, offers
 
 # Where a spreadsheet may begin a cell, as some split at semicolons and tabs, and then a formula.
 _FORMULA_START = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[=+@-])")
@@ -53,16 +55,15 @@ def predictions_table(
     with no probabilities, and ``label`` where no row has one.
     """
     rows = data.rows(domains) if rows is None else rows
-    X, codes = features_for(model, data, rows), target_codes(data, rows)
-    columns = _identify(data, rows) | {"predicted": model.predict(X, sample_domain=codes)}
+    columns = _identify(data, rows) | {"predicted": predict(model, data, rows)}
     if hasattr(model, "predict_proba"):
-        columns["confidence"] = model.predict_proba(X, sample_domain=codes).max(axis=1)
+        columns["confidence"] = apply(model, "predict_proba", data, rows).max(axis=1)
     return pd.DataFrame(columns | _truth(data, rows))
 
 
 def vectors_table(model: Any, data: DomainDataset, domains: Names = None) -> pd.DataFrame:
     """``domain, role, rows, mean_k, std_k``: the posterior of each domain, from all its rows."""
-    if not hasattr(model, "posterior"):
+    if "domain vectors" not in offers(model):
         raise ValueError(f"{type(model).__name__} has no domain vectors; the latent methods do.")
     names = data.domain_names if domains is None else pd.unique(data.domain[data.rows(domains)])
     records = []
@@ -80,7 +81,7 @@ def vectors_table(model: Any, data: DomainDataset, domains: Names = None) -> pd.
 
 def history_table(capls: Any, data: DomainDataset, targets: Names) -> pd.DataFrame:
     """``step, id, domain, pseudo_label, confidence, selected, label``: each row at each step."""
-    if not hasattr(capls, "steps_"):
+    if "steps" not in offers(capls):
         raise ValueError(f"{type(capls).__name__} has no steps; the CAPLS methods do.")
     rows = data.rows(targets)
     if (fitted := len(capls.steps_[0].pseudo_labels)) != len(rows):
@@ -107,7 +108,7 @@ def history_table(capls: Any, data: DomainDataset, targets: Names) -> pd.DataFra
 _SCRIPT = """\
 from zsda_core import load_dataset
 {imports}
-
+{methods}
 data = load_dataset({data})
 targets, sources = {split}
 model = fit_method({method}, data, targets, sources, {settings})
@@ -121,7 +122,7 @@ from zsda_core.experiments.run import fit_method"""
 _ZERO_SHOT_SCRIPT = """\
 from zsda_core import load_dataset
 from zsda_core.experiments.zero_shot import run_zero_shot
-
+{methods}
 data = load_dataset({data})
 targets, sources = {split}
 result = run_zero_shot({method}, data, targets, sources, {settings})
@@ -138,11 +139,13 @@ def repeat_script(
     seed: int = 0,
     params: Mapping[str, Any] | None = None,
     scored: bool = True,
+    methods_file: Path | None = None,
 ) -> str:
     """A Python script that fits the method again and prints its scores, or else its predictions.
 
     ``data_source`` is a name or path, or a data set's ``origin``. For a method that sees some of
-    the target's labels, ``params`` may hold ``known``.
+    the target's labels, ``params`` may hold ``known``. A user's own method is read from
+    ``methods_file``, or else from a file of its name in the folder where the script runs.
     """
     reading = {"source": data_source} if isinstance(data_source, str) else dict(data_source)
     template = _ZERO_SHOT_SCRIPT if get_method(method).sees == "some labels" else _SCRIPT
@@ -150,10 +153,21 @@ def repeat_script(
         data=", ".join([_literal(reading.pop("source")), *_keywords(reading)]),
         split=f"{_literal(targets)}, {_literal(sources)}",
         method=_literal(method),
+        methods=_loading_lines(method, methods_file),
         settings=", ".join(_keywords({"seed": seed, **(params or {})})),
         imports=_TO_SCORE if scored else _TO_PREDICT,
         report=report_line("model", scored),
     )
+
+
+def _loading_lines(name: str, file: Path | None) -> str:
+    method = get_method(name)
+    if not isinstance(method, OwnMethod):
+        return ""
+    if method.file is None:
+        return f"\n# First register the method {_literal(name)} here, by register_method.\n"
+    path = str(file) if file else method.file.name
+    return f"from zsda_core.registry import load_methods\n\nload_methods({_literal(path)})"
 
 
 def report_line(variable: str, scored: bool) -> str:

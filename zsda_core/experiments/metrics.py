@@ -5,7 +5,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from zsda_core.registry import Task
+from zsda_core.task import Task
 
 
 def main_metric(task: Task) -> Literal["accuracy", "rmse"]:

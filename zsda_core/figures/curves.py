@@ -101,7 +101,8 @@ def comparison(trunk: Recording, branches: Mapping[str, Recording]) -> go.Figure
 
 def _verdicts(history: History) -> list[str]:
     """Those that this run's flips can get."""
-    return [*VERDICTS[:3]] * history.scored + [VERDICTS[3]] * (not history.known.all())
+    verdicts = list(VERDICTS[:3]) if history.scored else []
+    return verdicts if history.known.all() else [*verdicts, VERDICTS[3]]
 
 
 def _bars(verdict: str, **properties: Any) -> Trace:

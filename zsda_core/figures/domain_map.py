@@ -13,7 +13,8 @@ from zsda_core.figures import style
 from zsda_core.figures.style import GREY, INK, PAPER, Trace, text
 from zsda_core.inspection import latent_space
 from zsda_core.inspection.latent_space import Plane
-from zsda_core.latent.records import Posterior
+from zsda_core.inspection.refits import align
+from zsda_core.latent.posterior import Posterior
 
 # With more domains than this, only the held-out ones get a name and a contour of their own.
 CROWD = 30
@@ -294,7 +295,7 @@ def refits_figure(atlas: DomainMap, refits: dict[str, np.ndarray]) -> go.Figure:
     """Other fits' means for the same domains, each aligned to this one's."""
     symbols = ("square-open", "triangle-up-open", "x-thin-open")
     places = {
-        name: atlas.plane.project(latent_space.align(means, atlas.posterior.mean))
+        name: atlas.plane.project(align(means, atlas.posterior.mean))
         for name, means in refits.items()
     }
     over = [

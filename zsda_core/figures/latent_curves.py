@@ -11,8 +11,8 @@ from zsda_core.figures import style
 from zsda_core.figures.style import CONTRAST, GREY, INK, OURS, Trace, figure, texts
 from zsda_core.inspection.latent_space import SetSizes
 from zsda_core.inspection.probes import Path
-from zsda_core.latent.records import Epoch
-from zsda_core.registry import Task
+from zsda_core.nn.history import Epoch
+from zsda_core.task import Task
 
 
 def _score_axis(task: Task) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """One fitted subspace: its rows, its spectrum and its directions."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -34,7 +35,7 @@ def rows_and_means(
         clouds.row_points("target", data, drawn.target, **paint(data, drawn.target)) | at(target),
         clouds.mean_points(data, classes, **plain_means) | at(view.means),
         clouds.source_key(),
-        *[style.key_entry("target rows")] * bool(len(target)),
+        *([style.key_entry("target rows")] if len(target) else []),
         clouds.mean_key(),
         *(clouds.domain_key(data, drawn.rows) if by_domain else []),
     ]
@@ -75,7 +76,7 @@ def directions(components: np.ndarray, shape: tuple[int, int]) -> go.Figure:
     """Each row of ``components`` as a numbered image of pixel weights, on a scale of its own."""
     peaks = np.abs(components).max(axis=1, keepdims=True)
     tiles = (components / np.where(peaks, peaks, 1)).reshape(-1, *shape)
-    head, gap = -(-shape[0] // 3), -(-shape[1] // 8)
+    head, gap = math.ceil(shape[0] / 3), math.ceil(shape[1] / 8)
     room = [(0, -len(tiles) % _DIRECTIONS_A_LINE), (head, 0), (0, gap)]
     padded = np.pad(tiles, room, constant_values=np.nan)
     _, height, width = padded.shape

@@ -98,8 +98,11 @@ def _at_last(marks: list[Trace], frames: list[dict[str, Any]]) -> list[Trace]:
 
 def _selection_key(history: History) -> list[Trace]:
     key = [key_entry("selected"), key_entry("unselected", symbol=CIRCLE + OPEN)]
-    key += [key_entry("corrected", symbol=STAR)] * bool(history.corrected.any())
-    return key + [key_entry("banned", symbol=CROSS + OPEN)] * bool(history.banned.any())
+    if history.corrected.any():
+        key.append(key_entry("corrected", symbol=STAR))
+    if history.banned.any():
+        key.append(key_entry("banned", symbol=CROSS + OPEN))
+    return key
 
 
 def _key(data: DomainDataset, run: Recording, colouring: str) -> list[Trace]:

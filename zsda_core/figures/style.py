@@ -1,6 +1,7 @@
 """The one look that all figures share: colours, layout, and names kept as plain text."""
 
 import html
+import math
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -101,7 +102,7 @@ def span(values: np.ndarray, margin: float = 0.08) -> tuple[float, float]:
 def named_axis(title: str, names: Iterable[object], most: int = 35) -> dict[str, Any]:
     """An axis whose places 0, 1, … have names: all of them, or as many as fit."""
     labels = texts(names)
-    every = slice(None, None, max(1, -(-len(labels) // most)))
+    every = slice(None, None, max(1, math.ceil(len(labels) / most)))
     ticks = {"tickvals": list(range(len(labels)))[every], "ticktext": labels[every]}
     return {"title_text": title, "showgrid": False, **ticks}
 

@@ -6,7 +6,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from zsda_core.datasets.dataset import DomainDataset
-from zsda_core.experiments.zero_shot import ZeroShotResult
+from zsda_core.experiments.known_classes import ZeroShotResult
 from zsda_core.figures import clouds, style
 from zsda_core.figures.clouds import CIRCLE, DIAMOND, STAR, TRIANGLE, at
 from zsda_core.figures.curves import confusion_table

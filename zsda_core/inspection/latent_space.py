@@ -1,18 +1,18 @@
 """Looking into a latent model: where domains lie, and how good the model at any point is."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.linalg import orthogonal_procrustes
 from scipy.stats import spearmanr
 
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.experiments import metrics
-from zsda_core.experiments.run import features_for
-from zsda_core.latent.records import Posterior
+from zsda_core.experiments.evaluation import features_for
+from zsda_core.latent.posterior import Posterior
 
 _SET_SIZES = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 5000)
 _SUBSETS = 40
@@ -77,7 +77,7 @@ def scores_at(model: Any, data: DomainDataset, rows: np.ndarray, points: np.ndar
     if not len(known):
         return np.full(len(points), np.nan)
     X, truth = features_for(model, data, known), data.y[known]
-    batches = np.array_split(points, -(-len(points) // _POINTS_AT_ONCE))
+    batches = np.array_split(points, math.ceil(len(points) / _POINTS_AT_ONCE))
     return np.array(
         [metrics.score(data.task, truth, y) for part in batches for y in model.predict_at(X, part)]
     )
@@ -127,13 +127,6 @@ def set_sizes(model: Any, data: DomainDataset, domain: str) -> SetSizes:
     return SetSizes(sizes, means, scores.reshape(len(sizes), -1))
 
 
-def align(points: np.ndarray, onto: np.ndarray) -> np.ndarray:
-    """``points`` moved, turned and mirrored to lie nearest to ``onto``. They keep their size."""
-    centred = points - points.mean(axis=0)
-    turn, _ = orthogonal_procrustes(centred, onto - onto.mean(axis=0))
-    return np.asarray(centred @ turn + onto.mean(axis=0))
-
-
 def separation(posterior: Posterior) -> float:
     """How far the domains' means spread, in units of their posteriors' own width."""
     return float(np.sqrt(np.sum(posterior.mean.var(axis=0) / np.mean(posterior.std**2, axis=0))))
@@ -148,6 +141,12 @@ def collapse_warning(posterior: Posterior) -> str | None:
         f"The posteriors have collapsed onto {onto}: the means lie far closer together than the "
         "contours are wide, so z says little about the domain and the map's layout may be chance."
     )
+
+
+def nearest_domains(names: Sequence[str], means: np.ndarray, domain: str) -> pd.Series:
+    """The distance in z from ``domain`` to each other one, nearest first."""
+    gaps = np.linalg.norm(means - means[list(names).index(domain)], axis=1)
+    return pd.Series(gaps, list(names)).drop(domain).sort_values(kind="stable")
 
 
 def differing_features(data: DomainDataset, domain: str, others: Sequence[str]) -> pd.Series:
@@ -166,20 +165,6 @@ def attributes(data: DomainDataset) -> dict[str, pd.Series]:
         labels = pd.Series(data.y[data.labelled].astype(float))
         known["mean label"] = labels.groupby(data.domain[data.labelled]).mean()
     return known | {"number of rows": pd.Series(data.domain).value_counts()}
-
-
-def with_shuffled_domains(data: DomainDataset, domains: Sequence[str]) -> DomainDataset:
-    """The rows of ``domains`` with their domain names dealt out at random: a control."""
-    rows = data.rows(domains)
-    names = np.random.default_rng(0).permutation(data.domain[rows])
-    return DomainDataset(
-        data.X[rows],
-        data.y[rows],
-        names,
-        data.labelled[rows],
-        data.task,
-        feature_names=data.feature_names,
-    )
 
 
 def order_along_axis(means: np.ndarray, values: Sequence[float]) -> float:

@@ -8,10 +8,11 @@ import numpy as np
 
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.datasets.digits import turned_digits
-from zsda_core.experiments.run import evaluate, features_for
+from zsda_core.experiments.evaluation import features_for
+from zsda_core.experiments.run import evaluate
 from zsda_core.inspection import latent_space
-from zsda_core.latent.records import Posterior
-from zsda_core.registry import Task
+from zsda_core.latent.posterior import Posterior
+from zsda_core.task import Task
 
 # How much was changed, and the domain that results.
 Stages = Iterator[tuple[float, DomainDataset]]

@@ -10,12 +10,13 @@ from typing import Any, NamedTuple
 import joblib
 import numpy as np
 
-from zsda_core.datasets.dataset import DomainDataset, Names
+from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.experiments.exports import report_line
-from zsda_core.experiments.run import evaluate, fit_arguments, fit_method, iter_fit
+from zsda_core.experiments.split import Split
+from zsda_core.experiments.trial import Trial
 from zsda_core.inspection.history import History
 from zsda_core.inspection.views import Cloud, Drawn, View, aligned_view, principal_view
-from zsda_core.registry import make_estimator
+from zsda_core.registry import baseline_settings
 from zsda_core.subspace.recognition import distances
 
 PHASES = ("select", "refit", "relabel")
@@ -36,13 +37,22 @@ class Moment(NamedTuple):
     @property
     def phase(self) -> str:
         """The one of ``PHASES`` that has just ended."""
-        return PHASES[self.count(self.selection) - 1]
+        if self.subspace < self.selection:
+            return "select"
+        if self.labels < self.subspace:
+            return "refit"
+        return "relabel"
 
 
 def moments(n_steps: int, phases: bool = False) -> list[Moment]:
     """The end of every step or, after step 0, of every phase."""
-    every = [Moment((i + 2) // 3, (i + 1) // 3, i // 3) for i in range(3 * n_steps - 2)]
-    return every if phases else every[::3]
+    found = [Moment(0, 0, 0)]
+    for t in range(1, n_steps):
+        if phases:
+            found.append(Moment(selection=t, subspace=t - 1, labels=t - 1))
+            found.append(Moment(selection=t, subspace=t, labels=t - 1))
+        found.append(Moment(selection=t, subspace=t, labels=t))
+    return found
 
 
 @dataclass(frozen=True)
@@ -102,46 +112,42 @@ class Recording:
         )
 
 
-def record(
-    method: str, data: DomainDataset, targets: Names, sources: Names, drawn: Drawn, **params: Any
-) -> Iterator[Recording]:
-    """Fit one of the CAPLS methods, yielding the run so far after each step."""
-    model = make_estimator(method, data.task, **params)
-    shared = {name: getattr(model, name) for name in ("n_components", "preprocessing", "solver")}
-    is_plain = (model.projection, model.labelling) == ("slpp", "nearest")
-    steps = iter_fit(model, data, targets, sources)
-    first = next(steps)
-    source_only = model if is_plain else fit_method("slpp", data, targets, sources, **shared)
-    baseline = evaluate(source_only, data, targets).scores
-    yield from _follow(model, chain([first], steps), data, targets, drawn, (), baseline)
+def record(trial: Trial, drawn: Drawn) -> Iterator[Recording]:
+    """Fit a method that has steps, yielding the run so far after each."""
+    split, fits = trial.split, trial.iter_fit()
+    source_only = model = next(fits)
+    if trial.name != "capls":
+        settings = baseline_settings(model, "slpp", split.data.task)
+        source_only = Trial.of("slpp", split, params=settings).fit()
+    baseline = trial.evaluate(source_only).scores
+    yield from _follow(model, chain([model], fits), split, drawn, (), baseline)
 
 
-def record_branch(
-    trunk: Recording, branch: Branch, data: DomainDataset, targets: Names, sources: Names
-) -> Iterator[Recording]:
-    """As ``record``, for a branch from ``trunk``, which was recorded on these same data."""
-    given = fit_arguments(trunk.model, data, targets, sources)
+def record_branch(trunk: Recording, branch: Branch, split: Split) -> Iterator[Recording]:
+    """As ``record``, for a branch from ``trunk``, which was recorded on this same split."""
+    given = Trial.of(trunk.model, split).fit_arguments(trunk.model)
     model, steps = trunk.model.iter_branch(
         given["X"], given["y"], given["sample_domain"], **branch.arguments
     )
-    views = trunk.views[: branch.step + 1]
-    return _follow(model, steps, data, targets, trunk.drawn, views, trunk.baseline)
+    return _follow(model, steps, split, trunk.drawn, trunk.views[: branch.step + 1], trunk.baseline)
 
 
 def _follow(
     model: Any,
-    steps: Iterator[Any],
-    data: DomainDataset,
-    targets: Names,
+    steps: Iterator[object],
+    split: Split,
     drawn: Drawn,
     views: tuple[View, ...],
     baseline: dict[str, float | None],
 ) -> Iterator[Recording]:
-    X = data.X[drawn.rows]
-    for step in steps:
+    """A recording of ``model`` each time that ``steps`` has taken it one step on."""
+    X = split.data.X[drawn.rows]
+    for _ in steps:
+        step = model.subspace_
         cloud = Cloud(step.transform(X), step.class_means)
         views = (*views, aligned_view(cloud, views[-1]) if views else principal_view(cloud))
-        yield Recording(copy.copy(model), History.of(model, data, targets), drawn, views, baseline)
+        history = History.of(model, split.data, split.targets)
+        yield Recording(copy.copy(model), history, drawn, views, baseline)
 
 
 def nearest_sources(

@@ -11,6 +11,7 @@ from zsda_core.experiments import metrics
 from zsda_core.experiments.run import fit_method
 from zsda_core.inspection.views import Cloud
 from zsda_core.preprocessing import Preprocessor, unit_rows
+from zsda_core.registry import offers
 from zsda_core.subspace._solver.problem import class_sums
 from zsda_core.subspace.recognition import Subspace, distances, normalise
 
@@ -90,5 +91,7 @@ def tell_classes_apart(eigenvalues: np.ndarray) -> np.ndarray:
 
 def space_of(model: Any, data: DomainDataset, taught: np.ndarray) -> Space:
     """The subspace of a model fitted on the rows ``taught``, or their features if it has none."""
-    found: Subspace | None = getattr(model, "subspace_", None)
-    return found or FeatureSpace.of(model, data, taught, taught)
+    if "subspace" not in offers(model):
+        return FeatureSpace.of(model, data, taught, taught)
+    subspace: Subspace = model.subspace_
+    return subspace

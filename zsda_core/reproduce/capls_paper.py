@@ -5,17 +5,18 @@ from operator import itemgetter
 from typing import Any
 
 from zsda_core.datasets.dataset import DomainDataset
+from zsda_core.experiments.trial import Trial
 from zsda_core.reproduce import printed
+from zsda_core.reproduce.outcomes import ZERO_SHOT_MEASURES
 from zsda_core.reproduce.sources import SOURCES
 from zsda_core.reproduce.study import Plan, Slot, Study, all_pairs, label
-from zsda_core.reproduce.trials import ZERO_SHOT_MEASURES
 
-METHODS = ("slpp", "capls-lda", "capls")
-ZERO_SHOT_METHODS = ("1nn", "svm", "lda", "mr", "bidilel", "slpp-known")
+METHODS = ("slpp", "capls-lda-paper", "capls-lda", "capls")
+ZERO_SHOT_METHODS = ("1nn", "svm", "lda-paper", "lda", "mr", "bidilel", "slpp-known")
 CLASS_SPLITS = 5
 
 # Eq. 1 is the only scaling that the paper applies.
-PARAMS = {"preprocessing": "none"}
+PARAMS: dict[str, Any] = {"preprocessing": "none"}
 
 _SWEEPS = {"d": ("n_components", (16, 32, 64, 128, 256, 512)), "T": ("n_iter", range(5, 31, 5))}
 
@@ -23,9 +24,16 @@ _NEWER_WEIGHTS = (
     "These ResNet-50 features are not the paper's: they come from newer weights, so only the "
     "differences between methods can be compared with it."
 )
-_OUR_LDA = (
-    "The paper does not say how it regularises LDA. Here LDA gets the same identity term as SLPP, "
-    "so it need not be the paper's LDA."
+_TWO_LDAS = (
+    "The paper's LDA has no ridge, and its figures stand beside that form. LDA with a ridge adds "
+    "the identity to the within-class scatter, as SLPP does, and is not in the paper. Without "
+    "a ridge, small things matter: the authors' code selects one row fewer in each class, which "
+    "alone moves Office-31's amazon → webcam by four points."
+)
+_MR_AND_BIDILEL = (
+    "Two methods differ from the authors' code. Their MR takes its class means over the source and "
+    "the labelled target rows, and ours over the source rows. Their BiDiLEL places the unseen "
+    "classes by support vector regression, and ours by least squares."
 )
 _OTHER_FEATURES = "The paper has no figures for these features."
 
@@ -36,7 +44,7 @@ def pair_slots(
     """Each method on every source → target pair. These methods draw nothing, so they run once."""
     for split in plan.some(all_pairs(data)):
         for method in methods:
-            yield Slot(split.name, label(method), 0, [split.trial(data, method, **params)])
+            yield Slot(split.name, label(method), 0, [Trial.of(method, split, params=params)])
 
 
 def pairs_study(
@@ -63,7 +71,7 @@ def table1(plan: Plan) -> list[Study]:
             plan,
             printed=printed.OFFICE_CALTECH,
             quoted=printed.OFFICE_CALTECH_QUOTED,
-            notes=["These are the paper's own features.", _OUR_LDA],
+            notes=["These are the paper's own features.", _TWO_LDAS],
         ),
         pairs_study("capls-table1", "office-caltech-resnet50", plan, notes=[_OTHER_FEATURES]),
         pairs_study("capls-table1", "office-caltech-surf", plan, notes=[degrades]),
@@ -78,7 +86,7 @@ def table2(plan: Plan) -> list[Study]:
             plan,
             printed=printed.OFFICE_31,
             quoted=printed.OFFICE_31_QUOTED,
-            notes=[_NEWER_WEIGHTS, _OUR_LDA],
+            notes=[_NEWER_WEIGHTS, _TWO_LDAS],
         ),
         pairs_study("capls-table2", "office31-dinov2", plan, notes=[_OTHER_FEATURES]),
     ]
@@ -105,7 +113,7 @@ def _zero_shot_study(data_name: str, source: str, plan: Plan, **details: Any) ->
         for seed in plan.seeds(CLASS_SPLITS):
             for split in plan.some(splits):
                 for method in ZERO_SHOT_METHODS:
-                    trial = split.trial(data, method, seed, **PARAMS)
+                    trial = Trial.of(method, split, seed, PARAMS)
                     for measure in ZERO_SHOT_MEASURES:
                         case = f"{split.name}, {measure}"
                         yield Slot(case, label(method), seed, [trial], reads=itemgetter(measure))
@@ -136,7 +144,10 @@ def table4(plan: Plan) -> list[Study]:
         ),
         *(
             _zero_shot_study(
-                "office31-resnet50", source, plan, notes=[protocol, stand_in, _OUR_LDA]
+                "office31-resnet50",
+                source,
+                plan,
+                notes=[protocol, stand_in, _TWO_LDAS, _MR_AND_BIDILEL],
             )
             for source in ("amazon", "webcam")
         ),
@@ -149,7 +160,7 @@ def _sweep(data_name: str, symbol: str, plan: Plan) -> Study:
     def slots(data: DomainDataset) -> Iterator[Slot]:
         for value in values[:2] if plan.quick else values:
             for split in plan.some(all_pairs(data)):
-                trial = split.trial(data, "capls", **PARAMS, **{parameter: value})
+                trial = Trial.of("capls", split, params=PARAMS | {parameter: value})
                 yield Slot(str(value), label("capls"), 0, [trial], part=split.name)
 
     return Study(

@@ -6,18 +6,13 @@ from operator import itemgetter
 
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.experiments.metrics import main_metric
-from zsda_core.experiments.run import iter_fit
+from zsda_core.experiments.split import Split
+from zsda_core.experiments.trial import Trial
 from zsda_core.registry import METHODS, get_method
+from zsda_core.reproduce.outcomes import ZERO_SHOT_MEASURES, Outcome, outcome_of
 from zsda_core.reproduce.results import Table
-from zsda_core.reproduce.study import Slot, Split, Study, is_network, label
+from zsda_core.reproduce.study import Slot, Study
 from zsda_core.reproduce.summary import summarise
-from zsda_core.reproduce.trials import (
-    ZERO_SHOT_MEASURES,
-    Outcome,
-    Trial,
-    held_out_outcome,
-    run_trial,
-)
 
 HELD_OUT = "held-out domains"
 
@@ -47,9 +42,7 @@ def suited_methods(data: DomainDataset, convolutions: bool = True) -> list[str]:
 
 
 def iter_comparison(
-    data: DomainDataset,
-    targets: Sequence[str],
-    sources: Sequence[str],
+    split: Split,
     methods: Sequence[str],
     trials: int,
     max_epochs: int | None = None,
@@ -58,41 +51,34 @@ def iter_comparison(
 
     Methods that see some target labels follow another protocol, and get a table of their own.
     """
-    split = Split(HELD_OUT, tuple(targets), tuple(sources))
     slots = [
         slot
         for seed in range(trials)
         for method in methods
-        for slot in _slots(data, split, method, seed, max_epochs)
+        for slot in _slots(split, method, seed, max_epochs)
     ]
     fits = {slot.candidates[0].key: slot.candidates[0] for slot in slots}
     outcomes: dict[str, Outcome] = {}
     so_far = Comparison([], 0, len(fits))
     for key, trial in fits.items():
-        if get_method(trial.method).sees == "some labels":
-            outcomes[key] = run_trial(trial)
-        else:
-            model = trial.estimator()
-            for _ in iter_fit(model, data, targets, sources):
-                yield so_far
-            outcomes[key] = held_out_outcome(model, trial)
-        so_far = Comparison(_tables(data, slots, outcomes), len(outcomes), len(fits))
+        for model in trial.iter_fit():  # noqa: B007  (the last is the fitted one)
+            yield so_far
+        outcomes[key] = outcome_of(trial, model)
+        so_far = Comparison(_tables(split.data, slots, outcomes), len(outcomes), len(fits))
         yield so_far
 
 
-def _slots(
-    data: DomainDataset, split: Split, method: str, seed: int, max_epochs: int | None
-) -> list[Slot]:
-    if get_method(method).sees == "some labels":
-        trials = [split.trial(data, method, seed)]
+def _slots(split: Split, name: str, seed: int, max_epochs: int | None) -> list[Slot]:
+    method = get_method(name)
+    if method.sees == "some labels":
+        trials = [Trial.of(name, split, seed)]
         return [
-            Slot(measure, label(method), seed, trials, reads=itemgetter(measure))
+            Slot(measure, method.label, seed, trials, reads=itemgetter(measure))
             for measure in ZERO_SHOT_MEASURES
         ]
-    trial = split.trial(data, method)
-    if is_network(method, data):
-        trial = split.trial(data, method, seed, **{"max_epochs": max_epochs} if max_epochs else {})
-    return [Slot(HELD_OUT, label(method), seed, [trial])]
+    params = {"max_epochs": max_epochs} if max_epochs and "epochs" in method.offers else {}
+    trial = Trial.of(name, split, seed if method.is_random else 0, params)
+    return [Slot(HELD_OUT, method.label, seed, [trial])]
 
 
 def _tables(data: DomainDataset, slots: list[Slot], outcomes: dict[str, Outcome]) -> list[Table]:

@@ -4,12 +4,14 @@ from collections.abc import Iterator
 from functools import partial
 
 from zsda_core.datasets.dataset import DomainDataset
+from zsda_core.experiments.split import Split
+from zsda_core.experiments.trial import Trial
 from zsda_core.experiments.warning import FAILURE_BELOW, SUCCESS_FROM
 from zsda_core.reproduce.capls_paper import PARAMS
 from zsda_core.reproduce.latent_paper import MNIST_R, candidates
+from zsda_core.reproduce.outcomes import Outcome
 from zsda_core.reproduce.sources import FAR_TURNED, SOURCES
-from zsda_core.reproduce.study import Plan, Slot, Split, Study, all_pairs
-from zsda_core.reproduce.trials import Outcome, Trial
+from zsda_core.reproduce.study import Plan, Slot, Study, all_pairs
 
 _PHOTOGRAPHS = (
     "office31-resnet50",
@@ -42,15 +44,15 @@ def _capls_slots(plan: Plan, *datasets: DomainDataset) -> Iterator[Slot]:
         title, params = (SOURCES[name].title, PARAMS) if name in SOURCES else (name, _DIGITS_PARAMS)
         splits = [s for s in all_pairs(data) if name != "rotated-digits" or s.sources == ("0",)]
         for split in plan.some(splits):
-            trial, case = split.trial(data, "capls", **params), f"{title}: {split.name}"
+            trial, case = Trial.of("capls", split, params=params), f"{title}: {split.name}"
             yield from _slots(case, trial, split.targets[0], ("flipped", "collapse"))
 
 
 def _latent_slots(plan: Plan, data: DomainDataset) -> Iterator[Slot]:
     for low, high in plan.some(_SOURCE_ANGLES):
         targets = tuple(name for name in data.domain_names if not low <= int(name) <= high)
-        split = Split(f"{low}° to {high}°", targets)
-        (trial,) = candidates(data, split, "latent", 0, plan, n_latent=2, **MNIST_R.params)
+        split = Split.of(data, targets, name=f"{low}° to {high}°")
+        (trial,) = candidates(split, "latent", 0, plan, n_latent=2, **MNIST_R.params)
         for target in targets:
             yield from _slots(f"{split.name} → {target}°", trial, target, ("distance", "doubt"))
 

@@ -8,18 +8,12 @@ import numpy as np
 from sklearn.model_selection import ParameterGrid
 
 from zsda_core.datasets.dataset import DomainDataset
+from zsda_core.experiments.split import Split
+from zsda_core.experiments.trial import Trial
 from zsda_core.inspection.latent_space import order_along_axis
 from zsda_core.reproduce import printed
-from zsda_core.reproduce.study import (
-    Plan,
-    Printed,
-    Slot,
-    Split,
-    Study,
-    each_left_out,
-    label,
-)
-from zsda_core.reproduce.trials import Outcome, Trial
+from zsda_core.reproduce.outcomes import Outcome
+from zsda_core.reproduce.study import Plan, Printed, Slot, Study, each_left_out, label
 
 TRIALS = 10
 METHODS = ("latent", "baseline", "ccsa", "crossgrad")
@@ -78,19 +72,17 @@ class SetUp:
         """Each method on each split, with its grid of candidates."""
         for seed, split in self.each_split(data, plan):
             for method in methods:
-                trials = candidates(data, split, method, seed, plan, **self.params)
+                trials = candidates(split, method, seed, plan, **self.params)
                 yield Slot(split.name, label(method), seed, trials)
 
 
-def candidates(
-    data: DomainDataset, split: Split, method: str, seed: int, plan: Plan, **params: Any
-) -> list[Trial]:
+def candidates(split: Split, method: str, seed: int, plan: Plan, **params: Any) -> list[Trial]:
     """A network's trials over the plan's grid. ``params`` hold in all of them."""
     grid = {k: list(v) for k, v in _GRIDS[plan.grid].get(method, {}).items() if k not in params}
     settings = list(ParameterGrid(grid))
     if plan.quick:
         settings, params = settings[:1], params | {"max_epochs": QUICK_EPOCHS}
-    return [split.trial(data, method, seed, **params, **setting) for setting in settings]
+    return [Trial.of(method, split, seed, params | setting) for setting in settings]
 
 
 def angles(data: DomainDataset, seed: int) -> list[Split]:
@@ -106,7 +98,7 @@ def _devices(data: DomainDataset, seed: int) -> list[Split]:
             raise ValueError(f"N-BaIoT must have one device with {word!r} in its name.")
         domains[device] = matches[0]
     return [
-        Split(device, (domain,), tuple(other for other in domains.values() if other != domain))
+        Split.of(data, domain, [other for other in domains.values() if other != domain], device)
         for device, domain in domains.items()
     ]
 
@@ -117,7 +109,7 @@ def _school_shares(data: DomainDataset, seed: int) -> list[Split]:
     for share in _SCHOOL_SHARES:
         schools = np.random.default_rng([seed, share]).permutation(data.domain_names).tolist()
         n_sources = round(len(schools) * share / 100)
-        splits.append(Split(f"{share}%", tuple(schools[n_sources:]), tuple(schools[:n_sources])))
+        splits.append(Split.of(data, schools[n_sources:], schools[:n_sources], f"{share}%"))
     return splits
 
 
@@ -208,7 +200,7 @@ def figure3(plan: Plan) -> list[Study]:
     def slots(data: DomainDataset) -> Iterator[Slot]:
         for seed, split in MNIST_R.each_split(data, plan):
             if split.name in _FIGURE_3_ANGLES:
-                trials = candidates(data, split, "latent", seed, plan, n_latent=2, **MNIST_R.params)
+                trials = candidates(split, "latent", seed, plan, n_latent=2, **MNIST_R.params)
                 yield Slot(split.name, label("latent"), seed, trials, reads=angle_order)
 
     meaning = (
@@ -230,11 +222,9 @@ def figure3(plan: Plan) -> list[Study]:
 def _by_latent_size(set_up: SetUp, plan: Plan) -> Study:
     def slots(data: DomainDataset) -> Iterator[Slot]:
         for seed, split in set_up.each_split(data, plan):
-            pooled = candidates(data, split, "baseline", seed, plan, **set_up.params)
+            pooled = candidates(split, "baseline", seed, plan, **set_up.params)
             for size in plan.some(_LATENT_SIZES):
-                sized = candidates(
-                    data, split, "latent", seed, plan, n_latent=size, **set_up.params
-                )
+                sized = candidates(split, "latent", seed, plan, n_latent=size, **set_up.params)
                 yield Slot(str(size), label("latent"), seed, sized, part=split.name)
                 yield Slot(str(size), label("baseline"), seed, pooled, part=split.name)
 

@@ -8,12 +8,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from zsda_core.datasets.dataset import DomainDataset
+from zsda_core.experiments.trial import Trial
 from zsda_core.reproduce.results import Table
 from zsda_core.reproduce.sources import MissingDataError
 from zsda_core.reproduce.store import TrialStore
 from zsda_core.reproduce.study import Slot, Study
 from zsda_core.reproduce.summary import summarise
-from zsda_core.reproduce.trials import Trial
 from zsda_core.reproduce.workers import run_trials
 
 
@@ -104,12 +104,12 @@ class Clock:
 
     def __init__(self, pending: Sequence[Trial], now: Callable[[], float] = time.monotonic) -> None:
         self._now, self._started = now, now()
-        self._waiting = Counter((trial.data, trial.method) for trial in pending)
+        self._waiting = Counter((trial.data, trial.name) for trial in pending)
         self._costs: dict[tuple[DomainDataset, str], list[float]] = {}
 
     def left(self, ended: Trial, seconds: float) -> float:
-        self._waiting[ended.data, ended.method] -= 1
-        self._costs.setdefault((ended.data, ended.method), []).append(seconds)
+        self._waiting[ended.data, ended.name] -= 1
+        self._costs.setdefault((ended.data, ended.name), []).append(seconds)
         means = {kind: sum(costs) / len(costs) for kind, costs in self._costs.items()}
         typical = sum(means.values()) / len(means)
         ahead = sum(count * means.get(kind, typical) for kind, count in self._waiting.items())

@@ -3,8 +3,9 @@
 import json
 from pathlib import Path
 
+from zsda_core.experiments.trial import Trial
 from zsda_core.files import atomic_path
-from zsda_core.reproduce.trials import Outcome, Trial
+from zsda_core.reproduce.outcomes import Outcome
 
 
 class TrialStore:

@@ -3,12 +3,14 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from operator import itemgetter
-from typing import Any, Literal, TypeVar
+from typing import Literal, TypeVar
 
 from zsda_core.datasets.dataset import DomainDataset
-from zsda_core.registry import get_method, make_estimator
+from zsda_core.experiments.split import Split
+from zsda_core.experiments.trial import Trial
+from zsda_core.registry import get_method
+from zsda_core.reproduce.outcomes import Outcome
 from zsda_core.reproduce.results import Chart, Metric
-from zsda_core.reproduce.trials import Outcome, Trial
 
 T = TypeVar("T")
 Grid = Literal["paper", "small"]
@@ -48,18 +50,6 @@ class Plan:
         """All the cases, or the first and last in a quick run."""
         listed = list(cases)
         return [listed[0], listed[-1]] if self.quick and len(listed) > 2 else listed
-
-
-@dataclass(frozen=True)
-class Split:
-    """Which domains are held out, and which train: by default all the others."""
-
-    name: str
-    targets: tuple[str, ...]
-    sources: tuple[str, ...] | None = None
-
-    def trial(self, data: DomainDataset, method: str, seed: int = 0, /, **params: Any) -> Trial:
-        return Trial(data, method, self.targets, self.sources, seed, params)
 
 
 @dataclass(frozen=True)
@@ -110,11 +100,6 @@ def label(method: str) -> str:
     return get_method(method).label
 
 
-def is_network(method: str, data: DomainDataset) -> bool:
-    """Networks train for epochs from a random start. The other methods draw nothing."""
-    return "max_epochs" in make_estimator(method, data.task).get_params()
-
-
 def labelled_domains(data: DomainDataset) -> list[str]:
     """The domains that can be both trained on and scored."""
     names = data.labelled_domains
@@ -126,13 +111,13 @@ def labelled_domains(data: DomainDataset) -> list[str]:
 
 
 def each_left_out(data: DomainDataset) -> list[Split]:
-    return [Split(name, (name,)) for name in labelled_domains(data)]
+    return [Split.of(data, name, name=name) for name in labelled_domains(data)]
 
 
 def all_pairs(data: DomainDataset) -> list[Split]:
     names = labelled_domains(data)
     return [
-        Split(pair_name(source, target), (target,), (source,))
+        Split.of(data, target, source, pair_name(source, target))
         for source in names
         for target in names
         if source != target

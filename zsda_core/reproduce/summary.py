@@ -9,10 +9,11 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
+from zsda_core.experiments.trial import Trial
 from zsda_core.experiments.warning import THRESHOLDS, separation
+from zsda_core.reproduce.outcomes import Outcome
 from zsda_core.reproduce.results import MEAN, Cell, Table
 from zsda_core.reproduce.study import Slot, Study, label
-from zsda_core.reproduce.trials import Outcome, Trial
 
 LEVEL = 0.05
 
@@ -228,7 +229,7 @@ def _settings(slots: Sequence[Slot]) -> dict[str, dict[str, list[Any]]]:
     params: dict[str, list[dict[str, Any]]] = {}
     for slot in slots:
         for trial in slot.candidates:
-            params.setdefault(label(trial.method), []).append(trial.params)
+            params.setdefault(trial.method.label, []).append(trial.params)
     return {method: _gathered(listed) for method, listed in params.items()}
 
 

@@ -6,12 +6,15 @@ a network's whole course. Speed comes from running trials side by side.
 
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from typing import Any
 
 from joblib import Parallel, delayed, parallel_config
 from threadpoolctl import threadpool_limits
 
 from zsda_core.datasets.dataset import DomainDataset
-from zsda_core.reproduce.trials import Outcome, Trial, run_trial
+from zsda_core.experiments.trial import Trial
+from zsda_core.reproduce.outcomes import Outcome, run_trial
 
 Finished = Generator[tuple[Trial, Outcome], None, None]
 
@@ -39,8 +42,8 @@ def _numbered(number: int, trial: Trial) -> tuple[int, Outcome]:
 @contextmanager
 def _one_thread(trials: Sequence[Trial]) -> Iterator[None]:
     with ExitStack() as undo:
-        # Only convolutions load torch, and too late for threadpoolctl to find its pool.
-        if any(trial.identity["settings"].get("network") == "conv" for trial in trials):
+        # torch keeps a count of threads of its own, and only networks need to load it.
+        if any("epochs" in trial.method.offers for trial in trials):
             import torch
 
             undo.callback(torch.set_num_threads, torch.get_num_threads())
@@ -56,8 +59,12 @@ def _on_this_machine(trials: Sequence[Trial], jobs: int) -> Finished:
             yield trials[number], outcome
 
 
-def _with_data(data: DomainDataset, fields: dict) -> Outcome:
-    return run_trial(Trial(data, **fields))
+def _on(data: Any, trial: Trial) -> Trial:
+    return replace(trial, split=replace(trial.split, data=data))
+
+
+def _with_data(data: DomainDataset, trial: Trial) -> Outcome:
+    return run_trial(_on(data, trial))
 
 
 def _on_cluster(trials: Sequence[Trial], address: str) -> Finished:
@@ -77,7 +84,7 @@ def _on_cluster(trials: Sequence[Trial], address: str) -> Finished:
         sent = {data: client.scatter([data], hash=False)[0] for data in {t.data for t in trials}}
         futures = {
             client.submit(
-                _with_data, sent[trial.data], trial.without_data(), priority=-number, pure=False
+                _with_data, sent[trial.data], _on(None, trial), priority=-number, pure=False
             ): trial
             for number, trial in enumerate(trials)
         }

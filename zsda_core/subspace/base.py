@@ -6,12 +6,12 @@ from typing import Any, ClassVar, NamedTuple, Self
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.metrics import accuracy_score
+from sklearn.base import BaseEstimator
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
 from zsda_core.preprocessing import Preprocessor
+from zsda_core.scoring import ScoredClassifier
 from zsda_core.subspace.recognition import FLOATS, normalise
 from zsda_core.validation import (
     DomainNames,
@@ -23,6 +23,7 @@ from zsda_core.validation import (
     is_masked,
     name_domains,
     source_rows,
+    warn_of_unmarked_targets,
 )
 
 _REQUEST = {"sample_domain": True}
@@ -82,6 +83,10 @@ class DomainEstimator(BaseEstimator):
             Negative for a target row. By default all rows are of one source.
         domain_names : dict or list, optional
             The sources' names, by their value in ``sample_domain``.
+
+        Returns
+        -------
+        self
         """
         self._learn(self._read(X, y, sample_domain, domain_names))
         return self
@@ -107,6 +112,7 @@ class DomainEstimator(BaseEstimator):
             )
         codes = check_sample_domain(sample_domain, len(table))
         is_source = source_rows(codes)
+        warn_of_unmarked_targets(column, sample_domain)
         self.classes_, labels = encode_labels(column[is_source])
         self.source_domains_ = name_domains(np.unique(codes[is_source]), names)
         return TrainingData(
@@ -136,35 +142,35 @@ class DomainEstimator(BaseEstimator):
         return table
 
 
-class DomainClassifier(ClassifierMixin, DomainEstimator):
+class DomainClassifier(ScoredClassifier, DomainEstimator):
     """Labels each row on its own, so ``sample_domain`` is checked but changes no prediction."""
 
     __metadata_request__predict: ClassVar = _REQUEST
     __metadata_request__predict_proba: ClassVar = _REQUEST
-    __metadata_request__score: ClassVar = _REQUEST
 
     def _class_scores(self, X: np.ndarray) -> np.ndarray:
         """A positive score for each row and class, highest for the predicted one."""
         raise NotImplementedError
 
     def predict_proba(self, X: ArrayLike, sample_domain: ArrayLike | None = None) -> np.ndarray:
-        """Class scores that sum to 1. They rank rows and classes, and are not calibrated."""
+        """Class scores that sum to 1. They rank rows and classes, and are not calibrated.
+
+        Returns
+        -------
+        array of shape (n_rows, n_classes)
+            In the order of ``classes_``.
+        """
         scores = self._class_scores(self._check_rows(X, sample_domain))
         shares: np.ndarray = scores / scores.sum(axis=1, keepdims=True)
         return shares
 
     def predict(self, X: ArrayLike, sample_domain: ArrayLike | None = None) -> np.ndarray:
-        """The value of ``classes_`` with the highest score, for each row."""
+        """The class with the highest score.
+
+        Returns
+        -------
+        array of shape (n_rows,)
+        """
         best = self._class_scores(self._check_rows(X, sample_domain)).argmax(axis=1)
         predicted: np.ndarray = self.classes_[best]
         return predicted
-
-    def score(
-        self,
-        X: ArrayLike,
-        y: ArrayLike,
-        sample_domain: ArrayLike | None = None,
-        sample_weight: ArrayLike | None = None,
-    ) -> float:
-        """Accuracy, from 0 to 1."""
-        return float(accuracy_score(y, self.predict(X, sample_domain), sample_weight=sample_weight))

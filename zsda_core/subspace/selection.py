@@ -1,5 +1,8 @@
 """Which pseudo-labelled target rows the next step is fitted on."""
 
+import math
+from fractions import Fraction
+
 import numpy as np
 
 RULES = ("class", "all", "global", "none")
@@ -13,12 +16,14 @@ def select(
     ``"class"`` takes the ``ceil(n · step / n_iter)`` most confident of the n rows in each class,
     and ``"global"`` that share of all rows, whatever their class.
     """
-    if rule in ("all", "none"):
-        return np.full(len(labels), rule == "all")
+    if rule == "all":
+        return np.ones(len(labels), dtype=bool)
+    selected = np.zeros(len(labels), dtype=bool)
+    if rule == "none":
+        return selected
     groups = labels if rule == "class" else np.zeros_like(labels)
-    sizes = np.bincount(groups)
-    order = np.lexsort((-confidence, groups))
-    rank = np.empty_like(order)
-    rank[order] = np.arange(len(order)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
-    selected: np.ndarray = rank < -(-sizes * step // n_iter)[groups]
+    for group in np.unique(groups):
+        members = np.flatnonzero(groups == group)
+        most_confident_first = members[np.argsort(-confidence[members], kind="stable")]
+        selected[most_confident_first[: math.ceil(len(members) * Fraction(step, n_iter))]] = True
     return selected

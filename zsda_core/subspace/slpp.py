@@ -34,7 +34,12 @@ class SubspaceTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Dom
         return hasattr(self, "subspace_")
 
     def transform(self, X: ArrayLike) -> np.ndarray:
-        """The centred, ℓ2-normalised projection (Eqs. 6 to 8), of shape (n_rows, d)."""
+        """The centred, ℓ2-normalised projection (Eqs. 6 to 8).
+
+        Returns
+        -------
+        array of shape (n_rows, n_components_)
+        """
         table = self._check_rows(X)
         return self.subspace_.transform(table)
 
@@ -97,6 +102,11 @@ class SLPP(SubspaceTransformer):
     classes_ : array of shape (n_classes,)
         The labels of the source rows.
 
+    References
+    ----------
+    Wang, Bu and Breckon (2019), "Unifying Unsupervised Domain Adaptation and Zero-Shot Visual
+    Recognition", section IV-B.
+
     Examples
     --------
     >>> X = [[1.0, 0.1, 0.0], [1.0, 0.0, 0.2], [0.1, 1.0, 0.0], [0.0, 1.0, 0.3]]
@@ -131,6 +141,11 @@ class SLPPClassifier(SubspaceClassifier, SLPP):
 
     Target labels count, unless they are masked (NaN, None, an empty string or -1). Parameters and
     attributes are those of ``SLPP``.
+
+    References
+    ----------
+    Wang, Bu and Breckon (2019), "Unifying Unsupervised Domain Adaptation and Zero-Shot Visual
+    Recognition", Algorithm 1.
 
     Examples
     --------

@@ -7,9 +7,10 @@ import streamlit as st
 
 from pages.parts.capls import inspector, stepping
 from pages.parts.common import controls, live
-from pages.parts.common.selection import Split
 from pages.parts.runtime import jobs, state
-from pages.parts.subspace.common import figure, percent
+from pages.parts.runtime.cache import figure
+from pages.parts.subspace.common import percent
+from zsda_core.experiments.split import Split
 from zsda_core.figures import curves
 from zsda_core.inspection.recording import Branch, Recording, record_branch
 
@@ -20,12 +21,14 @@ NAMES = {
     "all": "all rows at once",
     "global": "one global cut-off",
     "none": "no selection",
-    "lda": "LDA for SLPP",
+    "lda-paper": "LDA for SLPP",
+    "lda": "LDA with a ridge for SLPP",
 }
 _RULES = {
     "all": {"selection": "all"},
     "global": {"selection": "global"},
     "none": {"selection": "none"},
+    "lda-paper": {"projection": "lda-paper"},
     "lda": {"projection": "lda"},
 }
 
@@ -56,7 +59,7 @@ def followed(split: Split, plans: dict[str, Branch]) -> str:
 
 
 def _record(split: Split, trunk: Recording, branch: Branch) -> Iterator[Recording]:
-    yield from record_branch(trunk, branch, split.data, split.targets, split.sources)
+    yield from record_branch(trunk, branch, split)
 
 
 def run(split: Split, trunk: Recording, name: str, branch: Branch) -> tuple[Recording | None, bool]:

@@ -1,5 +1,6 @@
 """A close look at chosen target rows, and a visitor's corrections and bans for them."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -10,10 +11,9 @@ import streamlit as st
 
 from pages.parts.capls import stepping
 from pages.parts.common import controls, live
-from pages.parts.common.selection import Split
 from pages.parts.runtime import state
-from pages.parts.runtime.cache import shared
-from pages.parts.subspace.common import figure
+from pages.parts.runtime.cache import figure, shared
+from zsda_core.experiments.split import Split
 from zsda_core.figures import clouds, images, steps
 from zsda_core.inspection.recording import Recording, nearest_sources
 
@@ -96,7 +96,7 @@ def panel(split: Split, recording: Recording, done: bool) -> None:
 def _one_page(rows: np.ndarray) -> np.ndarray:
     if len(rows) <= _ROWS_AT_ONCE:
         return rows
-    pages = -(-len(rows) // _ROWS_AT_ONCE)
+    pages = math.ceil(len(rows) / _ROWS_AT_ONCE)
     page = controls.number(
         f"Page, of {_ROWS_AT_ONCE} rows each", "rows-page", 1, pages, 1, under=rows
     )
@@ -168,7 +168,7 @@ def _edit_controls(split: Split, recording: Recording, rows: list[int]) -> None:
         st.button("Correct", on_click=correct)
         st.selectbox(
             "Label to correct them to",
-            [_OWN_LABELS] * bool(own) + list(range(len(classes))),
+            [_OWN_LABELS, *range(len(classes))] if own else range(len(classes)),
             format_func=lambda i: (
                 "to their true labels" if i == _OWN_LABELS else f"to {classes[i]}"
             ),

@@ -5,8 +5,8 @@ import streamlit as st
 
 from pages.parts.capls import inspector, stepping
 from pages.parts.common import live
-from pages.parts.common.selection import Split
-from pages.parts.subspace.common import figure
+from pages.parts.runtime.cache import figure
+from zsda_core.experiments.split import Split
 from zsda_core.figures import curves
 from zsda_core.inspection.recording import PHASES, Recording
 
@@ -28,9 +28,14 @@ _REFITS = {
         "tight and the rows spread (Eq.&nbsp;5). $L$ and $D$ record which rows share a label.",
         r"X D X^\top p = \lambda \, (X L X^\top + I) \, p",
     ),
+    "lda-paper": (
+        "From the sources and those rows, find the directions $p$ with the most scatter between "
+        "classes, $S_b$, for the total scatter, $S_t$.",
+        r"S_b \, p = \lambda \, S_t \, p",
+    ),
     "lda": (
         "From the sources and those rows, find the directions $p$ with the most scatter between "
-        "classes, $S_b$, for the scatter within them, $S_w$.",
+        "classes, $S_b$, for the scatter within them, $S_w$. The ridge $I$ is not in the paper.",
         r"S_b \, p = \lambda \, (S_w + I) \, p",
     ),
 }
@@ -63,7 +68,9 @@ def accuracy(recording: Recording) -> None:
 
 def phases(recording: Recording) -> None:
     model = recording.model
-    relabel = (_RELABEL[0] + _STRUCTURED * (model.labelling == "structured"), _RELABEL[1])
+    relabel = _RELABEL
+    if model.labelling == "structured":
+        relabel = (_RELABEL[0] + _STRUCTURED, _RELABEL[1])
     cards = [_SELECTIONS[model.selection], _REFITS[model.projection], relabel]
     st.html(f"<style>{''.join(map(_LIT.format, PHASES))}</style>")
     for phase, (words, equation) in zip(PHASES, cards, strict=True):

@@ -1,23 +1,25 @@
 """A CAPLS run on a page: its job, its player, and the charts that follow the player."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import streamlit as st
 
 from pages.parts.common import live
-from pages.parts.common.selection import Split
 from pages.parts.common.text import PageEndError
 from pages.parts.runtime import jobs, state
-from pages.parts.runtime.cache import shared
-from pages.parts.subspace.common import drawn_rows, figure, percent
+from pages.parts.runtime.cache import figure, shared
+from pages.parts.subspace.common import drawn_rows, percent
+from zsda_core.experiments.split import Split
+from zsda_core.experiments.trial import Trial
 from zsda_core.figures import curves, steps
 from zsda_core.inspection.recording import Moment, Recording, moments, record
 
 
 def _record(split: Split, method: str, params: dict[str, Any]) -> Iterator[Recording]:
     drawn = drawn_rows(split, split.target_rows)
-    yield from record(method, split.data, split.targets, split.sources, drawn, **params)
+    yield from record(Trial.of(method, split, params=params), drawn)
 
 
 def run(
@@ -62,7 +64,7 @@ def player(split: Split, recording: Recording, phases: bool = False) -> None:
         live.player("phase", captions, count, 3 * step_now(split, recording), split, interval=1000)
         return
     if "phase" in state.current().chosen:
-        state.write("step", -(-(live.position("phase", count, 0, split) or 0) // 3))
+        state.write("step", math.ceil((live.position("phase", count, 0, split) or 0) / 3))
         state.forget(["phase"])
         del state.current().shown["phase"]
     live.player("step", captions, recording.n_steps, 0, split)

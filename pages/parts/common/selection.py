@@ -1,6 +1,6 @@
 """The choice of data and domains, which carries across pages."""
 
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
 import streamlit as st
@@ -11,6 +11,7 @@ from pages.parts.runtime import state, visitors
 from pages.parts.runtime.cache import shared
 from zsda_core.datasets import loading
 from zsda_core.datasets.dataset import DomainDataset
+from zsda_core.experiments.split import Split
 
 UPLOAD = "upload"
 # Held-out domains that lie between the sources. Other sets hold out their last domain.
@@ -22,37 +23,10 @@ _FIRST_TARGETS = {
 }
 
 
-@dataclass(frozen=True)
-class Split:
-    """A data set with its held-out and its source domains."""
-
-    data: DomainDataset
-    targets: tuple[str, ...]
-    sources: tuple[str, ...]
-
-    @classmethod
-    def of(
-        cls, data: DomainDataset, targets: list[str], sources: list[str] | None = None
-    ) -> "Split":
-        held_out, chosen = data.roles(targets, sources or None)
-        return cls(data, tuple(held_out), tuple(d for d in data.domain_names if d in chosen))
-
-    @property
-    def fingerprint(self) -> tuple[object, ...]:
-        return self.data.full_fingerprint, self.targets, self.sources
-
-    @property
-    def target_rows(self) -> np.ndarray:
-        return self.data.rows(self.targets)
-
-    @property
-    def source_rows(self) -> np.ndarray:
-        return self.data.labelled_rows(self.sources)
-
-    @property
-    def scored(self) -> bool:
-        """Whether any held-out row has a label to score against."""
-        return bool(self.data.labelled[self.target_rows].any())
+def split_of(data: DomainDataset, targets: list[str], sources: list[str] | None = None) -> Split:
+    """With the sources in the data's own order, so that equal choices share one cached result."""
+    found = Split.of(data, targets, sources or None)
+    return replace(found, sources=tuple(d for d in data.domain_names if d in found.sources))
 
 
 @shared
@@ -103,7 +77,7 @@ def pick(default: str = "rotated-digits") -> Split:
             help="The domains whose labels a model learns from.",
         )
     try:
-        return Split.of(data, targets, sources)
+        return split_of(data, targets, sources)
     except ValueError as error:
         halt(plain(error))
 

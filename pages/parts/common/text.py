@@ -6,7 +6,8 @@ from typing import NoReturn
 
 import streamlit as st
 
-from zsda_core.registry import Task
+from zsda_core.registry import METHODS
+from zsda_core.task import Task
 
 
 class PageEndError(Exception):
@@ -30,6 +31,15 @@ def listed(names: Iterable[object], most: int = 6) -> str:
     shown = [plain(name) for name in names]
     more = f" and {len(shown) - most} more" if len(shown) > most else ""
     return ", ".join(shown[:most]) + more
+
+
+def counted(number: int, thing: str) -> str:
+    """Such as "1 row" and "2,000 rows"."""
+    return f"1 {thing}" if number == 1 else f"{number:,} {thing}s"
+
+
+def method_label(name: str) -> str:
+    return METHODS[name].label
 
 
 def score_name(task: Task) -> str:

@@ -4,24 +4,23 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
-import numpy as np
 import streamlit as st
 
 from pages.parts.capls import stepping
 from pages.parts.common import live, selection
-from pages.parts.common.selection import Split
 from pages.parts.common.text import PageEndError
 from pages.parts.data import gallery
-from pages.parts.lessons.texts import Facts
 from pages.parts.playground import toy
 from pages.parts.runtime import jobs
+from pages.parts.runtime.cache import figure, shared
 from pages.parts.runtime.lanes import TRAINING
 from pages.parts.runtime.state import Settings
 from pages.parts.subspace import before_after
 from pages.parts.vectors import explorer, models, probing
-from pages.parts.vectors.view import View, held_out_scores
-from zsda_core.experiments.metrics import main_metric
-from zsda_core.inspection.latent_space import order_along_axis
+from pages.parts.vectors.view import View
+from zsda_core.experiments.split import Split
+from zsda_core.inspection import facts
+from zsda_core.inspection.facts import Facts
 
 T = TypeVar("T", int, float, str)
 
@@ -45,7 +44,7 @@ def _split(settings: Settings) -> Split:
     targets, sources = ([d for d in settings.get(role, []) if d] for role in ("target", "source"))
     if not targets:
         raise ValueError("This figure's link needs a held-out domain, such as target=30.")
-    return Split.of(selection.named(_get(settings, "data", "")), targets, sources)
+    return selection.split_of(selection.named(_get(settings, "data", "")), targets, sources)
 
 
 def _finished(result: tuple[Any, bool]) -> Any:
@@ -83,21 +82,9 @@ def regions(settings: Settings) -> Exhibit:
     )
 
 
-def _model_facts(view: View) -> dict[str, float | str]:
-    metric, atlas = main_metric(view.data.task), view.atlas
-    adapted, baseline = (
-        scores[metric] or 0.0 for scores in held_out_scores(view.split, view.models)
-    )
-    means = atlas.posterior.mean
-    return {
-        "adapted": adapted,
-        "baseline": baseline,
-        "baseline_at_home": view.models.baseline.validation_score_,
-        "order": order_along_axis(means, range(len(means))),
-        "target": view.split.targets[0],
-        "sources": len(view.split.sources),
-        "k": means.shape[1],
-    }
+@shared
+def _model_facts(view: View) -> Facts:
+    return facts.of_latent_model(view.models.latent, view.models.baseline, view.split)
 
 
 def images(settings: Settings) -> Exhibit:
@@ -107,49 +94,44 @@ def images(settings: Settings) -> Exhibit:
 
 def domain_map(settings: Settings) -> Exhibit:
     view = _view(settings)
-    figure = explorer.map_json(view, view.split.targets[0])
-    return Exhibit(_model_facts(view), lambda: live.chart(figure, "map", explorer.MAP_LABEL, 430))
+    atlas = figure(explorer.map_figure, view, view.split.targets[0])
+    return Exhibit(_model_facts(view), lambda: live.chart(atlas, "map", explorer.MAP_LABEL, 430))
 
 
 def set_size(settings: Settings) -> Exhibit:
     view = _view(settings)
     domain = view.split.targets[0]
     study = explorer.set_sizes(view.split, view.models, domain)
-    facts = _model_facts(view)
-    for size, means, scores in zip(study.sizes, study.means, study.scores, strict=True):
-        facts[f"score_{size}"], facts[f"least_{size}"] = scores.mean(), scores.min()
-        facts[f"scatter_{size}"] = np.sqrt(means.var(axis=0).sum())
 
     def draw() -> None:
         size = explorer.pick_size(study, _get(settings, "subset", "all"), under=settings)
-        live.chart(explorer.map_json(view, domain, size), "map", explorer.MAP_LABEL, HEIGHT)
-        live.chart(explorer.size_json(view, domain, size), "sizes", "Score against set size", 180)
+        live.chart(
+            figure(explorer.map_figure, view, domain, size), "map", explorer.MAP_LABEL, HEIGHT
+        )
+        live.chart(
+            figure(explorer.size_figure, view, domain, size), "sizes", "Score against set size", 180
+        )
 
-    return Exhibit(facts, draw, ("subset",))
+    return Exhibit(_model_facts(view) | facts.of_set_sizes(study), draw, ("subset",))
 
 
 def rotation(settings: Settings) -> Exhibit:
     view = _view(settings)
     path = probing.path(view.split, view.models, "Rotate")
-    sources = view.models.latent.source_posterior_.mean
-    facts = _model_facts(view)
-    for angle, mean, score in zip(path.amounts, path.posterior.mean, path.scores, strict=True):
-        name = str(angle).replace("-", "minus_")
-        facts[f"score_{name}"] = score
-        facts[f"gap_{name}"] = np.linalg.norm(sources - mean, axis=1).min()
     start = _get(settings, "stage", 0)
-    return Exhibit(facts, lambda: probing.show(view, "Rotate", start=start), ("stage",))
+    known = _model_facts(view) | facts.of_rotation(view.models.latent, path)
+    return Exhibit(known, lambda: probing.show(view, "Rotate", start=start), ("stage",))
 
 
 def subspace(settings: Settings) -> Exhibit:
     split, whole = _split(settings), _get(settings, "shown", "all") == "all"
     d, preprocessing = _get(settings, "d", 16), _get(settings, "preprocessing", "auto")
     pictured = before_after.run(split, None, whole, n_components=d, preprocessing=preprocessing)
-    facts = {"features": split.data.X.shape[1], "d": pictured.fit.model.n_components_}
-    for side, scores in pictured.fit.scores.iterrows():
-        facts |= {f"source_{side}": scores["source_accuracy"], f"target_{side}": scores["accuracy"]}
     by_domain = _get(settings, "paint", "class") == "domain"
-    return Exhibit(facts, lambda: before_after.show(split, pictured, by_domain, HEIGHT))
+    return Exhibit(
+        facts.of_subspace(pictured.fit),
+        lambda: before_after.show(split, pictured, by_domain, HEIGHT),
+    )
 
 
 def _capls(settings: Settings, slot: str = "capls", **params: Any) -> tuple[Split, Any]:
@@ -160,20 +142,6 @@ def _capls(settings: Settings, slot: str = "capls", **params: Any) -> tuple[Spli
         "preprocessing": _get(settings, "preprocessing", "auto"),
     }
     return split, _finished(stepping.run(split, _get(settings, "variant", "capls"), slot, **params))
-
-
-def _run_facts(run: Any) -> dict[str, float | str]:
-    history, progress = run.history, run.history.progress
-    return {
-        "first": progress["accuracy"].iloc[0],
-        "last": progress["accuracy"].iloc[-1],
-        "steps": len(history) - 1,
-        "share": progress["selected"][1],
-        "selected": progress["selected_accuracy"][1],
-        "unselected": progress["unselected_accuracy"][1],
-        "classes": len(history.classes),
-        "classes_taken": len(np.unique(history.fitted[1, history.selected[1]])),
-    }
 
 
 def steps(settings: Settings) -> Exhibit:
@@ -189,12 +157,12 @@ def steps(settings: Settings) -> Exhibit:
         with right:
             stepping.accuracy(run, 400)
 
-    return Exhibit(_run_facts(run), draw, ("step",))
+    return Exhibit(facts.of_steps(run.history), draw, ("step",))
 
 
 def confidences(settings: Settings) -> Exhibit:
     split, run = _capls(settings)
-    other = _run_facts(_capls(settings, "capls-global", selection="global")[1])
+    other = facts.of_steps(_capls(settings, "capls-global", selection="global")[1].history)
 
     def draw() -> None:
         live.player(
@@ -202,7 +170,9 @@ def confidences(settings: Settings) -> Exhibit:
         )
         stepping.confidences(split, run)
 
-    return Exhibit(_run_facts(run) | {f"global_{k}": v for k, v in other.items()}, draw, ("step",))
+    return Exhibit(
+        facts.of_steps(run.history) | {f"global_{k}": v for k, v in other.items()}, draw, ("step",)
+    )
 
 
 FIGURES: dict[str, Callable[[Settings], Exhibit]] = {

@@ -2,15 +2,13 @@
 
 import re
 import tomllib
-from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
 from pages.parts.runtime.server import ASSETS
 from pages.parts.runtime.state import Settings
-
-Facts = Mapping[str, float | str]
+from zsda_core.inspection.facts import Facts
 
 FOLDER = ASSETS / "lessons"
 _BLOCK = re.compile(r"^```toml\s*\n(.*?)^```\s*$", re.MULTILINE | re.DOTALL | re.IGNORECASE)

@@ -10,15 +10,15 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from pages.parts.common import controls, live
-from pages.parts.common.selection import Split
 from pages.parts.runtime import jobs, state
-from pages.parts.runtime.cache import key_of, shared
+from pages.parts.runtime.cache import figure, key_of, shared
 from pages.parts.runtime.lanes import TRAINING
 from pages.parts.vectors.models import Models, Recipe, train
 from pages.parts.vectors.training import spaced_epochs
 from zsda_core.datasets import synthetic
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.experiments import metrics
+from zsda_core.experiments.split import Split
 from zsda_core.figures import style
 from zsda_core.figures.regions import Canvas
 from zsda_core.inspection import playground
@@ -99,18 +99,17 @@ def pick() -> Problem:
     return Problem(shape, shift, size, noise, domains, held, seed, dabs)
 
 
-@shared
-def _pad(problem: Problem) -> str:
+def _pad(problem: Problem) -> go.Figure:
     family, data = problem.family, problem.data
     others = style.sample_rows(np.flatnonzero(family.domain != problem.held), 700)
     rows = np.flatnonzero(data.domain == problem.held)
-    figure = _to_scale(problem.canvas.domains(others, rows))
-    return str(figure.update_layout(dragmode=problem.held != DRAWN and "zoom").to_json())
+    dragging = False if problem.held == DRAWN else "zoom"
+    return _to_scale(problem.canvas.domains(others, rows)).update_layout(dragmode=dragging)
 
 
-def _to_scale(figure: go.Figure) -> go.Figure:
+def _to_scale(plot: go.Figure) -> go.Figure:
     """With one unit on both axes, so that a rotation looks like one."""
-    return figure.update_xaxes(constrain="domain").update_yaxes(constrain="domain", scaleanchor="x")
+    return plot.update_xaxes(constrain="domain").update_yaxes(constrain="domain", scaleanchor="x")
 
 
 def show_domains(problem: Problem, height: int) -> None:
@@ -122,7 +121,9 @@ def show_domains(problem: Problem, height: int) -> None:
         state.write("dabs", json.dumps([*problem.dabs, added][:MOST_DABS]))
 
     last = problem.dabs[-1][:2] if problem.dabs else None
-    live.chart(_pad(problem), "pad", label, height, point=last, on_point=dab if drawing else None)
+    live.chart(
+        figure(_pad, problem), "pad", label, height, point=last, on_point=dab if drawing else None
+    )
     if drawing:
         with st.container(horizontal=True, vertical_alignment="bottom"):
             controls.segments("Click to draw class", "pen", [0, 1])
@@ -196,10 +197,9 @@ def show_player(
     live.player("moment", captions, count, start, [replace(problem, dabs=()), method], interval=250)
 
 
-@shared
-def _regions(problem: Problem, so_far: list[Stage], side: int) -> str:
+def _regions(problem: Problem, so_far: list[Stage], side: int) -> go.Figure:
     regions, rows = [stage.regions[side] for stage in so_far], problem.data.rows(problem.held)
-    return str(_to_scale(problem.canvas.figure(regions, rows)).to_json())
+    return _to_scale(problem.canvas.figure(regions, rows))
 
 
 def show_regions(
@@ -211,7 +211,7 @@ def show_regions(
     )
     st.markdown(f"**{titles[side]}**")
     live.chart(
-        _regions(problem, so_far, side),
+        figure(_regions, problem, so_far, side),
         f"regions-{side}",
         f"Decision regions: {titles[side]}",
         height,

@@ -11,6 +11,8 @@ from functools import wraps
 from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
+import plotly.graph_objects as go
+import torch
 from cachetools import LRUCache, cached
 
 from zsda_core.datasets.dataset import DomainDataset
@@ -26,10 +28,10 @@ def megabytes(variable: str, default: int) -> int:
 def weigh(value: Any, seen: set[int] | None = None) -> int:
     """Roughly the bytes that ``value`` keeps alive."""
     seen = set() if seen is None else seen
-    if id(value) in seen or callable(value):
+    if id(value) in seen or (callable(value) and not isinstance(value, torch.nn.Module)):
         return 0
     seen.add(id(value))
-    if isinstance(value, np.ndarray):
+    if isinstance(value, np.ndarray | torch.Tensor):
         return value.nbytes + 128
     if isinstance(value, dict):
         parts = list(value.values())
@@ -70,3 +72,9 @@ def shared(function: Callable[P, T]) -> Callable[P, T]:
         return call_key(function, *args, **kwargs)
 
     return wraps(function)(cached(_results, key=key, condition=_changed)(function))
+
+
+@shared
+def figure(draw: Callable[..., go.Figure], *args: Any) -> str:
+    """``draw(*args)`` as JSON for ``live.chart``, made once for all visitors."""
+    return str(draw(*args).to_json())

@@ -33,9 +33,13 @@ def _plotly(request: Request) -> FileResponse:
 async def lifespan(app: object) -> AsyncIterator[None]:
     """Give each fit one thread: visitors share the cores, and no result depends on the load."""
     import scipy.linalg  # noqa: F401  (a thread pool must be loaded before it can be limited)
+    import torch
     from threadpoolctl import threadpool_limits
 
     os.environ.setdefault("OMP_NUM_THREADS", "1")
+    torch.set_num_threads(1)
+    # The first optimiser takes seconds to import its parts. No visitor should wait for that.
+    torch.optim.Adam([torch.zeros(1)])
     with threadpool_limits(1):
         yield
 

@@ -7,12 +7,12 @@ import numpy as np
 import streamlit as st
 
 from pages.parts.common import live
-from pages.parts.common.selection import Split
 from pages.parts.common.text import PageEndError
 from pages.parts.runtime import jobs
-from pages.parts.runtime.cache import shared
+from pages.parts.runtime.cache import figure, shared
 from pages.parts.subspace import flat
-from pages.parts.subspace.common import drawn_rows, figure, note_sampling, percent
+from pages.parts.subspace.common import drawn_rows, note_sampling, percent
+from zsda_core.experiments.split import Split
 from zsda_core.figures import spaces
 from zsda_core.inspection.spaces import BeforeAfter, before_and_after, cloud_in
 from zsda_core.inspection.views import Drawn, View, turned_like

@@ -1,20 +1,19 @@
 """What the three subspace pages share: their settings, their checks and their cached figures."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-import plotly.graph_objects as go
 import streamlit as st
 
 from pages.parts.common import controls
-from pages.parts.common.selection import Split, warn_of_new_classes
-from pages.parts.common.text import halt, sampling_note
-from pages.parts.runtime.cache import shared
+from pages.parts.common.selection import warn_of_new_classes
+from pages.parts.common.text import counted, halt, sampling_note
 from zsda_core.datasets.dataset import DomainDataset
+from zsda_core.experiments.split import Split
 from zsda_core.figures import style
 from zsda_core.inspection.views import Drawn
 from zsda_core.preprocessing import PREPROCESSING
+from zsda_core.registry import offers
 
 FIRST_DATA = "digit-sources"
 
@@ -22,12 +21,6 @@ FIRST_DATA = "digit-sources"
 _MOST_POINTS, _MOST_TARGET_POINTS = 1200, 800
 _MOST_DIMENSIONS = 256
 _PREPROCESSED = {"none": "not rescaled", "l2": "not rescaled", "standardise": "standardised"}
-
-
-@shared
-def figure(draw: Callable[..., go.Figure], *args: Any) -> str:
-    """``draw(*args)`` as JSON, made once for all visitors."""
-    return str(draw(*args).to_json())
 
 
 def need_classes(split: Split) -> None:
@@ -90,15 +83,14 @@ def caveats(split: Split, model: Any) -> None:
     """What a reader must know of these data to make sense of the picture."""
     if (width := split.data.X.shape[1]) <= 3:
         st.info(
-            f"With {width} feature{'s' * (width > 1)}, SLPP has little to work with: it scales "
+            f"With {counted(width, 'feature')}, SLPP has little to work with: it scales "
             "each row to length 1, so only the row's direction is left to tell the classes apart. "
             "The Playground page first lifts such points into more features."
         )
     warn_of_new_classes(split)
-    kept = ""
-    if hasattr(model, "n_components_"):
-        cut = model.n_components_ < model.n_components
-        kept = f", and d = {model.n_components_}" + ", the most that these data allow" * cut
-    st.sidebar.caption(
-        f"In this fit, the columns are {_PREPROCESSED[model.preprocessor_.kind]}{kept}."
-    )
+    note = f"In this fit, the columns are {_PREPROCESSED[model.preprocessor_.kind]}"
+    if "subspace" in offers(model):
+        note += f", and d = {model.n_components_}"
+        if model.n_components_ < model.n_components:
+            note += ", the most that these data allow"
+    st.sidebar.caption(f"{note}.")

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from pages.parts.common import controls
+from pages.parts.common.text import counted
 from pages.parts.runtime import lanes
 from zsda_core.inspection.views import Cloud, View, pair_view, principal_view, tsne_view
 
@@ -63,10 +64,10 @@ def hides(view: View, width: int) -> str:
     kept = f"It shows the right nearest class mean for {view.nearest_kept:.0%} of the rows."
     if view.variance_shown is None:
         return f"In t-SNE, the sizes of clusters and the gaps between them mean nothing. {kept}"
-    shown = f"{view.variance_shown:.0%} of the variance in {width:,} dimension{'s' * (width > 1)}"
+    shown = f"{view.variance_shown:.0%} of the variance in {counted(width, 'dimension')}"
     return f"The picture holds {shown}. {kept}"
 
 
 def advice(view: View) -> str:
     crowded = view.variance_shown is not None and view.nearest_kept < _CROWDED_BELOW
-    return " t-SNE may part the classes better." * crowded
+    return " t-SNE may part the classes better." if crowded else ""

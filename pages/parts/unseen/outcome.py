@@ -5,15 +5,17 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+import plotly.graph_objects as go
 import streamlit as st
 
-from pages.parts.common.selection import Split
-from pages.parts.common.text import PageEndError
+from pages.parts.common.text import PageEndError, plain
 from pages.parts.runtime import jobs
 from pages.parts.runtime.cache import key_of, shared
 from pages.parts.subspace import flat
 from pages.parts.subspace.common import drawn_rows, percent
-from zsda_core.experiments.zero_shot import ZeroShotResult, run_zero_shot
+from zsda_core.experiments.known_classes import ZeroShotResult
+from zsda_core.experiments.split import Split
+from zsda_core.experiments.zero_shot import run_zero_shot
 from zsda_core.figures import unseen
 from zsda_core.inspection.spaces import cloud_in, space_of
 from zsda_core.inspection.views import Drawn, View
@@ -21,7 +23,7 @@ from zsda_core.registry import METHODS
 
 
 @dataclass(frozen=True, eq=False)
-class Trial:
+class Shown:
     """``results`` are by method label: the method's, and then any baseline's."""
 
     fingerprint: object
@@ -42,62 +44,60 @@ def _fit(split: Split, method: str, params: dict[str, Any]) -> ZeroShotResult:
 
 
 @shared
-def _yardstick(split: Split, method: str, known: list[str], preprocessing: str) -> ZeroShotResult:
+def _yardstick(split: Split, method: str, params: dict[str, Any]) -> ZeroShotResult:
     """The scores alone, since a nearest-neighbour model is a copy of the data."""
-    settings = (split.data, split.targets, split.sources, known)
-    return replace(run_zero_shot(method, *settings, preprocessing=preprocessing), model=None)
+    return replace(
+        run_zero_shot(method, split.data, split.targets, split.sources, **params), model=None
+    )
 
 
 def _try(
     split: Split, method: str, params: dict[str, Any], way: flat.Flattening
-) -> Iterator[Trial]:
+) -> Iterator[Shown]:
     result = _fit(split, method, params)
     results = {METHODS[method].label: result}
     if baseline := METHODS[method].baseline:
-        scores = _yardstick(split, baseline, params["known"], params["preprocessing"])
-        results[METHODS[baseline].label] = scores
+        taken = {"known", "preprocessing"} & {"known", *METHODS[baseline].settings(split.data.task)}
+        same = {name: value for name, value in params.items() if name in taken}
+        results[METHODS[baseline].label] = _yardstick(split, baseline, same)
     drawn = drawn_rows(split, result.test_rows)
     taught = np.concatenate([split.source_rows, result.labelled_rows])
     cloud = cloud_in(space_of(result.model, split.data, taught), split.data.X[drawn.rows])
     key = key_of([split, method, params, way])
-    yield Trial(key, results, drawn, way.view(cloud), cloud.points.shape[1], way)
+    yield Shown(key, results, drawn, way.view(cloud), cloud.points.shape[1], way)
 
 
-def run(split: Split, method: str, params: dict[str, Any], way: flat.Flattening) -> Trial:
-    """``params`` hold ``known`` and ``preprocessing``. The page ends here until the trial is in."""
+def run(split: Split, method: str, params: dict[str, Any], way: flat.Flattening) -> Shown:
+    """``params`` hold ``known``. The page ends here until the result is in."""
     doing = f"Fitting {METHODS[method].label} and drawing by {way.kind}"
-    trial, _ = jobs.run("unseen", doing, _try, split, method, params, way, lane=way.lane)
-    if trial is None:
+    found, _ = jobs.run("unseen", doing, _try, split, method, params, way, lane=way.lane)
+    if found is None:
         raise PageEndError
-    return trial
+    return found
 
 
-@shared
-def projection(split: Split, trial: Trial, by_verdict: bool) -> str:
-    parts = (trial.result, trial.drawn, trial.view, by_verdict, trial.flattening.titles)
-    return str(unseen.projection(split.data, *parts).to_json())
+def projection(split: Split, found: Shown, by_verdict: bool) -> go.Figure:
+    parts = (found.result, found.drawn, found.view, by_verdict, found.flattening.titles)
+    return unseen.projection(split.data, *parts)
 
 
-@shared
-def class_accuracies(trial: Trial) -> str:
-    return str(unseen.class_accuracies(trial.results).to_json())
+def class_accuracies(found: Shown) -> go.Figure:
+    return unseen.class_accuracies(found.results)
 
 
-@shared
-def mistakes(split: Split, trial: Trial) -> str:
-    return str(unseen.mistakes(split.data, trial.result).to_json())
+def mistakes(split: Split, found: Shown) -> go.Figure:
+    return unseen.mistakes(split.data, found.result)
 
 
-def scores(trial: Trial) -> None:
+def scores(found: Shown) -> None:
     lines = ["| Accuracy | known | unseen | harmonic mean |", "| - | -: | -: | -: |"]
     lines += [
-        f"| {name} | {percent(result.known_accuracy)} | {percent(result.unseen_accuracy)} "
+        f"| {plain(name)} | {percent(result.known_accuracy)} | {percent(result.unseen_accuracy)} "
         f"| **{percent(result.harmonic_mean)}** |"
-        for name, result in trial.results.items()
+        for name, result in found.results.items()
     ]
     st.markdown("\n".join(lines))
-    (name, result), (other, baseline) = (list(trial.results.items())[i] for i in (0, -1))
-    if baseline.harmonic_mean > result.harmonic_mean:
-        st.caption(
-            f"On these data, {name} does not beat {other}, which only copies the nearest label."
-        )
+    name, *others = found.results
+    for other in others:
+        if found.results[other].harmonic_mean > found.result.harmonic_mean:
+            st.caption(f"On these data, {plain(name)} does not beat {plain(other)}.")

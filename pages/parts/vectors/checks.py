@@ -2,33 +2,38 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
-import numpy as np
-import pandas as pd
+import plotly.graph_objects as go
 import streamlit as st
 
 from pages.parts.common import controls, live
-from pages.parts.common.selection import Split
 from pages.parts.common.text import plain, score_name
 from pages.parts.runtime import jobs
-from pages.parts.runtime.cache import shared
+from pages.parts.runtime.cache import figure
 from pages.parts.runtime.lanes import TRAINING
 from pages.parts.vectors.explorer import MAP_LABEL
 from pages.parts.vectors.models import Recipe
 from pages.parts.vectors.view import View
-from zsda_core.experiments.run import iter_fit
+from zsda_core.experiments.split import Split
 from zsda_core.figures import domain_map, latent_curves, samples, tables
 from zsda_core.inspection import latent_space
-from zsda_core.registry import make_estimator
+from zsda_core.inspection.refits import Refits, iter_refits
+
+_MOST_BARS = 8
 
 
-def _swap_figure(view: View) -> Iterator[str]:
+def _swap_table(view: View) -> go.Figure:
     atlas, regression = view.atlas, view.data.task == "regression"
     scores = latent_space.swap_scores(
         view.models.latent, view.data, atlas.names, atlas.posterior.mean
     )
     form = ".3g" if regression else ".0%"
-    yield tables.heat_table(scores, "scored on", "with the vector of", form, regression).to_json()
+    return tables.heat_table(scores, "scored on", "with the vector of", form, regression)
+
+
+def _score_swaps(view: View) -> Iterator[str]:
+    yield figure(_swap_table, view)
 
 
 def swaps(view: View) -> None:
@@ -36,27 +41,13 @@ def swaps(view: View) -> None:
         f"The {score_name(view.data.task)} on each domain under each domain's vector. If the "
         "vectors matter, the diagonal is best. Scores on sources include training rows."
     )
-    figure, _ = jobs.run("swaps", "Scoring", _swap_figure, view)
-    if figure:
-        live.chart(figure, "swaps", "Scores of each vector on each domain", 440)
+    table, _ = jobs.run("swaps", "Scoring", _score_swaps, view)
+    if table:
+        live.chart(table, "swaps", "Scores of each vector on each domain", 440)
 
 
-Refits = dict[str, domain_map.DomainMap]
-
-
-def _refits(split: Split, recipe: Recipe) -> Iterator[Refits]:
-    """Maps from two other seeds, and last the control's."""
-    data, done = split.data, Refits()
-    shuffled = latent_space.with_shuffled_domains(data, split.sources)
-    runs = {
-        f"seed {seed}": (data, split.targets, seed) for seed in (recipe.seed + 1, recipe.seed + 2)
-    }
-    for name, (rows, targets, seed) in (runs | {"control": (shuffled, (), recipe.seed)}).items():
-        model = make_estimator(recipe.method, data.task, seed, **recipe.params)
-        for _ in iter_fit(model, rows, targets, split.sources):
-            yield done
-        done = done | {name: domain_map.map_domains(model, rows, targets, split.sources)}
-    yield done
+def _refit(split: Split, recipe: Recipe) -> Iterator[Refits]:
+    yield from iter_refits(recipe.trial(split))
 
 
 def reality(view: View) -> None:
@@ -70,45 +61,47 @@ def reality(view: View) -> None:
         return
     if not controls.toggle("Train two refits and a control", "refits"):
         return
-    maps, _ = jobs.run("refits", "Refitting", _refits, split, recipe, lane=TRAINING)
-    others = {n: found.posterior.mean for n, found in (maps or {}).items() if n != "control"}
+    refits, _ = jobs.run("refits", "Refitting", _refit, split, recipe, lane=TRAINING)
+    others = {
+        f"seed {seed}": latent_space.posteriors(model, view.data, view.atlas.names).mean
+        for seed, model in (refits.by_seed if refits else {}).items()
+    }
     left, right = st.columns(2)
     with left:
         live.chart(
             domain_map.refits_figure(view.atlas, others), "refits", MAP_LABEL, view=view.zoom
         )
-        st.caption(_spread("This model", view.atlas))
-    with right:
-        if control := (maps or {}).get("control"):
+        st.caption(_spread("This model", view.models.latent))
+    if refits and refits.control:
+        with right:
+            control = domain_map.map_domains(refits.control, refits.shuffled.data)
             control = replace(control, colours=[domain_map.GREY] * len(control.names))
             live.chart(domain_map.map_figure(control), "control", "The control's posteriors")
             warning = latent_space.collapse_warning(control.posterior) or ""
-            st.caption(f"{_spread('With shuffled names', control)} {warning}")
+            st.caption(f"{_spread('With shuffled names', refits.control)} {warning}")
 
 
-def _spread(who: str, atlas: domain_map.DomainMap) -> str:
-    return f"{who}: the means spread over {latent_space.separation(atlas.posterior):.2f} σ."
+def _spread(who: str, model: Any) -> str:
+    spread = latent_space.separation(model.source_posterior_)
+    return f"{who}: the sources' means spread over {spread:.2f} σ."
 
 
-@shared
-def _portrait(view: View, domain: str) -> dict[str, str]:
-    atlas, data = view.atlas, view.data
-    means, others = atlas.posterior.mean, [name for name in atlas.names if name != domain]
-    distances = pd.Series(
-        np.linalg.norm(means - means[atlas.names.index(domain)], axis=1), atlas.names
-    )
+def _nearest(view: View, domain: str) -> go.Figure:
+    distances = latent_space.nearest_domains(view.atlas.names, view.atlas.posterior.mean, domain)
+    return latent_curves.ranking(distances.head(_MOST_BARS), "distance in z")
+
+
+def _differences(view: View, domain: str) -> go.Figure:
+    data, others = view.data, [name for name in view.atlas.names if name != domain]
     gaps = latent_space.differing_features(data, domain, others)
     if data.image_shape:
-        differences = samples.pixel_values(gaps.to_numpy().reshape(data.image_shape))
-    else:
-        largest = gaps.iloc[np.argsort(-gaps.abs().to_numpy())[:8]]
-        differences = latent_curves.ranking(largest, "its mean minus the others', in σ")
-    figures = {
-        "Nearest domains": latent_curves.ranking(distances[others].nsmallest(8), "distance in z"),
-        "Features that differ most": differences,
-        "Labels": samples.label_counts(data, [domain]),
-    }
-    return {title: figure.to_json() for title, figure in figures.items()}
+        return samples.pixel_values(gaps.to_numpy().reshape(data.image_shape))
+    largest = gaps.sort_values(key=abs, ascending=False).head(_MOST_BARS)
+    return latent_curves.ranking(largest, "its mean minus the others', in σ")
+
+
+def _labels(view: View, domain: str) -> go.Figure:
+    return samples.label_counts(view.data, [domain])
 
 
 def portrait(view: View) -> None:
@@ -120,9 +113,13 @@ def portrait(view: View) -> None:
         "Domain", "about", names, (*view.split.targets, names[0])[0], width=220
     )
     st.markdown(f"**{plain(domain)}** has {len(view.data.rows(domain)):,} rows.")
-    for i, (column, (title, figure)) in enumerate(
-        zip(st.columns(3), _portrait(view, domain).items(), strict=True)
-    ):
+    parts = {
+        "Nearest domains": _nearest,
+        "Features that differ most": _differences,
+        "Labels": _labels,
+    }
+    for i, column in enumerate(st.columns(len(parts))):
+        title = list(parts)[i]
         with column:
             st.markdown(title)
-            live.chart(figure, f"portrait-{i}", title, 280)
+            live.chart(figure(parts[title], view, domain), f"portrait-{i}", title, 280)

@@ -5,13 +5,13 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from pages.parts.common import controls, live
-from pages.parts.common.selection import Split
-from pages.parts.common.text import plain, sampling_note, score_name
+from pages.parts.common.text import counted, plain, sampling_note, score_name
 from pages.parts.runtime import state
-from pages.parts.runtime.cache import shared
+from pages.parts.runtime.cache import figure, shared
 from pages.parts.vectors.models import Models
 from pages.parts.vectors.view import View
-from zsda_core.experiments.run import features_for
+from zsda_core.experiments.evaluation import features_for
+from zsda_core.experiments.split import Split
 from zsda_core.figures import domain_map, images, latent_curves, samples, style
 from zsda_core.figures.regions import Canvas
 from zsda_core.inspection import latent_space
@@ -37,19 +37,18 @@ def _landscape(view: View, domain: str, window: domain_map.Window) -> list[style
     return domain_map.landscape(window, scores.reshape(shape), low_is_good, vector)
 
 
-@shared
-def map_json(
+def map_figure(
     view: View,
     domain: str,
     size: int | None = None,
     shaded: bool = False,
     click: live.Point | None = None,
-) -> str:
+) -> go.Figure:
     study, atlas = set_sizes(view.split, view.models, domain), view.atlas
     size = size or study.sizes[-1]
     cloud = atlas.plane.project(study.means[study.sizes.index(size)])
     colour = atlas.colours[atlas.names.index(domain)]
-    name = f"from {size:,} row{'s' * (size > 1)}" * (size < study.sizes[-1])
+    name = f"from {counted(size, 'row')}" if size < study.sizes[-1] else ""
     edge = {"color": style.INK, "width": 0.5}
     over = [domain_map.marks("cloud", cloud, name, color=colour, size=5, line=edge)]
     over += [domain_map.cross(click, "your click")] if click else []
@@ -57,22 +56,18 @@ def map_json(
     singles = np.quantile(atlas.plane.project(study.means[0]), [0.1, 0.9], axis=0)
     window = atlas.window(singles) if name else atlas.window()
     over += _landscape(view, domain, window) if shaded else []
-    return str(domain_map.map_figure(atlas, over, window).to_json())
+    return domain_map.map_figure(atlas, over, window)
 
 
-@shared
-def size_json(view: View, domain: str, size: int | None = None) -> str:
+def size_figure(view: View, domain: str, size: int | None = None) -> go.Figure:
     study = set_sizes(view.split, view.models, domain)
-    return str(latent_curves.set_size_scores(view.data.task, study, size).to_json())
+    return latent_curves.set_size_scores(view.data.task, study, size)
 
 
-@shared
-def _scores_json(view: View, z: np.ndarray) -> str:
+def _scores(view: View, z: np.ndarray) -> go.Figure:
     atlas = view.atlas
     scores = latent_space.domain_scores_at(view.models.latent, view.data, atlas.names, z)
-    return str(
-        latent_curves.domain_scores(view.data.task, scores, atlas.held_out, atlas.colours).to_json()
-    )
+    return latent_curves.domain_scores(view.data.task, scores, atlas.held_out, atlas.colours)
 
 
 def _behaviour(view: View, domain: str, z: np.ndarray) -> go.Figure:
@@ -87,11 +82,6 @@ def _behaviour(view: View, domain: str, z: np.ndarray) -> go.Figure:
         return samples.answers(data, rows.reshape(2, -1), predicted)
     rows = data.rows(domain)
     return samples.against_truth(data, rows, model.at(z).predict(features_for(model, data, rows)))
-
-
-@shared
-def _behaviour_json(view: View, domain: str, z: np.ndarray) -> str:
-    return str(_behaviour(view, domain, z).to_json())
 
 
 def _parse_click(texts: list[str]) -> live.Point | None:
@@ -139,7 +129,7 @@ def explore(view: View) -> None:
     index = atlas.names.index(domain)
     with picture:
         live.chart(
-            map_json(view, domain, size, shaded, click),
+            figure(map_figure, view, domain, size, shaded, click),
             "map",
             f"{MAP_LABEL}. Click, or press the arrow keys, to try the model at any point.",
             MAP_HEIGHT,
@@ -151,11 +141,13 @@ def explore(view: View) -> None:
     with right:
         where = "your click" if click else f"the vector of {plain(domain)}"
         st.markdown(f"**The model at {where}** · click the map to try another")
-        live.chart(_scores_json(view, z), "scores", "Its score on each domain", 135)
+        live.chart(figure(_scores, view, z), "scores", "Its score on each domain", 135)
         flat = samples.is_flat(data)
         label = "Its predictions in the chosen domain"
-        live.chart(_behaviour_json(view, domain, z), "behaviour", label, 210 if flat else 175)
+        live.chart(figure(_behaviour, view, domain, z), "behaviour", label, 210 if flat else 175)
         if flat:
             sampling_note(style.MAX_POINTS, study.sizes[-1])
         if scored:
-            live.chart(size_json(view, domain, size), "sizes", "Score against set size", 180)
+            live.chart(
+                figure(size_figure, view, domain, size), "sizes", "Score against set size", 180
+            )

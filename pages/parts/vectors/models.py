@@ -1,32 +1,29 @@
 """Where the page's model comes from: the ready ones, training, or an upload."""
 
-import copy
 import hashlib
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace
-from itertools import islice
 from typing import Any
 
-import numpy as np
 import streamlit as st
 
 from pages.parts.common import controls, selection
-from pages.parts.common.selection import Split
-from pages.parts.common.text import halt, plain
+from pages.parts.common.text import halt, method_label, plain
 from pages.parts.runtime import jobs, state, visitors
 from pages.parts.runtime.cache import call_key, key_of, shared
 from pages.parts.runtime.lanes import TRAINING, Job
 from pages.parts.runtime.server import ASSETS, PUBLIC
-from zsda_core.experiments.run import features_for, iter_fit
+from zsda_core.experiments import pairs
+from zsda_core.experiments.split import Split
+from zsda_core.experiments.trial import Trial
 from zsda_core.persistence import load_model, model_from_bytes
 from zsda_core.preprocessing import PREPROCESSING
-from zsda_core.registry import METHODS, baseline_settings, make_estimator
+from zsda_core.registry import METHODS
 from zsda_core.reproduce.comparison import suited_methods
 
 READY_DATA = "rotated-digits"
 MOST_EPOCHS = 300 if PUBLIC else 2000
 _MOST_UNITS = 256 if PUBLIC else 4096
-_UPLOAD_SETTINGS = ("network", "n_hidden", "dropout", "learning_rate", "scale_targets")
 _MODEL_MEGABYTES = 20 if PUBLIC else 200
 
 
@@ -44,6 +41,9 @@ class Recipe:
     def params(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in ("n_latent", "max_epochs", "preprocessing")}
 
+    def trial(self, split: Split) -> Trial:
+        return Trial.of(self.method, split, self.seed, self.params)
+
 
 @dataclass(frozen=True, eq=False)
 class Models:
@@ -60,14 +60,12 @@ class Models:
 
 
 def train(split: Split, recipe: Recipe, until: int | None = None) -> Iterator[Models]:
-    """Both models after each epoch, in step, so that a stopped pair is still a fair pair."""
-    task, name = split.data.task, METHODS[recipe.method].baseline or ""
-    latent = make_estimator(recipe.method, task, recipe.seed, **recipe.params)
-    baseline = make_estimator(name, task, **baseline_settings(latent, name, task))
-    runs = [iter_fit(each, split.data, split.targets, split.sources) for each in (latent, baseline)]
-    for epoch, _ in islice(zip(*runs, strict=True), None if until is None else until + 1):
-        so_far = replace(recipe, max_epochs=epoch.number)
-        yield Models(copy.copy(latent), copy.copy(baseline), key_of([split, so_far]), so_far)
+    """Both models after each epoch, up to the epoch ``until`` if there is one."""
+    for epoch, (latent, baseline) in enumerate(pairs.train_in_step(recipe.trial(split))):
+        so_far = replace(recipe, max_epochs=epoch)
+        yield Models(latent, baseline, key_of([split, so_far]), so_far)
+        if epoch == until:
+            return
 
 
 @shared
@@ -93,7 +91,7 @@ def obtain(split: Split) -> tuple[Models | None, bool]:
     """The model that the sidebar asks for, as far as it has come, and whether it is finished."""
     names, fits = split.data.domain_names, fits_ready(split)
     with st.sidebar:
-        origins = ["Ready"] * _is_ready_data(split) + ["Train", "Upload"]
+        origins = ["Ready", "Train", "Upload"] if _is_ready_data(split) else ["Train", "Upload"]
         origin = controls.segments("Model", "model", origins, default="Ready" if fits else "Train")
     if origin == "Train":
         return _trained(split)
@@ -110,21 +108,34 @@ def obtain(split: Split) -> tuple[Models | None, bool]:
 
 def _pick_recipe(split: Split) -> Recipe:
     suited = suited_methods(split.data, convolutions=not PUBLIC)
-    methods = [name for name in suited if hasattr(make_estimator(name), "posterior")]
-    method = controls.choice("Method", "method", methods, format_func=lambda m: METHODS[m].label)
-    usual = Recipe(**{k: v for k, v in METHODS[method].params.items() if k in Recipe().params})
+    methods = [name for name in suited if "domain vectors" in METHODS[name].offers]
+    method = controls.choice("Method", "method", methods, format_func=method_label)
+    settings = METHODS[method].settings(split.data.task)
+    usual = Recipe(**{name: settings[name] for name in Recipe().params})
     n_latent = controls.number(
-        "K, the length of a domain vector", "k", 1, 10, usual.n_latent, under=method
+        "K, the length of a domain vector",
+        "k",
+        1,
+        max(10, usual.n_latent),
+        usual.n_latent,
+        under=method,
     )
     with st.expander("More settings"):
         epochs = controls.number(
-            "Epochs", "epochs", 1, MOST_EPOCHS, usual.max_epochs, st.number_input, method,
+            "Epochs",
+            "epochs",
+            1,
+            MOST_EPOCHS,
+            min(usual.max_epochs, MOST_EPOCHS),
+            st.number_input,
+            method,
             help="An epoch is one pass over the source rows.",
-        )  # fmt: skip
+        )
         preprocessing = controls.choice(
             "Preprocessing",
             "preprocessing",
             PREPROCESSING,
+            usual.preprocessing,
             help="auto standardises columns that are in different units, and leaves others alone.",
         )
         return Recipe(method, controls.seed(), n_latent, epochs, preprocessing)
@@ -156,33 +167,16 @@ def _trained(split: Split) -> tuple[Models | None, bool]:
 
 
 def _add_baseline(split: Split, models: Models) -> Iterator[Models | None]:
-    """The upload's network without z. A stranger's file must not order a fit of any size."""
-    latent, task = models.latent, split.data.task
-    given = baseline_settings(latent, "baseline", task)
-    settings = {name: given[name] for name in _UPLOAD_SETTINGS if name in given}
-    if isinstance(settings["n_hidden"], int):
-        settings["n_hidden"] = min(settings["n_hidden"], _MOST_UNITS)
-    settings |= {
-        "max_epochs": min(models.epochs, MOST_EPOCHS),
-        "preprocessing": latent.preprocessor_.kind,
-    }
-    baseline = make_estimator("baseline", task, **settings)
-    for _ in iter_fit(baseline, split.data, split.targets, split.sources):
+    trial = pairs.baseline_for(models.latent, split, _MOST_UNITS, MOST_EPOCHS)
+    for baseline in trial.iter_fit():  # noqa: B007  (the last is the fitted one)
         yield None
     yield replace(models, baseline=baseline, fingerprint=key_of([models, split]))
 
 
 def _check_fits(model: Any, split: Split) -> None:
-    data = split.data
-    if not hasattr(model, "posterior"):
-        raise ValueError(f"This file holds a {type(model).__name__}, which has no domain vectors.")
+    pairs.check_suits(model, split.data)
     if PUBLIC and model.network == "conv":
         raise ValueError("This server does not run convolutional networks.")
-    if hasattr(model, "classes_") != (data.task == "classification"):
-        raise ValueError(f"These data are for {data.task}, and this model is not.")
-    features_for(model, data, np.arange(1))
-    if data.classes is not None and not set(model.classes_.tolist()) & set(data.classes.tolist()):
-        raise ValueError("This model and these data have no class in common.")
 
 
 def _uploaded(split: Split) -> tuple[Models | None, bool]:

@@ -1,15 +1,16 @@
 """Training as it happens, and replayed."""
 
 import numpy as np
+import plotly.graph_objects as go
 import streamlit as st
 
 from pages.parts.common import live
-from pages.parts.common.selection import Split
 from pages.parts.common.text import score_name, score_text
-from pages.parts.runtime.cache import shared
+from pages.parts.runtime.cache import figure
 from pages.parts.vectors.explorer import MAP_HEIGHT, MAP_LABEL
 from pages.parts.vectors.models import Models
 from pages.parts.vectors.view import View
+from zsda_core.experiments.split import Split
 from zsda_core.figures import domain_map, latent_curves
 
 CURVES_LABEL = "Validation score, log-likelihood and KL by epoch"
@@ -20,14 +21,14 @@ def watch(split: Split, models: Models) -> None:
     latent, data = models.latent, split.data
     st.markdown(f"Epoch **{models.epochs}** of {latent.max_epochs}. Stop at any time to explore.")
     atlas = domain_map.map_domains(latent.latest(), data, split.targets, split.sources)
-    figure = latent_curves.training(
+    curves = latent_curves.training(
         data.task, latent.history_, models.baseline.history_, latent.max_epochs
     )
     left, right = st.columns([11, 9])
     with left:
         live.chart(domain_map.map_figure(atlas), "live-map", MAP_LABEL, MAP_HEIGHT)
     with right:
-        live.chart(figure, "live-curves", CURVES_LABEL, MAP_HEIGHT)
+        live.chart(curves, "live-curves", CURVES_LABEL, MAP_HEIGHT)
 
 
 def spaced_epochs(last: int) -> list[int]:
@@ -39,33 +40,37 @@ def _replayed(models: Models) -> list[int]:
     return sorted({*spaced_epochs(models.epochs), models.latent.best_epoch_})
 
 
-@shared
-def _replay_figures(view: View) -> tuple[str, str]:
-    latent, epochs = view.models.latent, _replayed(view.models)
-    baseline = view.models.baseline.history_
-    return (
-        domain_map.replay_figure(view.atlas, latent, epochs, view.data).to_json(),
-        latent_curves.training(view.data.task, latent.history_, baseline, cursor=epochs).to_json(),
+def _replay_map(view: View) -> go.Figure:
+    return domain_map.replay_figure(
+        view.atlas, view.models.latent, _replayed(view.models), view.data
     )
 
 
+def _replay_curves(view: View) -> go.Figure:
+    models = view.models
+    histories = models.latent.history_, models.baseline.history_
+    return latent_curves.training(view.data.task, *histories, cursor=_replayed(models))
+
+
+def _caption(view: View, number: int) -> str:
+    latent, task = view.models.latent, view.data.task
+    epoch = latent.history_[number]
+    score = f"validation {score_name(task)} {score_text(task, epoch.validation_score)}"
+    kept = " (kept, and on the map above)" if number == latent.best_epoch_ else ""
+    return f"Epoch {number}: {score}, KL {epoch.kl:.2f}{kept}"
+
+
 def replay(view: View) -> None:
-    latent, task, epochs = view.models.latent, view.data.task, _replayed(view.models)
-    captions = [
-        f"Epoch {epoch.number}: validation {score_name(task)} "
-        f"{score_text(task, epoch.validation_score)}, KL {epoch.kl:.2f}"
-        + " (kept, and on the map above)"
-        * (epoch.number == latent.best_epoch_)
-        for epoch in (latent.history_[number] for number in epochs)
-    ]
+    latent, epochs = view.models.latent, _replayed(view.models)
+    captions = [_caption(view, number) for number in epochs]
     kept = epochs.index(latent.best_epoch_)
     live.player("replay", captions, start=kept, under=view.models, interval=350)
-    atlas, figure = _replay_figures(view)
+    atlas, curves = figure(_replay_map, view), figure(_replay_curves, view)
     left, right = st.columns([11, 9])
     with left:
         live.chart(atlas, "replay-map", MAP_LABEL, view=view.zoom, player="replay")
     with right:
-        live.chart(figure, "replay-curves", CURVES_LABEL, player="replay")
+        live.chart(curves, "replay-curves", CURVES_LABEL, player="replay")
     st.caption(
         "Every posterior starts near the prior, the guess before any data. Training raises the "
         "log-likelihood (how well the labels are predicted) and pays for each departure from the "

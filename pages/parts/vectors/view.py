@@ -6,14 +6,17 @@ from itertools import combinations
 import streamlit as st
 
 from pages.parts.common import controls
-from pages.parts.common.selection import Split
 from pages.parts.common.text import listed, score_name, score_text
 from pages.parts.runtime.cache import key_of, shared
 from pages.parts.vectors.models import Models
 from zsda_core.datasets.dataset import DomainDataset
-from zsda_core.experiments.run import evaluate, validation_warning
+from zsda_core.experiments.evaluation import validation_warning
+from zsda_core.experiments.metrics import main_metric
+from zsda_core.experiments.run import evaluate
+from zsda_core.experiments.split import Split
 from zsda_core.figures.domain_map import CROWD, DomainMap, map_domains
 from zsda_core.inspection import latent_space
+from zsda_core.task import Task
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,6 +98,13 @@ def held_out_scores(split: Split, models: Models) -> list[dict[str, float | None
     return [evaluate(model, split.data, split.targets).scores for model in pair]
 
 
+def _score(task: Task, scores: dict[str, float | None]) -> str:
+    main = f"**{score_text(task, scores[main_metric(task)])}**"
+    if task == "regression":
+        return main
+    return f"{main} (balanced {score_text(task, scores['balanced_accuracy'])})"
+
+
 def verdict(split: Split, models: Models) -> None:
     """The held-out score beside the baseline's, and whatever should make one doubt it."""
     task, model = split.data.task, models.latent
@@ -103,14 +113,7 @@ def verdict(split: Split, models: Models) -> None:
     elif not split.scored:
         st.markdown("The held-out rows have no labels to score. *Take away* has their predictions.")
     else:
-        ours, theirs = (
-            f"**{score_text(task, scores[score_name(task).lower()])}**"
-            + (
-                f" (balanced {score_text(task, scores.get('balanced_accuracy'))})"
-                * (len(scores) > 1)
-            )
-            for scores in held_out_scores(split, models)
-        )
+        ours, theirs = (_score(task, scores) for scores in held_out_scores(split, models))
         st.markdown(
             f"Held-out {score_name(task)}: {ours} with domain vectors, {theirs} for the baseline.",
             help="The baseline is the same network without a domain vector, trained on all sources "

@@ -17,7 +17,7 @@ from zsda_core.datasets.tables.columns import Roles, choose_roles
 from zsda_core.datasets.tables.features import Feature, FeatureChooser, named_features
 from zsda_core.datasets.tables.formats import read_table
 from zsda_core.datasets.tables.stack import Stack
-from zsda_core.registry import Task
+from zsda_core.task import Task
 
 # Fewer, such as "control" and "treated", leave no fifth to validate on.
 _FEWEST_GROUPS = 5

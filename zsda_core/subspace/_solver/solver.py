@@ -9,6 +9,9 @@ from zsda_core.subspace._solver.blas import product
 from zsda_core.subspace._solver.iterative import pays_off, solve_iterative
 from zsda_core.subspace._solver.problem import Eigenpairs, Problem, solve_dense, solve_low_rank
 from zsda_core.subspace._solver.scatter import SourceScatter
+from zsda_core.subspace.lda import discriminants
+
+PROJECTIONS = ("slpp", "lda-paper", "lda")
 
 # Up to this many features, float64 and the dense solver cost next to nothing.
 _NARROW = 512
@@ -53,7 +56,11 @@ class Solver:
         """Prepare for many labellings that all begin with the first rows, under ``labels``."""
         rows = self._rows[: len(labels)]
         wanted = self._fast and self._device_rows is None and rows.dtype == np.float32
-        if wanted and SourceScatter.pays_off(rows, labels.max() + 1):
+        if (
+            wanted
+            and self._projection != "lda-paper"
+            and SourceScatter.pays_off(rows, labels.max() + 1)
+        ):
             self._stored = SourceScatter(rows, labels)
 
     def solve(
@@ -81,6 +88,8 @@ class Solver:
     def _eigenpairs(
         self, problem: Problem, n_pairs: int, previous: Solution | None
     ) -> tuple[Eigenpairs, str]:
+        if self._projection == "lda-paper":
+            return discriminants(self._rows[problem.index], problem.labels, n_pairs), "low rank"
         if self._device_rows is not None:
             from zsda_core.subspace._solver.cuda import solve_on_device
 

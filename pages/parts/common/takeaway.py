@@ -1,0 +1,47 @@
+"""Files to leave with, on every page. None is made until its button is pressed."""
+
+from collections.abc import Callable
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from pages.parts.common.selection import UPLOAD
+from pages.parts.runtime import state
+from zsda_core.experiments.exports import repeat_script, to_csv
+from zsda_core.experiments.split import Split
+from zsda_core.persistence import model_to_bytes
+from zsda_core.registry import offers
+
+Tables = dict[str, Callable[[], pd.DataFrame]]
+
+
+def script_for(split: Split, method: str, params: dict[str, Any], seed: int = 0) -> str:
+    """A script that fits ``method`` again."""
+    source, scored = split.data.origin or split.data.name, split.scored or not split.targets
+    return repeat_script(method, source, split.targets, split.sources, seed, params, scored)
+
+
+def panel(prefix: str, tables: Tables, model: Any = None, script: str | None = None) -> None:
+    """A button for each table, for the model and for the script. ``prefix`` begins the names."""
+    files: dict[str, tuple[Any, str]] = {
+        name: (_csv(table), f"{name.replace(' ', '-')}.csv") for name, table in tables.items()
+    }
+    if "model file" in offers(model):
+        files["model"] = (lambda: model_to_bytes(model), "model.safetensors")
+    if script:
+        files["script"] = (script, "repeat.py")
+    with st.container(horizontal=True):
+        for name, (content, ending) in files.items():
+            file = f"{prefix}-{ending}"
+            st.download_button(f"Download {name}", content, file, key=file, on_click="ignore")
+    if model is not None and "model" not in files:
+        st.caption("A model file holds no code, and so not this model. The script fits it again.")
+    if script:
+        st.code(script, wrap_lines=True)
+    if script and state.current().shown.get("data") == [UPLOAD]:
+        st.caption("The script reads your upload by its name: run it in the folder that holds it.")
+
+
+def _csv(table: Callable[[], pd.DataFrame]) -> Callable[[], str]:
+    return lambda: to_csv(table())

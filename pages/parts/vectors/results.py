@@ -1,0 +1,28 @@
+"""The page's results as files, and its score for each class."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from pages.parts.common import takeaway
+from pages.parts.vectors.view import View
+from zsda_core.experiments import exports
+from zsda_core.experiments.run import evaluate
+
+
+def take_away(view: View) -> None:
+    data, targets = view.data, view.split.targets
+    model, recipe = view.models.latent, view.models.recipe
+    tables: takeaway.Tables = {}
+    if targets:
+        tables["predictions"] = lambda: exports.predictions_table(model, data, targets)
+    tables["domain vectors"] = lambda: exports.vectors_table(model, data, view.atlas.names)
+    script = None
+    if recipe and not set(model.source_domains_) & set(targets):
+        trained_on = replace(view.split, sources=tuple(model.source_domains_))
+        script = takeaway.script_for(trained_on, recipe.method, recipe.params, recipe.seed)
+    takeaway.panel(recipe.method if recipe else "latent", tables, model, script)
+    if data.task == "classification" and view.split.scored:
+        percent = st.column_config.NumberColumn(format="percent")
+        per_class = evaluate(model, data, targets).per_class
+        st.dataframe(per_class, column_config={"accuracy": percent}, width="content")

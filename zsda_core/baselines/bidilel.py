@@ -1,0 +1,44 @@
+"""BiDiLEL: a zero-shot learner that places unseen classes among the known ones."""
+
+from dataclasses import replace
+
+import scipy.linalg
+
+from zsda_core.baselines.prototypes import KnownClasses
+from zsda_core.preprocessing import unit_rows
+from zsda_core.subspace._solver.solver import Solver, working_dtype
+from zsda_core.subspace.base import (
+    TrainingData,
+    check_solver_settings,
+)
+from zsda_core.subspace.slpp import SLPPClassifier, learn_subspace
+
+
+class BiDiLELClassifier(SLPPClassifier):
+    """Bidirectional latent embedding learning. It has the parameters of ``SLPP``.
+
+    SLPP on the labelled target rows alone places the known classes. A least-squares linear map
+    from their source means to those places then puts the unseen classes among them. Wang, Bu and
+    Breckon fit that map by support vector regression.
+
+    References
+    ----------
+    Wang, Bu and Breckon (2019), section V-C.
+
+    Examples
+    --------
+    >>> X = [[1.0, 0.1, 0.0], [0.1, 1.0, 0.0], [1.0, 0.3, 0.2], [0.3, 1.0, 0.2]]
+    >>> model = BiDiLELClassifier().fit(X, ["a", "b", "a", "b"], sample_domain=[0, 0, -1, -1])
+    >>> model.predict([[0.2, 1.0, 0.2]]).tolist()
+    ['b']
+    """
+
+    def _learn(self, data: TrainingData) -> None:
+        check_solver_settings(self.n_components, self.solver, self.device)
+        labelled = self._labelled_rows(data, working_dtype(self.solver, data.X.shape[1]))
+        rows, labels, known, prototypes = KnownClasses.of(labelled, "BiDiLEL")
+        solver = Solver(rows, "slpp", self.solver, self.device)
+        subspace = learn_subspace(rows, labels, solver, self.n_components, self.preprocessor_)
+        places = prototypes @ scipy.linalg.lstsq(prototypes[known], subspace.class_means)[0]
+        places[known] = subspace.class_means
+        self.subspace_ = replace(subspace, class_means=unit_rows(places))

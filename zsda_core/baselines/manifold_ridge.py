@@ -1,0 +1,89 @@
+"""MR: manifold-regularised ridge regression, a zero-shot learner."""
+
+from typing import Any
+
+import numpy as np
+import scipy.linalg
+
+from zsda_core.baselines.prototypes import KnownClasses
+from zsda_core.preprocessing import unit_rows
+from zsda_core.subspace._solver.problem import Problem
+from zsda_core.subspace.base import (
+    DomainClassifier,
+    TrainingData,
+)
+from zsda_core.subspace.recognition import distances, normalise
+from zsda_core.validation import check_number
+
+
+class ManifoldRidgeClassifier(DomainClassifier):
+    """MR: ridge regression from target rows to their class's source mean, then the nearest mean.
+
+    The class means are over the source rows. The paper's authors take the labelled target rows
+    into them too.
+
+    Parameters
+    ----------
+    ridge : float, default=0.01
+        The weight of the squared coefficients.
+    manifold : float, default=0.01
+        The weight of the graph Laplacian that joins all labelled target rows of one class.
+    preprocessing : {"auto", "none", "l2", "standardise"}, default="auto"
+
+    Attributes
+    ----------
+    coef_ : array of shape (n_features, n_known)
+        A row is mapped to ``row @ coef_ @ prototypes_[known_]``.
+    prototypes_ : array of shape (n_classes, n_features)
+        The ℓ2-normalised source class means.
+    known_ : array of shape (n_known,)
+        The indices into ``classes_`` of the classes with labelled target rows.
+
+    References
+    ----------
+    Wang, Bu and Breckon (2019), section V-C.
+
+    Examples
+    --------
+    >>> X = [[1.0, 0.1, 0.0], [0.1, 1.0, 0.0], [1.0, 0.3, 0.2], [0.3, 1.0, 0.2]]
+    >>> model = ManifoldRidgeClassifier().fit(X, ["a", "b", "a", "b"], sample_domain=[0, 0, -1, -1])
+    >>> model.predict([[0.2, 1.0, 0.2]]).tolist()
+    ['b']
+    """
+
+    def __init__(
+        self, ridge: float = 0.01, manifold: float = 0.01, *, preprocessing: str = "auto"
+    ) -> None:
+        self.ridge = ridge
+        self.manifold = manifold
+        self.preprocessing = preprocessing
+
+    def _learn(self, data: TrainingData) -> None:
+        check_number("ridge", self.ridge, positive=True)
+        check_number("manifold", self.manifold)
+        rows, labels, self.known_, self.prototypes_ = KnownClasses.of(
+            self._labelled_rows(data, np.float64), "MR"
+        )
+        # SLPP's matrices serve: B is X L Xᵀ + I, and the class sums are Xᵀ times one-hot labels.
+        graph = Problem.of("slpp", rows, np.arange(len(rows)), labels)
+        normal = rows.T @ rows + self.manifold * graph.within(np.float64)
+        normal[np.diag_indices_from(normal)] += self.ridge - self.manifold
+        factor = scipy.linalg.cho_factor(normal, lower=True, overwrite_a=True)
+        self.coef_ = scipy.linalg.cho_solve(factor, graph.between)
+
+    def _class_scores(self, X: np.ndarray) -> np.ndarray:
+        shares = normalise(X, self.preprocessor_, np.float64) @ self.coef_
+        mapped = unit_rows(shares @ self.prototypes_[self.known_])
+        return np.exp(-distances(mapped, self.prototypes_))
+
+    def _state(self) -> dict[str, Any]:
+        return {"coef": self.coef_, "prototypes": self.prototypes_, "known": self.known_}
+
+    def _restore(self, state: dict[str, Any]) -> None:
+        self.coef_, self.prototypes_ = state["coef"], state["prototypes"]
+        self.known_ = state["known"]
+        n_classes = len(self.classes_)
+        if self.prototypes_.shape != (n_classes, self.n_features_in_) or (
+            self.known_.size > n_classes
+        ):
+            raise ValueError("its prototypes do not match its classes and features")

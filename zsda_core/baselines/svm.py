@@ -1,0 +1,59 @@
+"""A linear SVM on all labelled rows, whatever their domain: no alignment."""
+
+from typing import Any
+
+import numpy as np
+from scipy.special import softmax
+from sklearn.svm import LinearSVC
+
+from zsda_core.subspace.base import DomainClassifier, TrainingData
+from zsda_core.subspace.recognition import normalise
+from zsda_core.validation import check_number
+
+
+class SVMClassifier(DomainClassifier):
+    """A linear one-against-the-rest support vector machine on the ℓ2-normalised labelled rows.
+
+    Parameters
+    ----------
+    C : float, default=1.0
+        The weight of the squared hinge loss against the ridge.
+    preprocessing : {"auto", "none", "l2", "standardise"}, default="auto"
+
+    References
+    ----------
+    Wang, Bu and Breckon (2019), section V-C.
+
+    Examples
+    --------
+    >>> X = [[1.0, 0.1, 0.0], [0.1, 1.0, 0.0], [1.0, 0.3, 0.2], [0.3, 1.0, 0.2]]
+    >>> model = SVMClassifier().fit(X, ["a", "b", "a", "b"], sample_domain=[0, 0, -1, -1])
+    >>> model.predict([[0.2, 1.0, 0.2]]).tolist()
+    ['b']
+    """
+
+    def __init__(self, C: float = 1.0, *, preprocessing: str = "auto") -> None:
+        self.C = C
+        self.preprocessing = preprocessing
+
+    def _learn(self, data: TrainingData) -> None:
+        check_number("C", self.C, positive=True)
+        rows, labels, _ = self._labelled_rows(data, np.float64)
+        # The dual solver draws from a generator that all threads share; the primal draws nothing.
+        svm = LinearSVC(C=self.C, dual=False, random_state=0).fit(rows, labels)
+        self.coef_, self.intercept_ = svm.coef_, svm.intercept_
+        if len(self.classes_) == 2:
+            self.coef_ = np.vstack([-svm.coef_, svm.coef_])
+            self.intercept_ = np.hstack([-svm.intercept_, svm.intercept_])
+
+    def _class_scores(self, X: np.ndarray) -> np.ndarray:
+        margins = normalise(X, self.preprocessor_, np.float64) @ self.coef_.T + self.intercept_
+        return np.asarray(softmax(margins, axis=1))
+
+    def _state(self) -> dict[str, Any]:
+        return {"coef": self.coef_, "intercept": self.intercept_}
+
+    def _restore(self, state: dict[str, Any]) -> None:
+        self.coef_, self.intercept_ = state["coef"], state["intercept"]
+        if not self.coef_.shape[:-1] == self.intercept_.shape == self.classes_.shape:
+            raise ValueError("its weights do not match its classes")

@@ -1,0 +1,59 @@
+"""The work behind ``zsda run``: its options checked, and its fits with a progress bar."""
+
+from typing import Any
+
+from zsda_core.cli.terminal import progress_bar
+from zsda_core.datasets.dataset import DomainDataset
+from zsda_core.datasets.options import listing
+from zsda_core.experiments.evaluation import Evaluation
+from zsda_core.experiments.split import Split
+from zsda_core.experiments.trial import Trial, plain
+from zsda_core.registry import get_method
+
+
+def checked_trial(
+    name: str,
+    data: DomainDataset,
+    target: list[str] | None,
+    sources: list[str] | None,
+    seed: int,
+    params: dict[str, Any],
+    known: list[str] | None,
+) -> Trial:
+    """Refuse, in the options' own terms, what cannot work."""
+    if not data.labelled.any():
+        raise ValueError("No row has a label. Name the labels' column (--label-column).")
+    target = target or [
+        domain for domain in data.domain_names if domain not in data.labelled_domains
+    ]
+    method = get_method(name)
+    if not target and method.sees != "nothing":
+        raise ValueError(f"{name} needs a --target, one of: {listing(data.domain_names)}.")
+    if known and method.sees != "some labels":
+        raise ValueError(f"--known does not apply to {name}, which sees no target labels.")
+    settings = method.settings(data.task)
+    if unknown := params.keys() - settings.keys():
+        raise ValueError(
+            f"{name} has no setting {listing(unknown)}. It has: {', '.join(settings)}."
+        )
+    return Trial.of(name, Split.of(data, target, sources or None), seed, params, known or None)
+
+
+def describe(trial: Trial) -> dict[str, Any]:
+    return {
+        "method": trial.name,
+        "targets": list(trial.split.targets),
+        "sources": list(trial.split.sources),
+        "seed": trial.seed,
+        "settings": {name: plain(value) for name, value in trial.params.items()},
+    }
+
+
+def run_with_progress(trial: Trial) -> Evaluation:
+    with progress_bar() as progress:
+        for done, model in enumerate(trial.iter_fit()):
+            if "epochs" in trial.method.offers:
+                progress(trial.method.label, done, model.max_epochs)
+            elif "steps" in trial.method.offers:
+                progress(trial.method.label, done, model.n_iter)
+    return trial.evaluate(model)

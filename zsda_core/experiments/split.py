@@ -1,0 +1,50 @@
+"""Which domains of a data set are held out, and which are learned from."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from zsda_core.datasets.dataset import DomainDataset, Names
+
+
+@dataclass(frozen=True)
+class Split:
+    """A data set with its target and its source domains. ``name`` is its heading in a table.
+
+    Examples
+    --------
+    >>> from zsda_core import load_dataset
+    >>> Split.of(load_dataset("digit-sources"), "mnist").sources
+    ('uci',)
+    """
+
+    data: DomainDataset
+    targets: tuple[str, ...]
+    sources: tuple[str, ...]
+    name: str = ""
+
+    @classmethod
+    def of(
+        cls, data: DomainDataset, targets: Names = None, sources: Names = None, name: str = ""
+    ) -> Self:
+        """Checked, with all other labelled domains as the sources unless some are named."""
+        held_out, chosen = data.roles(targets, sources)
+        return cls(data, tuple(held_out), tuple(chosen), name)
+
+    @property
+    def fingerprint(self) -> tuple[object, ...]:
+        return self.data.full_fingerprint, self.targets, self.sources
+
+    @property
+    def target_rows(self) -> np.ndarray:
+        return self.data.rows(self.targets)
+
+    @property
+    def source_rows(self) -> np.ndarray:
+        return self.data.labelled_rows(self.sources)
+
+    @property
+    def scored(self) -> bool:
+        """Whether any held-out row has a label to score against."""
+        return bool(self.data.labelled[self.target_rows].any())

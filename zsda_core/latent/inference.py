@@ -1,0 +1,48 @@
+"""A trained model on any number of rows, which pass through it a chunk at a time."""
+
+from collections.abc import Callable
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from zsda_core.latent.model import LatentDomainModel
+from zsda_core.latent.posterior import Posterior
+from zsda_core.nn.devices import in_chunks, to_array
+
+
+def eta_of_each(model: LatentDomainModel, x: Tensor) -> Tensor:
+    return torch.cat([model.eta(chunk) for chunk in in_chunks(x)])
+
+
+def mean_eta(model: LatentDomainModel, x: Tensor) -> Tensor:
+    """The mean in Eq. 4. It is summed in float64, so the rows' order leaves no trace in float32."""
+    sums = [model.eta(chunk).cpu().sum(dim=0, dtype=torch.float64) for chunk in in_chunks(x)]
+    return (torch.stack(sums).sum(dim=0) / len(x)).to(x)
+
+
+def mean_eta_by_domain(model: LatentDomainModel, x: Tensor, domain: np.ndarray) -> Tensor:
+    """That mean for every domain at once. ``domain`` numbers them from 0."""
+    sizes = torch.from_numpy(np.bincount(domain))
+    sums = torch.zeros(len(sizes), model.eta.n_outputs, dtype=torch.float64)
+    for rows, indices in zip(in_chunks(x), in_chunks(torch.from_numpy(domain)), strict=True):
+        sums.index_add_(0, indices, model.eta(rows).to(sums))
+    return (sums / sizes[:, None]).to(x)
+
+
+def posterior_from(model: LatentDomainModel, means_of_eta: Tensor) -> Posterior:
+    q = model.q(means_of_eta)
+    return Posterior(to_array(q.mean).astype(np.float64), to_array(q.stddev).astype(np.float64))
+
+
+def predict(model: LatentDomainModel, x: Tensor, draws: Tensor) -> Tensor:
+    return torch.cat([model.predict(chunk, draws) for chunk in in_chunks(x)])
+
+
+def by_domain(function: Callable[[Tensor], Tensor], x: Tensor, codes: np.ndarray) -> Tensor:
+    """``function`` of each domain's rows, with the results back in the order of ``x``."""
+    order = np.argsort(codes, kind="stable")
+    domains = np.split(order, np.flatnonzero(np.diff(codes[order])) + 1)
+    if len(domains) == 1:
+        return function(x)
+    return torch.cat([function(x[rows]) for rows in domains])[np.argsort(order)]

@@ -1,0 +1,34 @@
+"""Moving rows between NumPy and the device that a network is on."""
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+# Rows that pass through a network at once outside training, which bounds its activations' memory.
+ROWS_AT_ONCE = 4096
+
+
+def usable_device(name: str) -> torch.device:
+    try:
+        return torch.empty(0, device=name).device
+    except (RuntimeError, AssertionError, TypeError, ImportError) as error:
+        raise ValueError(
+            f"PyTorch cannot use device={name!r} here. Choose 'cpu', or 'cuda' with a GPU and a "
+            "CUDA build of PyTorch."
+        ) from error
+
+
+def tensor_for(module: nn.Module, values: np.ndarray) -> Tensor:
+    """``values`` on the device, and in the precision, of the module's weights."""
+    # torch takes neither read-only arrays nor reversed ones.
+    return torch.from_numpy(np.require(values, requirements=["C", "W"])).to(
+        next(module.parameters())
+    )
+
+
+def in_chunks(rows: Tensor) -> tuple[Tensor, ...]:
+    return rows.split(ROWS_AT_ONCE)
+
+
+def to_array(values: Tensor) -> np.ndarray:
+    return values.detach().cpu().numpy()

@@ -1,0 +1,47 @@
+"""The settings that all network estimators share, their ranges, and what "auto" stands for."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from zsda_core.validation import check_count, check_number
+
+
+@dataclass(frozen=True)
+class Preset:
+    """A size of network, with the training that suits it."""
+
+    n_hidden: int
+    n_layers: int = 1
+    encoder_layers: int = 1
+    channels: tuple[int, ...] = ()
+    dropout: float = 0.0
+    learning_rate: float = 0.001
+    batch_size: int = 512
+
+
+PRESETS = {
+    "paper": Preset(100),
+    "deep": Preset(200, n_layers=2, dropout=0.2, learning_rate=0.002),
+    "conv": Preset(128, channels=(16, 32), dropout=0.2, learning_rate=0.002, batch_size=160),
+}
+
+# The paper's set-up for School, its one regression task.
+PAPER_REGRESSION = Preset(10, encoder_layers=2)
+
+_ADJUSTABLE = ("n_hidden", "encoder_layers", "dropout", "learning_rate", "batch_size")
+
+
+def adjusted(preset: Preset, params: dict[str, Any]) -> Preset:
+    """``preset``, with each of its values that ``params`` gives in place of "auto"."""
+    given = {name: params[name] for name in _ADJUSTABLE if params[name] != "auto"}
+    for name, value in given.items():
+        if name == "dropout":
+            check_number(name, value, below=1)
+            given[name] = float(value)
+        elif name == "learning_rate":
+            check_number(name, value, positive=True)
+            given[name] = float(value)
+        else:
+            check_count(name, value)
+            given[name] = int(value)
+    return replace(preset, **given)
