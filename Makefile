@@ -1,13 +1,22 @@
 PYTHON ?= python3
 BIN = .venv/bin
+QUICK_TESTS = --ignore=tests/browser --ignore=tests/app -k 'not dask and not embed'
 
-.PHONY: run test lint bench
+.PHONY: run test test-lowest lint bench
 
 run: .venv/app-installed
 	$(BIN)/zsda app
 
 test: .venv/tests-installed
 	$(BIN)/python -m pytest $(TESTS)
+
+# Without the browser and the pages' slow tests. uv takes each declared lower bound as the version.
+test-lowest: .venv/tests-installed
+	$(BIN)/python -m pip install --quiet uv
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv/lowest
+	$(BIN)/uv pip install --quiet --python .venv/lowest --resolution lowest-direct -e . \
+		$$(grep -E '^(hypothesis|openpyxl|psutil|pytest|skada)==' requirements-dev.txt)
+	.venv/lowest/bin/python -m pytest $(QUICK_TESTS)
 
 lint: .venv/tests-installed
 	$(BIN)/ruff check
