@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from zsda_core import load_dataset
+from zsda_core import DomainDataset, evaluate, fit_method, load_dataset
 from zsda_core.preprocessing import Preprocessor
 
 
@@ -31,7 +31,8 @@ def test_an_unknown_kind_lists_the_choices():
         ([310, 120, 70], [0.5, 15, 10], "standardise"),
         ([310] * 100, [0.1] * 100, "standardise"),
         ([500, 500], [100, 100], "standardise"),
-        ([0, 1, 0], [1, 0.5, 0], "none"),
+        ([0, 1, 0], [1, 0.5, 0], "standardise"),
+        ([7] * 100, [0.3] * 100, "standardise"),
         ([100] * 100, [30] * 100, "none"),
     ],
 )
@@ -43,3 +44,15 @@ def test_auto_lets_no_column_drown(centres, spreads, kind):
 def test_auto_heeds_a_rare_category_in_a_table():
     X = np.c_[np.linspace(0, 15, 100), np.arange(100) < 10]
     assert Preprocessor.fit("auto", X).kind == "standardise"
+
+
+@pytest.mark.parametrize(("method", "params"), [("latent", {"max_epochs": 5}), ("capls", {})])
+@pytest.mark.filterwarnings("ignore:This subspace")
+def test_a_columns_unit_and_offset_change_no_result(method, params):
+    vowels, scores = load_dataset("vowels"), []
+    for X in (np.log(vowels.X), np.log(vowels.X) - 6, np.log(vowels.X) * [1000, 0.01] + 5):
+        data = DomainDataset(X, vowels.y, vowels.domain)
+        scores.append(
+            evaluate(fit_method(method, data, ["1", "70"], **params), data, ["1", "70"]).score
+        )
+    assert len(set(scores)) == 1

@@ -1,6 +1,6 @@
 """Feature scaling that is fitted with a model and stored in it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -8,6 +8,8 @@ PREPROCESSING = ("auto", "none", "l2", "standardise")
 
 # Pixels and a network's features come at least this many at a time; fewer columns are a table.
 _WIDE = 64
+# The share of such columns that may lie further from zero than their own range.
+_MOST_FAR_COLUMNS = 0.05
 
 
 def unit_rows(X: np.ndarray) -> np.ndarray:
@@ -18,26 +20,26 @@ def unit_rows(X: np.ndarray) -> np.ndarray:
 
 
 def resolve_preprocessing(kind: str, X: np.ndarray) -> str:
-    """What ``"auto"`` means for these rows: standardise columns that are not in one unit."""
+    """What ``"auto"`` means for these rows: standardise all but pixels and a network's features."""
     if kind not in PREPROCESSING:
         raise ValueError(f"preprocessing must be one of {', '.join(PREPROCESSING)}; got {kind!r}.")
     if kind != "auto":
         return kind
-    return "none" if _in_one_unit(X) else "standardise"
+    return "none" if X.shape[1] >= _WIDE and _share_a_scale(X) else "standardise"
 
 
-def _in_one_unit(X: np.ndarray) -> bool:
-    """Whether the values are of a handy size, and every column varies visibly beside the largest.
+def _share_a_scale(X: np.ndarray) -> bool:
+    """Whether the columns lie near zero, are of a moderate size, and all vary visibly.
 
-    Wide data get more room. Their mostly-zero columns, such as an image's corners, say nothing
-    about the unit.
+    Mostly-zero columns, such as an image's corners, say nothing about the scale.
     """
     high, low = X.max(axis=0), X.min(axis=0)
-    largest, judged = max(high.max(), -low.min()), high > low
-    if X.shape[1] < _WIDE:
-        return bool(0.1 <= largest <= 10 * np.min((high - low)[judged], initial=2))
-    judged &= np.count_nonzero(X, axis=0) > len(X) / 2
-    spans = np.append((high - low)[judged], largest)
+    largest, spans = max(high.max(), -low.min()), high - low
+    judged = (spans > 0) & (np.count_nonzero(X, axis=0) > len(X) / 2)
+    gap_to_zero = np.maximum(low, -high)
+    if np.mean(judged & (gap_to_zero > spans)) > _MOST_FAR_COLUMNS:
+        return False
+    spans = np.append(spans[judged], largest)
     usual = np.quantile(spans, 0.05, method="lower")
     return bool(0.01 <= largest <= min(1000, 100 * usual, 1000 * spans.min()))
 
@@ -58,6 +60,10 @@ class Preprocessor:
         varies = X.max(axis=0) > X.min(axis=0)
         spread = np.where(varies, X.std(axis=0, dtype=np.float64), 1.0)
         return cls(kind, X.mean(axis=0, dtype=np.float64), spread)
+
+    def moved(self, offset: np.ndarray) -> "Preprocessor":
+        """With ``offset`` added to the point that standardising moves to zero."""
+        return self if self.mean is None else replace(self, mean=self.mean + offset)
 
     def transform(self, X: np.ndarray) -> np.ndarray:
         """The scaled rows, in the floating-point type of ``X``; ``X`` itself for ``none``."""

@@ -20,7 +20,9 @@ PROTOTYPES = normalize([UNIT[(DOMAIN >= 0) & (c == Y)].mean(axis=0) for c in ran
 
 
 def fitted(method, **params):
-    return make_estimator(method, **params).fit(X, np.where(SHOWN, Y, -1), DOMAIN)
+    return make_estimator(method, preprocessing="none", **params).fit(
+        X, np.where(SHOWN, Y, -1), DOMAIN
+    )
 
 
 @pytest.mark.parametrize(
@@ -46,7 +48,7 @@ def test_mr_is_ridge_regression_with_a_same_class_laplacian():
 
 
 def test_bidilel_places_unseen_classes_by_regression():
-    places = SLPP().fit(X[KNOWN], Y[KNOWN]).class_means_
+    places = SLPP(preprocessing="none").fit(X[KNOWN], Y[KNOWN]).class_means_
     unseen = normalize(PROTOTYPES[:2] @ np.linalg.pinv(PROTOTYPES[2:]) @ places)
     assert_allclose(fitted("bidilel").class_means_, np.vstack([unseen, places]), atol=1e-10)
 

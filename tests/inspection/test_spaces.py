@@ -16,7 +16,7 @@ def data():
 
 
 def test_slpp_finds_what_the_raw_class_means_miss(data):
-    fit = before_and_after(data, "field", n_components=1)
+    fit = before_and_after(data, "field", n_components=1, preprocessing="none")
     assert fit.scores.loc["before", "accuracy"] < 0.8 < fit.scores.loc["after", "accuracy"]
     assert fit.scores.loc["after", "accuracy"] == evaluate(fit.model, data, "field").score
 
@@ -28,7 +28,7 @@ def test_before_is_the_nearest_mean_of_centred_unit_rows(data):
     points = unit(unit(data.X) - unit(data.X).mean(axis=0))
     means = unit(np.array([points[:200][data.y[:200] == c].mean(axis=0) for c in (3, 7)]))
     right = np.array([3, 7])[(points @ means.T).argmax(axis=1)] == data.y
-    scores = before_and_after(data, "field").scores.loc["before"]
+    scores = before_and_after(data, "field", preprocessing="none").scores.loc["before"]
     assert (scores["source_accuracy"], scores["accuracy"]) == (
         right[:200].mean(),
         right[200:].mean(),
@@ -44,7 +44,7 @@ def test_target_labels_shape_neither_space(data):
 
 
 def test_with_no_target_the_sources_are_still_scored(data):
-    scores = before_and_after(data, None, n_components=1).scores
+    scores = before_and_after(data, None, n_components=1, preprocessing="none").scores
     assert scores["accuracy"].isna().all()
     assert scores.loc["after", "source_accuracy"] > scores.loc["before", "source_accuracy"]
 

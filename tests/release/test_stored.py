@@ -65,21 +65,32 @@ def test_remembered_embeddings_spare_the_model(released_cache, monkeypatch):
     assert data.X[:, 0].tolist() == released_cache["first_features"]
 
 
-def run_script(name, monkeypatch):
+def run_script(name, monkeypatch, unscaled=False):
+    """The first release left these columns ``unscaled``, so their offsets swayed its results."""
     monkeypatch.chdir(RELEASE / "scripts")
-    printed = []
-    exec(Path(f"{name}.txt").read_text(), {"print": printed.append})
+    script, printed = Path(f"{name}.txt").read_text(), []
+    if unscaled:
+        script = script.replace("seed=0", "seed=0, preprocessing='none'")
+    exec(script, {"print": printed.append})
     return printed
 
 
-@pytest.mark.parametrize("name", ["capls", "branch", "zero-shot"])
+@pytest.mark.parametrize("name", ["capls", "zero-shot"])
 def test_an_exported_script_prints_the_same_scores(name, monkeypatch):
     assert run_script(name, monkeypatch) == [pytest.approx(line) for line in PRINTED[name]]
 
 
+def test_an_exported_branch_differs_only_by_the_scaling_of_its_columns(monkeypatch):
+    assert run_script("branch", monkeypatch, unscaled=True) == PRINTED["branch"]
+    scaled = run_script("branch", monkeypatch)
+    assert scaled == [pytest.approx(line, abs=1.01 / 24) for line in PRINTED["branch"]]
+
+
 def test_an_exported_script_prints_the_same_predictions(monkeypatch):
-    texts = *run_script("unlabelled", monkeypatch), *PRINTED["unlabelled"]
-    pd.testing.assert_frame_equal(*(pd.read_csv(io.StringIO(text)) for text in texts))
+    texts = [run_script("unlabelled", monkeypatch, unscaled)[0] for unscaled in (True, False)]
+    unscaled, scaled, released = map(pd.read_csv, map(io.StringIO, texts + PRINTED["unlabelled"]))
+    pd.testing.assert_frame_equal(unscaled, released)
+    assert (scaled["predicted"] != released["predicted"]).sum() <= 1
 
 
 def test_an_exported_script_trains_a_network_as_well_as_it_did(monkeypatch):

@@ -20,6 +20,7 @@ from zsda_core.baselines.lda import LDAClassifier
 from zsda_core.baselines.manifold_ridge import ManifoldRidgeClassifier
 from zsda_core.baselines.nearest_neighbour import NearestNeighbourClassifier
 from zsda_core.baselines.svm import SVMClassifier
+from zsda_core.subspace.base import DomainEstimator
 
 UNSUPERVISED = ["capls", "slpp", "capls-lda", "capls-sp"]
 ZERO_SHOT = ["slpp-known", "1nn", "svm", "lda", "mr", "bidilel"]
@@ -29,7 +30,8 @@ class OwnTarget:
     """scikit-learn's checks pass no ``sample_domain``, so the rows serve as their own target."""
 
     def _read(self, X, y, sample_domain, names):
-        data = SLPP._read(self, X, y, sample_domain, names)
+        data = DomainEstimator._read(self, X, y, sample_domain, names)
+        self.centring_ = "paper"
         return data._replace(target=data.source)
 
 
@@ -106,7 +108,7 @@ def test_the_transformer_survives_a_file(easy, tmp_path):
 
 def test_only_the_nearest_neighbour_file_holds_training_rows(model, shifted, paper, tmp_path):
     X, y, domain = shifted(noise=2)
-    save_model(model.fit(X, y, domain), tmp_path / "model")
+    save_model(model.set_params(preprocessing="none").fit(X, y, domain), tmp_path / "model")
     arrays = safetensors.numpy.load_file(tmp_path / "model").values()
     stored = np.vstack([a if a.shape[1:] == (12,) else a.T for a in arrays if 12 in a.shape[:2]])
     holds_rows = (paper.unit(stored) @ paper.unit(X).T).max() > 0.999

@@ -19,7 +19,7 @@ from zsda_core.persistence import model_to_bytes
 def test_algorithm_2_agrees_with_a_literal_reading(shifted, paper, solver, seed, n_features, d, T):
     X, y, domain = shifted(seed, n_features=n_features, noise=1.5)
     source, target = domain >= 0, domain < 0
-    model = CAPLS(d, T, solver=solver).fit(X, y, domain)
+    model = CAPLS(d, T, solver=solver, preprocessing="none").fit(X, y, domain)
     literal = paper.algorithm_2(X[source].T, y[source], X[target].T, d, T)
     chosen = [[], *(paper.select(found, t, T) for t, found in enumerate(literal[:-1], 1))]
     for step, expected, rows in zip(model.steps_, literal, chosen, strict=True):

@@ -12,7 +12,9 @@ from zsda_core import SLPP, SLPPClassifier
 def test_algorithm_1_agrees_with_a_literal_reading(shifted, paper, solver, seed, n_features, d):
     X, y, domain = shifted(seed, n_features=n_features)
     shown = (domain >= 0) | (y < 2)
-    model = SLPPClassifier(d, solver=solver).fit(X, np.where(shown, y, -1), domain)
+    model = SLPPClassifier(d, solver=solver, preprocessing="none").fit(
+        X, np.where(shown, y, -1), domain
+    )
     literal = paper.algorithm_1(X[shown].T, y[shown], X[~shown].T, d)
     Z = model.transform(X[~shown])
     assert_allclose(
@@ -25,7 +27,7 @@ def test_algorithm_1_agrees_with_a_literal_reading(shifted, paper, solver, seed,
 
 def test_components_have_the_scale_of_a_generalised_solver(shifted, paper):
     X, y, _ = shifted()
-    P = SLPP(6).fit(X, y).components_.T
+    P = SLPP(6, preprocessing="none").fit(X, y).components_.T
     assert_allclose(P.T @ paper.eq_5(paper.unit(X), y)[1] @ P, np.eye(6), atol=1e-10)
 
 

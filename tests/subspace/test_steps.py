@@ -20,7 +20,7 @@ def data(shifted):
 
 @pytest.fixture(scope="module")
 def run(data):
-    return CAPLS(6, 6).fit(*data, domain_names=["lab"])
+    return CAPLS(6, 6, preprocessing="none").fit(*data, domain_names=["lab"])
 
 
 def assert_same_steps(found, expected):

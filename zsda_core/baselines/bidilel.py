@@ -6,7 +6,7 @@ import scipy.linalg
 
 from zsda_core.baselines.prototypes import KnownClasses
 from zsda_core.preprocessing import unit_rows
-from zsda_core.subspace._solver.solver import Solver, working_dtype
+from zsda_core.subspace._solver.solver import working_dtype
 from zsda_core.subspace.base import (
     TrainingData,
     check_solver_settings,
@@ -37,8 +37,7 @@ class BiDiLELClassifier(SLPPClassifier):
         check_solver_settings(self.n_components, self.solver, self.device)
         labelled = self._labelled_rows(data, working_dtype(self.solver, data.X.shape[1]))
         rows, labels, known, prototypes = KnownClasses.of(labelled, "BiDiLEL")
-        solver = Solver(rows, "slpp", self.solver, self.device)
-        subspace = learn_subspace(rows, labels, solver, self.n_components, self.preprocessor_)
+        subspace = learn_subspace(self, rows, labels, "slpp")
         places = prototypes @ scipy.linalg.lstsq(prototypes[known], subspace.class_means)[0]
         places[known] = subspace.class_means
         self.subspace_ = replace(subspace, class_means=unit_rows(places))

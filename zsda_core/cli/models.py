@@ -64,6 +64,7 @@ def run(
     from zsda_core.cli.outputs import Outputs
     from zsda_core.cli.report import report_of, show_report
     from zsda_core.cli.running import checked_trial, describe, run_with_progress
+    from zsda_core.experiments.warning import source_warning
 
     trial = checked_trial(method, loaded, target, source, seed, params, known)
     targets, outputs = trial.split.targets, Outputs(save, predictions, vectors, history, script)
@@ -71,7 +72,9 @@ def run(
     found = run_with_progress(trial)
     outputs.write(found, targets)
     outputs.write_script(trial)
-    report = describe(trial) | report_of(found, targets) | {"baseline": None}
+    report: dict[str, Any] = describe(trial) | report_of(found, targets) | {"baseline": None}
+    if warning := source_warning(found.model, trial.split):
+        report["warnings"].append(warning)
     if baseline and found.score is not None and (beside := trial.baseline()):
         report["baseline"] = {"method": beside.name} | run_with_progress(beside).scores
     show_report(report, as_json)

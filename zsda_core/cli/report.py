@@ -11,6 +11,7 @@ from zsda_core.datasets.options import listing
 from zsda_core.experiments import metrics
 from zsda_core.experiments.evaluation import Evaluation, as_text, validation_warning
 from zsda_core.experiments.known_classes import ZeroShotResult
+from zsda_core.registry import offers
 
 _SCORES = (
     "accuracy",
@@ -25,6 +26,8 @@ _SCORES = (
 def report_of(found: Evaluation, targets: Sequence[str]) -> dict[str, Any]:
     report: dict[str, Any] = {"n_rows": len(found.rows), **found.scores}
     report["preprocessing"] = found.model.preprocessor_.kind
+    if "subspace" in offers(found.model):
+        report["centring"] = found.model.centring_
     report["per_domain"] = {name: found.within(name).scores for name in targets}
     if found.data.task == "classification":
         per_class = metrics.class_scores(*map(as_text, found.labelled_pairs))
@@ -62,6 +65,8 @@ def show_report(report: dict[str, Any], as_json: bool, aside: bool = False) -> N
     targets = listing(report["targets"]) or "none"
     names = [name for name in _SCORES if report.get(name) is not None]
     say(f"Targets: {targets}. Preprocessing: {report['preprocessing']}.")
+    if report.get("centring") == "balanced":
+        say("Centred as if the classes were equally large. The paper's way: --set centring=paper.")
     for result in filter(None, (report, report.get("baseline"))):
         scores = ", ".join(f"{name.replace('_', ' ')} {_figure(name, result)}" for name in names)
         say(f"{result['method']}: {scores or 'no target labels to score'}")

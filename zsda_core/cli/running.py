@@ -1,6 +1,7 @@
 """The work behind ``zsda run``: its options checked, and its fits with a progress bar."""
 
 from typing import Any
+from warnings import catch_warnings
 
 from zsda_core.cli.terminal import progress_bar
 from zsda_core.datasets.dataset import DomainDataset
@@ -9,6 +10,7 @@ from zsda_core.experiments.evaluation import Evaluation
 from zsda_core.experiments.split import Split
 from zsda_core.experiments.trial import Trial, plain
 from zsda_core.registry import get_method
+from zsda_core.subspace.self_check import PoorFitWarning
 
 
 def checked_trial(
@@ -50,7 +52,8 @@ def describe(trial: Trial) -> dict[str, Any]:
 
 
 def run_with_progress(trial: Trial) -> Evaluation:
-    with progress_bar() as progress:
+    # The report tells of a poor fit, with its other warnings.
+    with progress_bar() as progress, catch_warnings(action="ignore", category=PoorFitWarning):
         for done, model in enumerate(trial.iter_fit()):
             if "epochs" in trial.method.offers:
                 progress(trial.method.label, done, model.max_epochs)

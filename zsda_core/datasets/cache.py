@@ -31,6 +31,10 @@ def cached_path(name: str) -> Path:
             f"{name!r} cannot name a data set: use letters, digits, dots and hyphens, and not the "
             "name of a built-in set."
         )
+    return _path(name)
+
+
+def _path(name: str) -> Path:
     return cache_folder() / "datasets" / f"{name}.npz"
 
 
@@ -49,7 +53,7 @@ def store(name: str, data: DomainDataset) -> None:
 
 
 def load(name: str) -> DomainDataset:
-    path = cached_path(name)
+    path = _path(name)
     with reading(path, "a cached data set (fetch or embed it again)"), np.load(path) as stored:
         arrays = dict(stored)
         details = json.loads(arrays.pop("details").item())

@@ -47,6 +47,10 @@ class DomainDataset:
         Set where the features are grey pixels in [0, 1].
     thumbnails : sequence of bytes or None
         A small JPEG per row.
+    pictures : array of uint8 of shape (n_rows, height, width), or None
+        A grey image per row, where the features are not its pixels.
+    formant_chart : bool
+        Whether to draw two features as phoneticians do: the first downwards, the second leftwards.
     notes : list of str
         What the reader decided, dropped or suspects, to show to the user.
     origin : dict
@@ -73,6 +77,8 @@ class DomainDataset:
     attributes: dict[str, dict[str, Any]] = field(default_factory=dict)
     image_shape: tuple[int, int] | None = None
     thumbnails: Sequence[bytes] | None = None
+    pictures: np.ndarray | None = None
+    formant_chart: bool = False
     notes: list[str] = field(default_factory=list)
     origin: dict[str, Any] = field(default_factory=dict)
 
@@ -151,10 +157,19 @@ class DomainDataset:
     def full_fingerprint(self) -> str:
         """A hash of all that can be shown, ids, attributes and thumbnails included."""
         ids = None if self.row_ids is None else self.row_ids.tolist()
-        details = self.fingerprint, self.name, ids, self.attributes, self.image_shape
+        details = (
+            self.fingerprint,
+            self.name,
+            ids,
+            self.attributes,
+            self.image_shape,
+            self.formant_chart,
+        )
         digest = hashlib.sha256(repr(details).encode())
         for thumbnail in self.thumbnails or ():
             digest.update(thumbnail)
+        if self.pictures is not None:
+            digest.update(self.pictures.tobytes())
         return digest.hexdigest()
 
     def rows(self, domains: Names) -> np.ndarray:

@@ -7,15 +7,17 @@ import numpy as np
 from PIL import Image
 
 from zsda_core.datasets.dataset import DomainDataset
+from zsda_core.datasets.edges import edge_features
 
 ANGLES = (0, 15, 30, 45, 60, 75)
 _ROTATED_SIDE = 16
 _SOURCES_SIDE = 8
+_EDGES_SIDE = 16
 
 
 @cache
 def _mnist() -> tuple[np.ndarray, np.ndarray]:
-    with np.load(Path(__file__).with_name("mnist-subset.npz")) as subset:
+    with np.load(Path(__file__).parent / "files" / "mnist-subset.npz") as subset:
         return subset["images"], subset["labels"].astype(np.int64)
 
 
@@ -63,23 +65,43 @@ def rotated_digits_disjoint() -> DomainDataset:
     )
 
 
-def _cropped(images: np.ndarray) -> np.ndarray:
-    """Each digit's bounding box, stretched to 8 × 8."""
-    whole = [Image.fromarray(image) for image in images]
-    return _pixels([image.crop(image.getbbox()) for image in whole], _SOURCES_SIDE)
-
-
-def digit_sources() -> DomainDataset:
+def _two_collections() -> tuple[list[Image.Image], np.ndarray, np.ndarray]:
+    """The UCI digits and 1,800 of MNIST, each cropped to its box; their labels; their domains."""
     from sklearn.datasets import load_digits
 
     uci = load_digits()
     images, labels = (array[:1800] for array in _mnist())
+    whole = map(Image.fromarray, [*np.round(uci.images * 255 / 16).astype(np.uint8), *images])
+    domain = np.repeat(["uci", "mnist"], [len(uci.target), len(labels)])
+    return [image.crop(image.getbbox()) for image in whole], np.append(uci.target, labels), domain
+
+
+def digit_sources() -> DomainDataset:
+    images, labels, domain = _two_collections()
     return DomainDataset(
-        np.vstack([_cropped(np.round(uci.images * 255 / 16).astype(np.uint8)), _cropped(images)]),
-        np.concatenate([uci.target, labels]),
-        np.repeat(["uci", "mnist"], [len(uci.target), len(labels)]),
+        _pixels(images, _SOURCES_SIDE),
+        labels,
+        domain,
         name="digit-sources",
         description="Digits from two collections, UCI optical digits and MNIST, both cropped to "
         "8 × 8: other writers, pens and scanners, and a shift that nobody synthesised.",
         image_shape=(_SOURCES_SIDE, _SOURCES_SIDE),
+    )
+
+
+def digit_edges() -> DomainDataset:
+    images, labels, domain = _two_collections()
+    size = _EDGES_SIDE, _EDGES_SIDE
+    pictures = np.stack(
+        [np.asarray(image.resize(size, Image.Resampling.BICUBIC)) for image in images]
+    )
+    return DomainDataset(
+        edge_features(pictures / 255),
+        labels,
+        domain,
+        name="digit-edges",
+        description="Digits from two collections, UCI optical digits (Alpaydin and Kaynak) and "
+        "MNIST (LeCun, Cortes and Burges). Each is described by how much of its outline runs in "
+        "each of 8 directions, at 16 places.",
+        pictures=np.pad(pictures, [(0, 0), (3, 3), (3, 3)]),  # a margin, to stand side by side
     )

@@ -29,7 +29,7 @@ _READERS = {"arrays": arrays.read_arrays, "tables": read_tables, "n-baiot": nbai
 
 def available_datasets() -> list[str]:
     """The built-in sets, then whatever is in the cache."""
-    return [*BUILT_IN, *cache.cached_names()]
+    return list(dict.fromkeys([*BUILT_IN, *cache.cached_names()]))
 
 
 def load_named(name: str) -> DomainDataset:
@@ -40,7 +40,8 @@ def load_named(name: str) -> DomainDataset:
         raise ValueError(
             f"There is no data set {name!r}. Choose from: {listing(available_datasets(), 20)}."
         )
-    data = BUILT_IN[name]() if name in BUILT_IN else cache.load(name)
+    # The cache comes first: a user may have stored a set under a name that is now built in.
+    data = cache.load(name) if name in cache.cached_names() else BUILT_IN[name]()
     data.origin = {"source": name}
     return data
 

@@ -23,6 +23,7 @@ from zsda_core.experiments.known_classes import (
 from zsda_core.experiments.split import Split
 from zsda_core.method import Method, OwnMethod
 from zsda_core.registry import baseline_settings, get_method, own_method
+from zsda_core.subspace.centring import resolve_centring
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,6 +139,13 @@ class Trial:
         """All that the outcome depends on, with defaults spelt out: equal fits are one trial."""
         method, task = self.method, self.data.task
         settings = method.settings(task, self.seed, **self.params)
+        if "subspace" in method.offers:
+            # The paper's centring goes unsaid, as in trials that were stored before the choice.
+            centring = resolve_centring(
+                settings.pop("centring"), self.data.y[self.split.source_rows]
+            )
+            if centring != "paper":
+                settings["centring"] = centring
         identity = {
             "zsda": __version__,
             "data": self.data.fingerprint,

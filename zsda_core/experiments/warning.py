@@ -12,6 +12,10 @@ from scipy.stats import entropy
 from sklearn.metrics import roc_auc_score
 from sklearn.utils.validation import check_is_fitted
 
+from zsda_core.experiments.split import Split
+from zsda_core.registry import offers
+from zsda_core.subspace.self_check import poor_fit
+
 THRESHOLDS = {"flipped": 0.3}
 # Accuracies between these two count as neither.
 FAILURE_BELOW, SUCCESS_FROM = 0.5, 0.7
@@ -43,6 +47,25 @@ def capls_warning(model: Any) -> str | None:
         "with more labels wrong than right. Label a few target rows to check, or try stronger "
         "features."
     )
+
+
+def centring_note(model: Any) -> str | None:
+    """What to tell a reader if a subspace was not centred as in the paper."""
+    if "subspace" not in offers(model) or model.centring_ == "paper":
+        return None
+    return (
+        "The rows are centred as if the classes were equally large. The paper centres on the mean "
+        "of all rows, which scatters a class that holds most of them."
+    )
+
+
+def source_warning(model: Any, split: Split) -> str | None:
+    """A message if a subspace labels the split's source rows clearly worse than a nearest mean."""
+    if "subspace" not in offers(model):
+        return None
+    labels = np.searchsorted(model.classes_, split.data.y[split.source_rows])
+    first = model.steps_[0] if "steps" in offers(model) else model.subspace_
+    return poor_fit(first, split.data.X, split.source_rows, labels)
 
 
 def latent_signs(model: Any, X: Any) -> dict[str, float]:

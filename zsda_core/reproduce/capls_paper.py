@@ -6,6 +6,7 @@ from typing import Any
 
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.experiments.trial import Trial
+from zsda_core.registry import get_method
 from zsda_core.reproduce import printed
 from zsda_core.reproduce.outcomes import ZERO_SHOT_MEASURES
 from zsda_core.reproduce.sources import SOURCES
@@ -15,8 +16,8 @@ METHODS = ("slpp", "capls-lda-paper", "capls-lda", "capls")
 ZERO_SHOT_METHODS = ("1nn", "svm", "lda-paper", "lda", "mr", "bidilel", "slpp-known")
 CLASS_SPLITS = 5
 
-# Eq. 1 is the only scaling that the paper applies.
-PARAMS: dict[str, Any] = {"preprocessing": "none"}
+# Eq. 1 is the only scaling that the paper applies, and Eq. 7 its centring.
+PARAMS: dict[str, Any] = {"preprocessing": "none", "centring": "paper"}
 
 _SWEEPS = {"d": ("n_components", (16, 32, 64, 128, 256, 512)), "T": ("n_iter", range(5, 31, 5))}
 
@@ -105,6 +106,12 @@ def table3(plan: Plan) -> list[Study]:
     ]
 
 
+def _taken(method: str) -> dict[str, Any]:
+    """Those of ``PARAMS`` that the method has. One without a subspace centres nothing."""
+    settings = get_method(method).settings("classification")
+    return {name: value for name, value in PARAMS.items() if name in settings}
+
+
 def _zero_shot_study(data_name: str, source: str, plan: Plan, **details: Any) -> Study:
     def slots(data: DomainDataset) -> Iterator[Slot]:
         splits = [split for split in all_pairs(data) if split.sources == (source,)]
@@ -113,7 +120,7 @@ def _zero_shot_study(data_name: str, source: str, plan: Plan, **details: Any) ->
         for seed in plan.seeds(CLASS_SPLITS):
             for split in plan.some(splits):
                 for method in ZERO_SHOT_METHODS:
-                    trial = Trial.of(method, split, seed, PARAMS)
+                    trial = Trial.of(method, split, seed, _taken(method))
                     for measure in ZERO_SHOT_MEASURES:
                         case = f"{split.name}, {measure}"
                         yield Slot(case, label(method), seed, [trial], reads=itemgetter(measure))

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from zsda_core.experiments.joining import JOINED_SETTING
-from zsda_core.reproduce.capls_paper import pair_slots, pairs_study
+from zsda_core.reproduce.capls_paper import PARAMS, pair_slots, pairs_study
 from zsda_core.reproduce.latent_paper import MNIST_R
 from zsda_core.reproduce.sources import JOINED
 from zsda_core.reproduce.study import Plan, Study, label
@@ -52,7 +52,7 @@ def structured_prediction(plan: Plan) -> list[Study]:
         f"capls-sp/{JOINED}",
         "Office-31, ResNet-50 and DINOv2-small joined",
         JOINED,
-        lambda data: pair_slots(data, plan, methods, JOINED_SETTING),
+        lambda data: pair_slots(data, plan, methods, PARAMS | JOINED_SETTING),
         "Task",
         claim=label("capls-sp"),
         notes=[

@@ -9,6 +9,7 @@ from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.datasets.digits import turned_digits
 from zsda_core.datasets.downloads import read_download
 from zsda_core.datasets.loading import available_datasets, load_dataset, load_named
+from zsda_core.datasets.titles import title_of
 from zsda_core.experiments.joining import join_features
 
 JOINED = "office31-joined"
@@ -31,34 +32,34 @@ class Source:
     file: str | None = None
 
 
-def _fetched(name: str, title: str, file: str | None = None) -> dict[str, Source]:
-    return {name: Source(title, f"zsda fetch {name}", file)}
+def _fetched(name: str, file: str | None = None) -> dict[str, Source]:
+    return {name: Source(title_of(name), f"zsda fetch {name}", file)}
 
 
-def _embedded(images: str, title: str) -> dict[str, Source]:
+def _embedded(images: str) -> dict[str, Source]:
     networks = {
-        "resnet50": ("ResNet-50", "microsoft/resnet-50"),
-        "dinov2": ("DINOv2-small", "facebook/dinov2-small"),
+        "resnet50": "microsoft/resnet-50",
+        "dinov2": "facebook/dinov2-small",
     }
     return {
         f"{images}-{network}": Source(
-            f"{title}, {shown}",
+            title_of(f"{images}-{network}"),
             f"zsda fetch {images}-images --model {model} --name {images}-{network}",
             f"office-features/{images}-{network}.npz",
         )
-        for network, (shown, model) in networks.items()
+        for network, model in networks.items()
     }
 
 
 SOURCES = {
-    **_fetched("mnist-r", "MNIST-r"),
-    **_fetched("school", "School"),
-    **_fetched("n-baiot", "N-BaIoT", "n-baiot/n-baiot-sample.npz"),
-    **_fetched("office-caltech-decaf6", "Office-Caltech, DeCAF6"),
-    **_fetched("office-caltech-surf", "Office-Caltech, SURF"),
-    **_fetched("office-home", "Office-Home, ResNet-50"),
-    **_embedded("office-caltech", "Office-Caltech"),
-    **_embedded("office31", "Office-31"),
+    **_fetched("mnist-r"),
+    **_fetched("school"),
+    **_fetched("n-baiot", "n-baiot/n-baiot-sample.npz"),
+    **_fetched("office-caltech-decaf6"),
+    **_fetched("office-caltech-surf"),
+    **_fetched("office-home"),
+    **_embedded("office-caltech"),
+    **_embedded("office31"),
 }
 
 

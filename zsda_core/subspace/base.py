@@ -131,9 +131,18 @@ class DomainEstimator(BaseEstimator):
             )
         index = np.concatenate([data.source, shown])
         used = data.X if len(index) == len(data.X) else data.X[index]
-        self.preprocessor_ = Preprocessor.fit(self.preprocessing, used)
+        labels = np.concatenate([data.labels, labels])
+        self.preprocessor_ = self._balance(
+            Preprocessor.fit(self.preprocessing, used), data.X, index, labels
+        )
         rows = normalise(data.X, self.preprocessor_, dtype, index)
-        return LabelledRows(rows, np.concatenate([data.labels, labels]), len(data.source))
+        return LabelledRows(rows, labels, len(data.source))
+
+    def _balance(
+        self, scaling: Preprocessor, X: np.ndarray, rows: np.ndarray, labels: np.ndarray
+    ) -> Preprocessor:
+        """``scaling``, adjusted for unequal classes among ``X[rows]`` if the method does that."""
+        return scaling
 
     def _check_rows(self, X: ArrayLike, sample_domain: ArrayLike | None = None) -> np.ndarray:
         check_is_fitted(self, "preprocessor_")

@@ -10,7 +10,6 @@ from sklearn.utils.validation import check_is_fitted
 
 from zsda_core.subspace.base import TrainingData
 from zsda_core.subspace.edits import Edits
-from zsda_core.subspace.recognition import place_classes
 from zsda_core.subspace.steps import Step
 from zsda_core.validation import check_count
 
@@ -46,7 +45,7 @@ class Branching:
         banned : list of int, optional
             Target rows that no later step selects.
         **params
-            Constructor parameters to change, other than ``preprocessing``.
+            Constructor parameters to change, other than ``preprocessing`` and ``centring``.
 
         Returns
         -------
@@ -110,8 +109,10 @@ def _unfitted_branch(run: Any, step: int, params: dict[str, Any]) -> Any:
         raise ValueError(f"There is no step {step}: the last is {len(run.steps_) - 1}.")
     branch = clone(run).set_params(**{"n_iter": max(run.n_iter, step + 1), **params})
     check_count(f"For a branch from step {step}, n_iter", branch.n_iter, step + 1)
-    if branch.preprocessing != run.preprocessing:
-        raise ValueError("A branch keeps its run's preprocessing. To change it, fit anew.")
+    if (branch.preprocessing, branch.centring) != (run.preprocessing, run.centring):
+        raise ValueError(
+            "A branch keeps its run's preprocessing and centring. Fit anew to change them."
+        )
     return branch
 
 
@@ -119,9 +120,7 @@ def _check_same_data(run: Any, branch: Any, data: TrainingData, step: Step) -> N
     """Only the run's own rows and labels give the step's class means and confidences again."""
     shape = (len(data.target), data.X.shape[1], branch.classes_.tolist())
     if shape == (len(step.selected), run.n_features_in_, run.classes_.tolist()):
-        again, target = place_classes(
-            run._unit_rows(data), data.labels, step.solution, run.preprocessor_
-        )
+        again, target = run._place_classes(run._unit_rows(data), data.labels, step.solution)
         if np.allclose(again.class_means, step.class_means, atol=1e-3) and np.allclose(
             step.class_scores(target).max(axis=1), step.confidence, rtol=1e-2
         ):

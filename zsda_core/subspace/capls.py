@@ -10,11 +10,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from zsda_core.preprocessing import Preprocessor
-from zsda_core.subspace._solver.solver import PROJECTIONS, Solver, working_dtype
+from zsda_core.subspace._solver.solver import PROJECTIONS, Solution, Solver, working_dtype
 from zsda_core.subspace.base import TrainingData, check_solver_settings
 from zsda_core.subspace.branching import Branching
 from zsda_core.subspace.edits import Edits
-from zsda_core.subspace.recognition import normalise, place_classes
+from zsda_core.subspace.recognition import Subspace, normalise, place_classes
 from zsda_core.subspace.selection import RULES, select
 from zsda_core.subspace.slpp import SubspaceClassifier
 from zsda_core.subspace.steps import Step
@@ -41,14 +41,14 @@ class CAPLS(Branching, SubspaceClassifier):
     labelling : {"nearest", "structured"}, default="nearest"
         ``"structured"`` also clusters the target by k-means from the class means, and scores a
         class by its mean or its cluster, whichever gives more (Wang and Breckon, 2020).
-    solver, preprocessing, device
+    solver, preprocessing, centring, device
         As for ``SLPP``.
 
     Attributes
     ----------
     steps_ : list of Step
         Steps 0 to ``n_iter``. The estimator predicts with the last.
-    components_, eigenvalues_, class_means_, n_components_, classes_
+    components_, eigenvalues_, class_means_, n_components_, centring_, classes_
         As for ``SLPP``, at the last step.
     branched_at_ : int or None
         The last step shared with the run that this one branched from.
@@ -80,6 +80,7 @@ class CAPLS(Branching, SubspaceClassifier):
         labelling: str = "nearest",
         solver: str = "auto",
         preprocessing: str = "auto",
+        centring: str = "auto",
         device: str = "cpu",
     ) -> None:
         self.n_components = n_components
@@ -89,6 +90,7 @@ class CAPLS(Branching, SubspaceClassifier):
         self.labelling = labelling
         self.solver = solver
         self.preprocessing = preprocessing
+        self.centring = centring
         self.device = device
 
     def iter_fit(
@@ -127,7 +129,8 @@ class CAPLS(Branching, SubspaceClassifier):
             pass
 
     def _start(self, data: TrainingData) -> Iterator[Step]:
-        self.preprocessor_ = Preprocessor.fit(self.preprocessing, data.X)
+        scaling = Preprocessor.fit(self.preprocessing, data.X)
+        self.preprocessor_ = self._balance(scaling, data.X, data.source, data.labels)
         self.branched_at_ = None
         return self._run(data, [], Edits.none(len(data.target)), self.n_components)
 
@@ -151,9 +154,7 @@ class CAPLS(Branching, SubspaceClassifier):
             )
             d = len(solution.components)  # the first fit settles d, if the rank is below it
             # Label all target rows anew (Eqs. 6 to 11).
-            subspace, places = place_classes(
-                rows, data.labels, solution, self.preprocessor_, self.labelling == "structured"
-            )
+            subspace, places = self._place_classes(rows, data.labels, solution)
             scores = subspace.class_scores(places)
             predicted = scores.argmax(axis=1).astype(np.int32)
             step = Step(
@@ -170,6 +171,8 @@ class CAPLS(Branching, SubspaceClassifier):
             )
             steps = [*steps, step]
             self._record(steps)
+            if t == 0:
+                self._warn_of_poor_fit(data)
             yield step
 
     def _select(self, previous: Step | None, edits: Edits) -> tuple[np.ndarray, np.ndarray]:
@@ -186,6 +189,12 @@ class CAPLS(Branching, SubspaceClassifier):
         )
         return selected, np.where(edits.corrected, edits.corrections, previous.pseudo_indices)
 
+    def _place_classes(
+        self, rows: np.ndarray, labels: np.ndarray, solution: Solution
+    ) -> tuple[Subspace, np.ndarray]:
+        structured, balanced = self.labelling == "structured", self.centring_ == "balanced"
+        return place_classes(rows, labels, solution, self.preprocessor_, structured, balanced)
+
     def _unit_rows(self, data: TrainingData) -> np.ndarray:
         """The source rows and then the target rows, after Eq. 1."""
         index = np.concatenate([data.source, data.target])
@@ -196,9 +205,11 @@ class CAPLS(Branching, SubspaceClassifier):
         self.steps_, self.subspace_ = steps, steps[-1]
 
     def _state(self) -> dict[str, Any]:
-        return {"steps": [step.state() for step in self.steps_], "branched_at": self.branched_at_}
+        steps = [step.state() for step in self.steps_]
+        return {"steps": steps, "branched_at": self.branched_at_, "centring": self.centring_}
 
     def _restore(self, state: dict[str, Any]) -> None:
+        self._restore_centring(state)
         steps = [Step(self.preprocessor_, classes=self.classes_, **s) for s in state["steps"]]
         for step in steps:
             step.check_shapes(self.n_features_in_, len(self.classes_))

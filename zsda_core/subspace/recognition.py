@@ -12,6 +12,7 @@ from zsda_core.preprocessing import Preprocessor, unit_rows
 from zsda_core.subspace._solver.blas import chunks, product
 from zsda_core.subspace._solver.problem import class_sums
 from zsda_core.subspace._solver.solver import Solution
+from zsda_core.subspace.centring import balancing_offset
 
 FLOATS = (np.float64, np.float32)
 _MOST_KMEANS_ROUNDS = 100
@@ -119,13 +120,17 @@ def place_classes(
     solution: Solution,
     preprocessor: Preprocessor,
     structured: bool = False,
+    balanced: bool = False,
 ) -> tuple[Subspace, np.ndarray]:
     """The subspace centred on all unit ``rows``, of which the first carry ``labels``.
 
-    Also returns the projections of the remaining rows, which ``structured`` clusters.
+    Also returns the projections of the remaining rows, which ``structured`` clusters. With
+    ``balanced``, the centre is moved as if the classes were equally large.
     """
     points = project(rows, solution.components)
     centre = points.mean(axis=0)
+    if balanced:
+        centre += balancing_offset(points[: len(labels)], labels)
     points = unit_rows(np.subtract(points, centre, out=points))
     labelled, others = points[: len(labels)], points[len(labels) :]
     means = unit_rows(class_sums(labelled, labels, labels.max() + 1))

@@ -1,5 +1,6 @@
 """Supervised locality preserving projection, as a transformer and as Algorithm 1."""
 
+import warnings
 from typing import Any
 
 import numpy as np
@@ -14,20 +15,24 @@ from zsda_core.subspace.base import (
     TrainingData,
     check_solver_settings,
 )
+from zsda_core.subspace.centring import balancing_offset, resolve_centring
 from zsda_core.subspace.recognition import Subspace, place_classes
+from zsda_core.subspace.self_check import PoorFitWarning, poor_fit
+from zsda_core.validation import DomainNames, check_choice
 
 
-def learn_subspace(
-    rows: np.ndarray, labels: np.ndarray, solver: Solver, n_components: int, scaling: Preprocessor
-) -> Subspace:
-    """The subspace of unit rows that are all labelled, as in Algorithm 1."""
-    solution = solver.solve(np.arange(len(rows)), labels, n_components)
-    return place_classes(rows, labels, solution, scaling)[0]
+def learn_subspace(model: Any, rows: np.ndarray, labels: np.ndarray, projection: str) -> Subspace:
+    """Algorithm 1's subspace of unit rows that are all labelled, by ``model``'s settings."""
+    solver = Solver(rows, projection, model.solver, model.device)
+    solution = solver.solve(np.arange(len(rows)), labels, model.n_components)
+    balanced = model.centring_ == "balanced"
+    return place_classes(rows, labels, solution, model.preprocessor_, balanced=balanced)[0]
 
 
 class SubspaceTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, DomainEstimator):
     """An estimator whose fitted state is a ``Subspace``."""
 
+    centring: str
     subspace_: Subspace
 
     def __sklearn_is_fitted__(self) -> bool:
@@ -63,12 +68,37 @@ class SubspaceTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Dom
     def _n_features_out(self) -> int:
         return self.n_components_
 
+    def _read(
+        self, X: ArrayLike, y: ArrayLike, sample_domain: ArrayLike | None, names: DomainNames
+    ) -> TrainingData:
+        data = super()._read(X, y, sample_domain, names)
+        self.centring_ = resolve_centring(self.centring, data.labels)
+        return data
+
+    def _balance(
+        self, scaling: Preprocessor, X: np.ndarray, rows: np.ndarray, labels: np.ndarray
+    ) -> Preprocessor:
+        if self.centring_ == "paper":
+            return scaling
+        return scaling.moved(balancing_offset(X, labels, rows))
+
+    def _warn_of_poor_fit(self, data: TrainingData) -> None:
+        if message := poor_fit(self.subspace_, data.X, data.source, data.labels):
+            warnings.warn(message, PoorFitWarning, stacklevel=2)
+
     def _state(self) -> dict[str, Any]:
-        return self.subspace_.state()
+        return self.subspace_.state() | {"centring": self.centring_}
 
     def _restore(self, state: dict[str, Any]) -> None:
+        self._restore_centring(state)
         self.subspace_ = Subspace(self.preprocessor_, **state)
         self.subspace_.check_shapes(self.n_features_in_, len(self.classes_))
+
+    def _restore_centring(self, state: dict[str, Any]) -> None:
+        if "centring" not in state:  # a file from before there was a choice
+            self.centring = "paper"
+        self.centring_ = state.pop("centring", "paper")
+        check_choice("centring", self.centring_, ("paper", "balanced"))
 
 
 class SubspaceClassifier(DomainClassifier, SubspaceTransformer):
@@ -89,6 +119,10 @@ class SLPP(SubspaceTransformer):
         ``"auto"`` picks the fastest way and checks its result. ``"dense"`` is LAPACK in float64.
     preprocessing : {"auto", "none", "l2", "standardise"}, default="auto"
         Applied before the ℓ2 normalisation of Eq. 1, which always takes place.
+    centring : {"auto", "paper", "balanced"}, default="auto"
+        The paper centres on the mean of all rows, which scatters a class that holds most of them.
+        ``"balanced"`` centres as if the classes were equally large, and ``"auto"`` does so where
+        one source class is much larger than the others.
     device : str, default="cpu"
         ``"cuda"`` solves on a GPU.
 
@@ -99,6 +133,7 @@ class SLPP(SubspaceTransformer):
     eigenvalues_ : array of shape (n_components_,)
     class_means_ : array of shape (n_classes, n_components_)
     n_components_ : int
+    centring_ : {"paper", "balanced"}
     classes_ : array of shape (n_classes,)
         The labels of the source rows.
 
@@ -122,18 +157,20 @@ class SLPP(SubspaceTransformer):
         *,
         solver: str = "auto",
         preprocessing: str = "auto",
+        centring: str = "auto",
         device: str = "cpu",
     ) -> None:
         self.n_components = n_components
         self.solver = solver
         self.preprocessing = preprocessing
+        self.centring = centring
         self.device = device
 
     def _learn(self, data: TrainingData) -> None:
         check_solver_settings(self.n_components, self.solver, self.device)
         rows, labels, _ = self._labelled_rows(data, working_dtype(self.solver, data.X.shape[1]))
-        solver = Solver(rows, self._projection, self.solver, self.device)
-        self.subspace_ = learn_subspace(rows, labels, solver, self.n_components, self.preprocessor_)
+        self.subspace_ = learn_subspace(self, rows, labels, self._projection)
+        self._warn_of_poor_fit(data)
 
 
 class SLPPClassifier(SubspaceClassifier, SLPP):
