@@ -16,13 +16,19 @@ from zsda_core.registry import METHODS
 TABS = ["Accuracy", "Phases", "Confidence", "Flips", "Confusion", "Rows", "What if", "Take away"]
 VARIANTS = [name for name, m in METHODS.items() if "steps" in m.offers and m.baseline]
 
-st.title("CAPLS")
+st.title(
+    "CAPLS",
+    help="Confidence-aware pseudo-label selection. A *pseudo-label* is the model's guess for a "
+    "target row. Each step trusts a few more of each class's surest guesses, fits the subspace "
+    "(SLPP) again with them, and guesses anew.",
+)
 split = selection.pick(common.FIRST_DATA)
 data = split.data
 common.need_classes(split)
 common.need_target(split, "CAPLS learns from the unlabelled rows of a target, and there is none.")
 with st.sidebar:
     d = common.dimension(data)
+    flattening = flat.choose()
     with st.expander("Advanced"):
         method = controls.choice(
             "Method",
@@ -37,22 +43,21 @@ with st.sidebar:
             "n_components": d,
             "n_iter": n_iter,
             "preprocessing": common.preprocessing(),
+            "centring": common.centring(),
         }
 
-st.caption(
-    "Confidence-aware pseudo-label selection. A *pseudo-label* is the model's guess for a target "
-    "row. Each step trusts a few more of each class's surest guesses, fits the subspace (SLPP) "
-    "again with them, and guesses anew."
-)
+top = st.container()
 with st.container():
-    trunk, trunk_done = stepping.run(split, method, **params)
+    trunk, trunk_done = stepping.run(split, method, flattening, **params)
     plans = branches.planned(split, trunk)
     followed = branches.followed(split, plans)
     branch, done, branched = None, trunk_done, trunk_done and followed in plans
     if branched:
-        branch, done = branches.run(split, trunk, followed, plans[followed])
+        branch, done = branches.run(split, trunk, followed, plans[followed], flattening)
 run = branch or trunk
-stepping.scores(run)
+with top:
+    stepping.scores(run)
+    common.caveats(split, run)
 controls_row = st.container()
 picture, beside = st.columns(2)
 with beside:
@@ -69,10 +74,8 @@ with picture:
         )
     picked = inspector.picked(split)
     stepping.projection(split, run, colouring, tab == "Phases", picked, inspector.picker(split))
-    st.caption(
-        "Click or lasso rows to inspect them. Each step is turned to match the one before. "
-        + flat.hides(run.views[-1], run.model.n_components_)
-    )
+    hidden = flat.hides(list(run.views), run.drawn, run.model.n_components_)
+    st.caption(f"{hidden} Click or lasso rows to inspect them.")
     common.note_sampling(split, run.drawn)
 
 with body:
@@ -107,4 +110,3 @@ with beside:
     # Where labels give the score itself, the sign stands with the flips that it counts.
     if (tab == "Flips" or not split.scored) and (warning := capls_warning(run.model)):
         st.warning(f"**A sign of trouble that needs no labels.** {warning}")
-    common.caveats(split, run.model)

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pages.parts.common import controls, live, selection, takeaway
-from pages.parts.common.text import halt, listed, method_label, plain
+from pages.parts.common.text import finding, halt, listed, method_label, plain
 from pages.parts.runtime import cache, jobs
 from pages.parts.runtime.lanes import TRAINING
 from pages.parts.runtime.server import ASSETS, PUBLIC
@@ -26,6 +26,9 @@ def show_stored() -> None:
         titles = {table.id: table.title for table in stored.values() if table.experiment == name}
         chosen = controls.choice("Data", "table", list(titles), under=name, format_func=titles.get)
     table = stored[chosen]
+    remarks = report.remarks(table, plain)
+    if remarks:
+        finding(remarks[0])
     st.caption(plain(report.caption(table)))
     if table.chart == "points" and MEAN in table.cases:
         left, right = st.columns([3, 2])
@@ -35,7 +38,7 @@ def show_stored() -> None:
         left = st.container()
     with left:
         live.chart(figures.overview(table), "stored", "Results by case", 330, table.id)
-    st.markdown("\n".join(f"- {line}" for line in report.remarks(table, plain)))
+    st.markdown("\n".join(f"- {line}" for line in remarks[1:]))
     show_numbers(table)
 
 

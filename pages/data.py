@@ -3,10 +3,11 @@
 import streamlit as st
 
 from pages.parts.common import controls, live, selection
-from pages.parts.common.text import note_text, plain, sampling_note
+from pages.parts.common.text import finding, note_text, plain, sampling_note
 from pages.parts.data import gallery
 from pages.parts.runtime.cache import figure
 from zsda_core.datasets.options import WARNING
+from zsda_core.datasets.titles import title_of
 from zsda_core.figures import images, samples, style
 
 st.title("Data")
@@ -20,10 +21,12 @@ with body:
 split = selection.pick()
 data = split.data
 chosen = [name for name in data.domain_names if name in split.targets + split.sources]
-st.markdown(
-    f"**{plain(data.name)}**: {len(data.X):,} rows of {data.X.shape[1]:,} features, in "
-    f"{len(data.domain_names)} domains, for {data.task}. {plain(data.description)}"
+finding(
+    f"**{plain(title_of(data.name))}**: {len(data.X):,} rows of {data.X.shape[1]:,} features, in "
+    f"{len(data.domain_names)} domains, for {data.task}."
 )
+if data.description:
+    st.markdown(plain(data.description))
 selection.warn_of_new_classes(split)
 for note in data.notes:
     (st.warning if note.startswith(WARNING) else st.caption)(note_text(note))

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from pages.parts.common import controls
+from pages.parts.common.text import finding
 from pages.parts.playground import toy
 from pages.parts.runtime import state
 from zsda_core.inspection.playground import LIFTED_FEATURES
@@ -11,6 +12,7 @@ HEIGHT = 340
 
 st.title("Playground")
 problem = toy.pick()
+top = st.container(key="playground-finding")
 with st.container(horizontal=True, vertical_alignment="center"):
     method = controls.segments("Method", "toy", toy.METHODS, label_visibility="collapsed")
     reset = st.button("Reset", help="Back to before the first update.")
@@ -24,9 +26,17 @@ with st.container(key="playground-player"):
     elif problem.is_blank:
         st.markdown("Click in the picture to draw points of each class.")
 
+if stages:
+    without, adapted = stages[-1].accuracies
+    with top:
+        finding(
+            f"By {stages[-1].name.lower()}, the held-out domain's accuracy is **{adapted:.0%}** "
+            f"with adaptation, and **{without:.0%}** without."
+        )
+
 domains, *sides = st.columns(3)
 with domains:
-    st.markdown("**The held-out domain**, over the faint sources")
+    st.markdown("**Held out**, over faint sources")
     toy.show_domains(problem, HEIGHT)
 for side, column in enumerate(sides):
     with column:
@@ -38,15 +48,19 @@ if problem.shift == "label rule":
         "method reads held-out labels, so any gain is luck: try other seeds, under More settings."
     )
 
-st.caption(
-    "The background is the class that a model gives each spot (its decision regions). Both models "
-    "learn from the sources' labels alone; the held-out points' colours are used only to score. "
-    + (
-        f"CAPLS needs a feature lift here: it works on {LIFTED_FEATURES} random waves of the two "
-        "coordinates, since its projection is linear. It refits on the held-out points that it "
-        "labels most confidently, a few more at each step."
-        if method == "CAPLS"
-        else "The baseline is one network for all domains. The other first reads the held-out "
-        "points, without labels, and sums them up as a domain vector that reshapes its regions."
+with st.expander("How to read this"):
+    st.markdown(
+        "The background is the class that a model gives each spot (its decision regions). Both "
+        "models learn from the sources' labels alone; the held-out points' colours only score."
     )
-)
+    if method == "CAPLS":
+        st.markdown(
+            f"CAPLS needs a feature lift here: it works on {LIFTED_FEATURES} random waves of the "
+            "two coordinates, since its projection is linear. It refits on the held-out points "
+            "that it labels most confidently, a few more at each step."
+        )
+    else:
+        st.markdown(
+            "The baseline is one network for all domains. The other first reads the held-out "
+            "points, without labels, and sums them up as a domain vector that reshapes its regions."
+        )

@@ -13,7 +13,11 @@ from zsda_core.experiments.exports import predictions_table
 from zsda_core.experiments.known_classes import random_known_classes
 from zsda_core.registry import METHODS
 
-st.title("Unseen classes")
+st.title(
+    "Unseen classes",
+    help="“Zero-shot” here means unseen *classes*. The sources show every class, but the target "
+    "has labels only for its *known* ones. Do these teach enough to recognise the rest there?",
+)
 split = selection.pick(common.FIRST_DATA)
 data = split.data
 common.need_classes(split)
@@ -40,12 +44,11 @@ with st.sidebar:
     projects = "subspace" in METHODS[method].offers
     d = common.dimension(data) if projects else 0
     with st.expander("Advanced"):
-        preprocessing, seed = common.preprocessing(), controls.seed()
+        preprocessing = common.preprocessing()
+        centring = common.centring() if projects else None
+        seed = controls.seed()
 
-st.caption(
-    "“Zero-shot” here means unseen *classes*. The sources show every class, but the target has "
-    "labels only for its *known* ones. Do these teach enough to recognise the rest there?"
-)
+top = st.container()
 picture, beside = st.columns(2)
 with beside:
     known = controls.choices(
@@ -63,11 +66,12 @@ params: dict[str, Any] = {"known": sorted(known)}
 if "preprocessing" in METHODS[method].settings(data.task):
     params["preprocessing"] = preprocessing
 if projects:
-    params["n_components"] = d
+    params |= {"n_components": d, "centring": centring}
 
 with picture:
+    n_axes = outcome.n_axes(split, method, params)
     with st.container(horizontal=True):
-        flattening = flat.choose(min(d, data.X.shape[1]), seed)
+        flattening = flat.choose(n_axes, seed)
         by_verdict = controls.segments("Colour by", "mark", ["class", "right or wrong"]) != "class"
     found = outcome.run(split, method, params, flattening)
     result = found.result
@@ -80,7 +84,7 @@ with picture:
         sheet=live.hover_images(data, found.drawn.rows),
     )
     no_subspace = "" if projects else "This method has no subspace, so these are the features. "
-    st.caption(no_subspace + flat.hides(found.view, found.width) + flat.advice(found.view))
+    st.caption(no_subspace + flat.hides([found.view], found.drawn, found.width))
     common.note_sampling(split, found.drawn, len(result.test_rows))
 
 with beside:
@@ -106,5 +110,6 @@ with body:
         }
         st.caption("The predictions are for the test half.")
         takeaway.panel(method, tables, result.model, takeaway.script_for(split, method, params))
-with beside:
-    common.caveats(split, result.model)
+with top:
+    outcome.lead(found)
+    common.caveats(split, found)

@@ -1,8 +1,8 @@
 // The live chart: one Plotly node that outlives reruns. Marks glide to their new places, the zoom
 // stays, and a chart with frames follows its player without asking the server.
 
-const GLIDE_MS = 350;
 const BURST_MS = 1000;
+const TOOLBAR_PX = 28;
 const positions = (window.zsdaPlayers ??= {});
 
 function loadPlotly(url) {
@@ -51,9 +51,9 @@ function places(plot) {
 }
 
 // Returns a function that ends the glide at once.
-function glide(before, after) {
+function glide(before, after, duration) {
   const points = [];
-  const timing = { duration: GLIDE_MS, easing: "ease-in-out" };
+  const timing = { duration, easing: "ease-in-out" };
   for (const [id, { node, at, shift, path }] of after) {
     const old = before.get(id);
     if (path && old?.path && path !== old.path) {
@@ -64,11 +64,11 @@ function glide(before, after) {
       else points.push({ node, x: Number(at[0]), y: Number(at[1]), dx, dy });
     }
   }
-  return slide(points);
+  return slide(points, duration);
 }
 
 // One loop moves all the points, so that a step taken in mid-glide starts from where they are.
-function slide(points) {
+function slide(points, duration) {
   let start, request;
   const place = (left) =>
     points.forEach(({ node, x, y, dx, dy }) =>
@@ -80,7 +80,7 @@ function slide(points) {
     points = [];
   };
   const tick = (now) => {
-    const done = (now - (start ??= now)) / GLIDE_MS;
+    const done = (now - (start ??= now)) / duration;
     if (done >= 1) return land();
     place((1 + Math.cos(Math.PI * done)) / 2);
     request = requestAnimationFrame(tick);
@@ -88,6 +88,21 @@ function slide(points) {
   place(1);
   if (points.length) request = requestAnimationFrame(tick);
   return land;
+}
+
+// Hides each name that would cover an earlier one. Zooming in makes room, and hovering shows all.
+function declutter(plot) {
+  const apart = (a, b) => a.right < b.left || b.right < a.left || a.bottom - 3 < b.top || b.bottom - 3 < a.top;
+  const names = [...plot.querySelectorAll(".scatterlayer .trace")]
+    .filter((trace) => trace.__data__[0].trace.meta === "names")
+    .flatMap((trace) => [...trace.querySelectorAll("text")]);
+  const boxes = names.map((name) => name.getBoundingClientRect());
+  const taken = [];
+  names.forEach((name, i) => {
+    const fits = taken.every((other) => apart(boxes[i], other));
+    name.style.visibility = fits ? "" : "hidden";
+    if (fits) taken.push(boxes[i]);
+  });
 }
 
 class Chart {
@@ -140,8 +155,10 @@ class Chart {
       height: size[1],
       uirevision: data.view,
       clickanywhere: Boolean(data.point),
-      modebar: { bgcolor: "transparent", color: "#8a8f99", activecolor: theme.color },
+      modebar: { orientation: "v", bgcolor: "transparent", color: "#8a8f99", activecolor: theme.color },
     });
+    // The toolbar has a strip of its own at the right, so that it covers nothing.
+    picture.layout.margin.r = Math.max(picture.layout.margin.r, TOOLBAR_PX);
     if (data.select) picture.layout.dragmode ??= "lasso";
     picture.layout.font.family = theme.fontFamily;
     const first = !plot.on;
@@ -151,7 +168,8 @@ class Chart {
     // Tools for dragging are of no use to a keyboard.
     plot.querySelectorAll("[data-attr=dragmode]").forEach((tool) => (tool.tabIndex = -1));
     this.land?.();
-    this.land = still ? null : glide(before, places(plot));
+    declutter(plot);
+    this.land = still ? null : glide(before, places(plot), data.glide);
     root.dataset.frame = index;
     root.dataset.draws = Number(root.dataset.draws ?? 0) + 1;
   }
@@ -173,7 +191,7 @@ class Chart {
       showTips: false,
       typesetMath: false,
       doubleClick: "reset",
-      modeBarButtons: [tools, [save("png", "camera"), save("svg", "disk")]],
+      modeBarButtons: [[...tools, save("png", "camera"), save("svg", "disk")]],
     };
   }
 
@@ -193,6 +211,7 @@ class Chart {
     });
     this.plot.addEventListener("pointerdown", () => this.land?.(), { capture: true });
     this.plot.on("plotly_hover", (event) => this.showImage(rowsOf(event)[0], event.event));
+    this.plot.on("plotly_relayout", () => declutter(this.plot));
     this.plot.on("plotly_unhover", () => (this.picture.hidden = true));
   }
 

@@ -31,10 +31,10 @@ def press(capls, label):
 
 @pytest.mark.parametrize("method", ["capls", "capls-lda", "capls-sp"])
 def test_the_score_is_the_librarys_on_every_row(page, method):
-    capls, data = page("capls", variant=method, steps="3"), load_dataset("digit-sources")
+    capls, data = page("capls", variant=method, steps="3", flat="PCA"), load_dataset("digit-edges")
     model = fit_method(method, data, "mnist", n_components=16, n_iter=3)
     baseline = fit_method("slpp", data, "mnist", n_components=16)
-    assert f"**Accuracy {evaluate(model, data, 'mnist').score:.1%}**" in capls.text
+    assert f"to **{evaluate(model, data, 'mnist').score:.1%}** at step 3" in capls.text
     assert f"**{evaluate(baseline, data, 'mnist').score:.1%}** for source-only SLPP" in capls.text
     figure = capls.charts["projection"]
     drawn = sum(len(values(trace(figure, uid)["x"])) for uid in ("source", "target"))
@@ -115,15 +115,18 @@ def test_two_features_get_a_word(page):
 
 
 def test_the_warning_comes_only_with_restless_labels(page):
-    assert "had changed their pseudo-label" in open_tab(page("capls"), "Flips").text
+    assert (
+        "had changed their pseudo-label"
+        in open_tab(page("capls", data="digit-sources", flat="PCA"), "Flips").text
+    )
     calm = open_tab(page("capls", blobs(width=60)), "Flips")
     assert "had changed their pseudo-label" not in calm.text
 
 
 def test_preprocessing_reaches_the_fit(page):
     capls = page("capls", blobs(), steps="2")
-    assert "not rescaled" in capls.text
-    assert "columns are standardised" in capls.go("capls", preprocessing="standardise").text
+    assert "columns are standardised" in capls.text
+    assert "not rescaled" in capls.go("capls", preprocessing="none").text
 
 
 def test_edits_branch_at_the_current_step_and_stay_out_of_the_link(page):
@@ -145,7 +148,10 @@ def test_a_correction_at_the_last_step_redoes_that_step(page, steps):
 
 def test_each_rule_gets_a_curve_from_the_branch_on(page):
     capls = open_tab(
-        page("capls", steps="3"), "What if", branch="1", rules=["all", "global", "none", "lda"]
+        page("capls", steps="3", flat="PCA"),
+        "What if",
+        branch="1",
+        rules=["all", "global", "none", "lda"],
     )
     trunk, *curves = (values(curve["y"]) for curve in capls.charts["comparison"]["data"][1:])
     assert [curve[0] for curve in curves] == [trunk[1]] * 4

@@ -32,7 +32,7 @@ def test_a_link_to_an_upload_says_that_it_cannot_carry_it(page):
 
 def test_each_page_has_its_own_default_until_a_choice_carries_across(page):
     shown = page("data")
-    assert shown.go("capls").settings["data"] == ["digit-sources"]
+    assert shown.go("capls").settings["data"] == ["digit-edges"]
     shown.go("data").test.multiselect("set-target").set_value(["75"])
     carried = shown.run().go("vectors").settings
     assert (carried["data"], carried["target"]) == (["rotated-digits"], ["75"])

@@ -24,12 +24,12 @@ def test_regression_is_explained(page):
 def test_with_no_target_the_sources_are_drawn(page):
     subspace = page("subspace", blobs(), target="")
     assert len(values(trace(subspace.charts["after"], "source")["x"])) == 72
-    assert "**After SLPP**: sources" in subspace.text
+    assert "the sources' accuracy" in subspace.text
 
 
 def test_an_unlabelled_target_is_not_scored(page):
-    assert "**target" in page("subspace", blobs()).text
-    assert "**target" not in page("subspace", unlabelled_target()).text
+    assert "the target's accuracy" in page("subspace", blobs()).text
+    assert "the target's accuracy" not in page("subspace", unlabelled_target()).text
 
 
 def test_d_starts_wide_for_wide_data_and_is_cut_to_the_rank(page):

@@ -5,6 +5,7 @@ from scipy.stats import ortho_group
 from sklearn.decomposition import PCA
 
 from zsda_core.inspection import views
+from zsda_core.inspection.neighbours import neighbour_view
 from zsda_core.inspection.views import Cloud
 
 
@@ -49,7 +50,7 @@ def test_a_view_reports_what_it_hides():
     means = np.array([[0.0, 0, 5], [1, 0, -5]])
     points = np.array([[0.1, 0, 5], [0.9, 0, 5], [0.9, 0, -5], [0.8, 0, -5]])
     blind, seeing = (views.pair_view(Cloud(points, means), pair) for pair in [(0, 1), (0, 2)])
-    assert (blind.nearest_kept, seeing.nearest_kept) == (0.75, 1)
+    assert (blind.is_kept.mean(), seeing.is_kept.mean()) == (0.75, 1)
     assert blind.variance_shown < 0.01
     assert seeing.variance_shown == pytest.approx(1)
 
@@ -64,13 +65,13 @@ def test_tsne_parts_classes_that_a_plane_mixes_and_repeats_itself():
     means = np.eye(20)
     noise = np.random.default_rng(0).normal(size=(160, 20)) * 0.07
     cloud = Cloud(np.repeat(means, 8, axis=0) + noise, means)
-    view = views.tsne_view(cloud)
-    assert views.principal_view(cloud).nearest_kept < 0.7
-    assert view.nearest_kept > 0.95
-    assert view.fingerprint == views.tsne_view(cloud).fingerprint
+    view = neighbour_view(cloud)
+    assert views.principal_view(cloud).is_kept.mean() < 0.7
+    assert view.is_kept.mean() > 0.95
+    assert view.fingerprint == neighbour_view(cloud).fingerprint
 
 
-@pytest.mark.parametrize("flatten", [views.principal_view, views.tsne_view])
+@pytest.mark.parametrize("flatten", [views.principal_view, neighbour_view])
 @pytest.mark.parametrize("points", [np.zeros((3, 4)), np.eye(2), np.array([[1.0], [-1.0]])])
 def test_degenerate_clouds_are_still_drawn(flatten, points):
     view = flatten(Cloud(points, points[:2]))

@@ -1,15 +1,15 @@
 """Source and target rows in a flat view, with the class means: what those figures share."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
 
 from zsda_core.datasets.dataset import DomainDataset
-from zsda_core.figures import style
+from zsda_core.figures import names, style
 from zsda_core.figures.samples import label_texts
-from zsda_core.figures.style import Trace, text, texts
+from zsda_core.figures.style import Trace, texts
 from zsda_core.inspection.views import View
 
 # Plotly's numbers for marker shapes. Adding OPEN to one makes it hollow.
@@ -17,7 +17,6 @@ CIRCLE, SQUARE, DIAMOND, CROSS, TRIANGLE, STAR, OPEN = 0, 1, 2, 4, 5, 17, 100
 
 WRONG_RIGHT = (style.CONTRAST, style.OURS, style.GREY)
 
-_NAME_HEAD, _NAME_TAIL = 8, 7
 # About how much of a picture's width one letter of a class's name takes.
 _LETTER_SHARE = 0.016
 
@@ -33,20 +32,9 @@ def row_names(data: DomainDataset, rows: np.ndarray) -> list[str]:
     return [str(name) for name in data.row_ids[rows]]
 
 
-def clipped(names: Iterable[object]) -> list[str]:
-    """Names cut to fit beside a point or along an axis, as plain text. Both their ends stay."""
-    most = _NAME_HEAD + 1 + _NAME_TAIL
-    return [n if len(n) <= most else f"{n[:_NAME_HEAD]}…{n[-_NAME_TAIL:]}" for n in map(str, names)]
-
-
 def tick_font(n_classes: int) -> dict[str, Any]:
     """Axis properties that keep the names of many classes apart."""
     return {"tickfont": {"size": 12 if n_classes <= 16 else 8}}
-
-
-def short(name: object) -> str:
-    """One clipped name, ready for Plotly."""
-    return text(clipped([name])[0])
 
 
 def by_class(data: DomainDataset, rows: np.ndarray) -> dict[str, Any]:
@@ -64,8 +52,11 @@ def by_domain(data: DomainDataset, rows: np.ndarray) -> dict[str, Any]:
 
 def domain_key(data: DomainDataset, rows: np.ndarray) -> list[Trace]:
     present, colours = set(data.domain[rows]), style.domain_colours(data)
-    names = [name for name in data.domain_names if name in present]
-    return [style.key_entry(short(n), color=colours[n]) for n in names if len(names) <= 8]
+    shown = [name for name in data.domain_names if name in present]
+    if len(shown) > 8:
+        return []
+    entries = zip(names.labels(shown), shown, strict=True)
+    return [style.key_entry(label, color=colours[name]) for label, name in entries]
 
 
 def row_points(uid: str, data: DomainDataset, rows: np.ndarray, **marker: Any) -> Trace:
@@ -85,7 +76,7 @@ def row_points(uid: str, data: DomainDataset, rows: np.ndarray, **marker: Any) -
 
 def source_points(data: DomainDataset, rows: np.ndarray, **marker: Any) -> Trace:
     return row_points(
-        "source", data, rows, **{"symbol": SQUARE, "size": 5, "opacity": 0.3} | marker
+        "source", data, rows, **{"symbol": SQUARE, "size": 6, "opacity": 0.55} | marker
     )
 
 
@@ -95,9 +86,10 @@ def mean_points(data: DomainDataset, classes: np.ndarray, **marker: Any) -> Trac
     return {
         "uid": "means",
         "mode": "markers+text",
-        "text": [short(name) for name in classes],
+        "meta": style.NAMES,
+        "text": names.labels(classes),
         "textposition": "top center",
-        "textfont": {"size": 9 if crowded else 14, "weight": 700, "shadow": "auto"},
+        "textfont": {"size": 10 if crowded else 16, "weight": 700, "shadow": "auto"},
         "hovertext": [f"mean of class {name}" for name in texts(classes)],
         "hoverinfo": "text",
         "marker": {
@@ -111,7 +103,7 @@ def mean_points(data: DomainDataset, classes: np.ndarray, **marker: Any) -> Trac
 
 
 def source_key() -> Trace:
-    return style.key_entry("sources", symbol=SQUARE, size=7, opacity=0.5)
+    return style.key_entry("sources", symbol=SQUARE, size=7, opacity=0.7)
 
 
 def mean_key() -> Trace:
@@ -143,9 +135,9 @@ def cloud_figure(
         "mirror": True,
     }
     x, y = (
-        {**bare, "linecolor": style.GRID, "range": style.span(values, 0.06)}
+        {**bare, "linecolor": style.GRID, "range": style.span(values, margin)}
         | ({"title_text": title} if title else {})
-        for values, title in zip(everything.T, titles or ["", ""], strict=True)
+        for values, title, margin in zip(everything.T, titles or ["", ""], (0.05, 0.1), strict=True)
     )
     fixed_key = {"legend_itemclick": False, "legend_itemdoubleclick": False}
     small_key = {"legend_font_size": 11, "legend_bgcolor": "rgba(0,0,0,0)"}

@@ -8,7 +8,8 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from zsda_core.figures import style
-from zsda_core.figures.clouds import clipped, short, tick_font
+from zsda_core.figures.clouds import tick_font
+from zsda_core.figures.names import clipped, labels
 from zsda_core.figures.style import Trace, figure, text
 from zsda_core.figures.tables import heat_table
 from zsda_core.inspection.history import VERDICTS, History
@@ -130,7 +131,7 @@ def commonest_flips(run: Recording) -> go.Figure:
     frames = [
         {
             "data": [{"type": "bar", "x": table[verdict].tolist()} for verdict in verdicts],
-            "layout": {"yaxis": _flip_ticks(table.index)},
+            "layout": {"yaxis": _flip_ticks(table.index, history)},
         }
         for table in tables
     ]
@@ -141,15 +142,16 @@ def commonest_flips(run: Recording) -> go.Figure:
     return figure(
         bars,
         {"title_text": "rows, at this step", "range": [0, most * 1.03]},
-        downward | _flip_ticks(tables[-1].index),
+        downward | _flip_ticks(tables[-1].index, history),
         frames,
         barmode="stack",
         margin={"l": 56, "r": 8, "t": 8, "b": 8},
     )
 
 
-def _flip_ticks(pairs: Sequence[tuple[Any, Any]]) -> dict[str, Any]:
-    names = [f"{short(old)} → {short(new)}" for old, new in pairs]
+def _flip_ticks(pairs: Sequence[tuple[Any, Any]], history: History) -> dict[str, Any]:
+    short = dict(zip(history.classes.tolist(), labels(history.classes), strict=True))
+    names = [f"{short[old]} → {short[new]}" for old, new in pairs]
     return {
         "tickvals": list(range(_MOST_FLIPS)),
         "ticktext": (names + [" "] * _MOST_FLIPS)[:_MOST_FLIPS],

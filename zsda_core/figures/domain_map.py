@@ -7,20 +7,24 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
+from scipy.spatial.distance import cdist
 
 from zsda_core.datasets.dataset import DomainDataset
-from zsda_core.figures import style
+from zsda_core.figures import images, samples, style
 from zsda_core.figures.style import GREY, INK, PAPER, Trace, text
 from zsda_core.inspection import latent_space
 from zsda_core.inspection.latent_space import Plane
 from zsda_core.inspection.refits import align
 from zsda_core.latent.posterior import Posterior
 
-# With more domains than this, only the held-out ones get a name and a contour of their own.
-CROWD = 30
+# With more domains than FEW, contours are drawn at 1σ alone. With more than CROWD, only the
+# held-out ones get a name and a contour of their own, and only if they are few.
+FEW, CROWD = 12, 30
 _TURN = np.linspace(0, 2 * np.pi, 41)
 _CIRCLE = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
 _GAP = np.full((1, 2), np.nan)
+# A map's usual width over its height, and a picture's side as a share of that height.
+_ASPECT, _PICTURE_SIDE = 1.5, 0.11
 # About how much of a map's width and height one letter takes.
 _LETTER = np.array([0.013, 0.04])
 _CORNERS = {
@@ -38,6 +42,7 @@ class DomainMap:
     """Posteriors of named domains on a plane. ``values``, if any, are what the colours show.
 
     A ``close`` map fits the means, and lets the contours run out of the picture.
+    ``pictures`` holds an image from each domain, as a data URL.
     """
 
     names: list[str]
@@ -47,17 +52,22 @@ class DomainMap:
     colours: list[str]
     values: pd.Series | None = None
     close: bool = False
+    pictures: list[str] | None = None
 
     @property
     def places(self) -> np.ndarray:
         return self.plane.project(self.posterior.mean)
 
     def window(self, *more: np.ndarray) -> Window:
-        """Axis ranges that hold every domain, and ``more`` places."""
+        """Axis ranges that hold every domain and ``more`` places, in a map's usual shape."""
         outlines = [self.places] if self.close else map(self.contours, range(len(self.names)))
         lines = np.vstack([*outlines, *more])
         lines = lines[~np.isnan(lines[:, 0])]
-        return style.span(lines[:, 0], 0.15), style.span(lines[:, 1], 0.15)
+        across, up = style.span(lines[:, 0], 0.12), style.span(lines[:, 1], 0.12)
+        if self.plane.is_line:
+            return across, up
+        height = max(up[1] - up[0], (across[1] - across[0]) / _ASPECT)
+        return _widened(across, height * _ASPECT), _widened(up, height)
 
     def contours(self, index: int, levels: Sequence[int] = (1, 2)) -> np.ndarray:
         """A domain's 1σ and 2σ ellipses as one broken line; on a line, its density's bell."""
@@ -69,6 +79,11 @@ class DomainMap:
         sizes, directions = np.linalg.eigh(self.plane.covariance(std))
         ring = _CIRCLE @ (directions * np.sqrt(np.maximum(sizes, 0))) @ directions.T
         return np.vstack([part for level in levels for part in (centre + level * ring, _GAP)])
+
+
+def _widened(side: tuple[float, float], length: float) -> tuple[float, float]:
+    middle = (side[0] + side[1]) / 2
+    return middle - length / 2, middle + length / 2
 
 
 def map_domains(
@@ -85,15 +100,26 @@ def map_domains(
     plane = Plane.through(posterior.mean[~held_out], coordinates)
     own = style.domain_colours(data)
     found = DomainMap(names, held_out, posterior, plane, [own[name] for name in names])
+    if images.has_images(data) and len(names) <= FEW:
+        # The same class for all, as far as they have it. Among digits, the fourth is a 3.
+        rows = [samples.examples(data, name, 4)[-1:] for name in names]
+        found = replace(found, pictures=[images.sheet(data, row, 1).url for row in rows])
     if attribute is None:
         return found
     values = latent_space.attributes(data)[attribute].reindex(names).rename(attribute)
     known, colours = values.notna().to_numpy(), np.full(len(names), GREY, dtype=object)
     if known.any():
-        numeric = pd.api.types.is_numeric_dtype(values)
-        order = values[known] if numeric else pd.factorize(values[known].astype(str), sort=True)[0]
-        colours[known] = style.ordered_colours(order)
+        colours[known] = _value_colours(values[known])
     return replace(found, colours=colours.tolist(), values=values)
+
+
+def _value_colours(values: pd.Series) -> list[str]:
+    if pd.api.types.is_numeric_dtype(values):
+        return style.ordered_colours(values)
+    codes, kinds = pd.factorize(values.astype(str))
+    if 3 < len(kinds) <= len(style.CLASS_COLOURS):  # too many to tell apart along one scale
+        return [style.CLASS_COLOURS[code] for code in codes]
+    return style.ordered_colours(codes)
 
 
 def _xy(places: np.ndarray) -> dict[str, np.ndarray]:
@@ -117,20 +143,21 @@ def domain_traces(atlas: DomainMap) -> list[Trace]:
     """Contours, then means. Held-out domains are dashed, with a diamond and a bold name."""
     crowded = len(atlas.names) > CROWD
     own = (
-        atlas.held_out & (atlas.held_out.sum() <= CROWD)
-        if crowded
-        else np.ones_like(atlas.held_out)
+        atlas.held_out & (atlas.held_out.sum() <= FEW) if crowded else np.ones_like(atlas.held_out)
     )
     # Contours that coincide must stay translucent, and those that fill the picture clear.
-    fill = 0 if atlas.close else min(0.13, 1 / max(own.sum(), 1))
+    fill = 0 if atlas.close or len(atlas.names) > FEW else min(0.13, 1 / len(atlas.names))
+    levels = (1, 2) if len(atlas.names) <= FEW else (1,)
     traces = [
-        _contour(f"contour{i}", atlas.contours(i), atlas.colours[i], atlas.held_out[i], fill)
+        _contour(
+            f"contour{i}", atlas.contours(i, levels), atlas.colours[i], atlas.held_out[i], fill
+        )
         for i in np.flatnonzero(own).tolist()
     ]
     if crowded:
         faint = [np.vstack([atlas.contours(i, [1]), _GAP]) for i in np.flatnonzero(~own).tolist()]
         crowd = _contour("crowd", np.vstack(faint), GREY, False, 0)
-        traces.insert(0, crowd | {"opacity": 0.12 if atlas.close else 0.25})
+        traces.insert(0, crowd | {"opacity": 0.18})
     roles = np.where(atlas.held_out, "held out", "source")
     hover = [f"{text(name)} ({role})" for name, role in zip(atlas.names, roles, strict=True)]
     if atlas.values is not None:
@@ -181,7 +208,28 @@ def _key(atlas: DomainMap) -> list[Trace]:
         ends = {"color": [float(values.min())], "cmin": values.min(), "cmax": values.max()}
         scale = style.key_entry("", **ends, colorscale=style.ORDERED, colorbar=bar)
         entries.append(scale | {"showlegend": False})
+    elif values is not None and values.nunique() <= len(style.CLASS_COLOURS):
+        kinds = {v: c for v, c in zip(values, atlas.colours, strict=True) if pd.notna(v)}
+        entries += [style.key_entry(text(kind), color=colour) for kind, colour in kinds.items()]
     return entries
+
+
+def _pictures(atlas: DomainMap, side: float) -> list[dict[str, Any]]:
+    """Each domain's image near its mean, away from other means and clear of names and images."""
+    if not atlas.pictures or atlas.plane.is_line:
+        return []
+    taken = atlas.places + side / 3  # where the names usually stand
+    found = []
+    for i, url in enumerate(atlas.pictures):
+        spots = atlas.places[i] + 1.2 * side * _CIRCLE
+        to_others = cdist(spots, np.delete(atlas.places, i, axis=0)).min(axis=1, initial=2 * side)
+        overlap = np.maximum(1.2 * side - cdist(spots, taken).min(axis=1), 0)
+        spot = spots[np.argmax(to_others - 3 * overlap)]
+        taken = np.vstack([taken, spot])
+        where = {"xref": "x", "yref": "y", "xanchor": "center", "yanchor": "middle"}
+        size = {"sizex": side, "sizey": side}
+        found.append({"source": url, "x": spot[0], "y": spot[1], **where, **size})
+    return found
 
 
 def map_figure(
@@ -192,11 +240,14 @@ def map_figure(
 ) -> go.Figure:
     """The map. ``over`` comes first among the traces, so frames can address it from 0."""
     across, up = window or atlas.window()
+    # One scale for both axes, or distances and the contours' shapes would mislead.
+    scale = {"visible": False} if atlas.plane.is_line else {"scaleanchor": "x"}
     return style.figure(
         [*({"zorder": 1} | trace for trace in over), *domain_traces(atlas), *_key(atlas)],
         {"title_text": atlas.plane.titles[0], "range": across},
-        {"title_text": atlas.plane.titles[1], "range": up, "visible": not atlas.plane.is_line},
+        {"title_text": atlas.plane.titles[1], "range": up, **scale},
         frames,
+        images=_pictures(atlas, _PICTURE_SIDE * (up[1] - up[0])),
     )
 
 

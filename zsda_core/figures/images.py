@@ -22,10 +22,12 @@ class Sheet:
 
 
 def has_images(data: DomainDataset) -> bool:
-    return data.image_shape is not None or data.thumbnails is not None
+    return any(kind is not None for kind in (data.image_shape, data.thumbnails, data.pictures))
 
 
 def _tile(data: DomainDataset, row: int) -> np.ndarray:
+    if data.pictures is not None:
+        return np.asarray(data.pictures[row])[..., None].repeat(3, axis=-1)
     if data.thumbnails is None:
         grey = np.clip(data.X[row], 0, 1).reshape(data.image_shape or ())
         return np.asarray(grey * 255, dtype=np.uint8)[..., None].repeat(3, axis=-1)

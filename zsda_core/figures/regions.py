@@ -12,7 +12,8 @@ from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.figures import samples, style
 from zsda_core.figures.style import Trace
 
-_CELLS = 48
+# Two classes get smoothed probabilities, and more get sharp borders, which need a finer grid.
+_CELLS, _FINE_CELLS = 48, 140
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,19 +27,24 @@ class Canvas:
     @classmethod
     def around(cls, data: DomainDataset) -> "Canvas":
         places = samples.flat_places(data, np.flatnonzero(data.labelled))
-        return cls(data, *(np.linspace(*style.span(side), _CELLS) for side in places.T))
+        cells = _FINE_CELLS if data.classes is not None and len(data.classes) > 2 else _CELLS
+        return cls(data, *(np.linspace(*style.span(side), cells) for side in places.T))
 
     def squared(self) -> "Canvas":
         """With its shorter side grown to the length of the longer."""
         sides = self.across, self.up
-        steps = np.linspace(-0.5, 0.5, _CELLS) * max(np.ptp(side) for side in sides)
+        steps = np.linspace(-0.5, 0.5, len(self.up)) * max(np.ptp(side) for side in sides)
         return Canvas(self.data, *(side.mean() + steps for side in sides))
 
     @property
     def grid(self) -> Any:
         """Every cell as a row of features."""
         cells = np.stack(np.meshgrid(self.across, self.up), axis=-1).reshape(-1, 2)
-        X = cells if self.data.task == "classification" else self.across[:, None]
+        if self.data.task == "regression":
+            return self._as_table(self.across[:, None])
+        return self._as_table(cells[:, ::-1] if self.data.formant_chart else cells)
+
+    def _as_table(self, X: np.ndarray) -> Any:
         return pd.DataFrame(X, columns=self.data.feature_names) if self.data.feature_names else X
 
     def paint(self, predictor: Any) -> Trace:
@@ -52,6 +58,22 @@ class Canvas:
         shades = style.class_shades(style.class_codes(self.data, predictor.predict(self.grid)))
         scale = [[at, style.fade(colour, 0.3)] for at, colour in shades["colorscale"]]
         return self._heat(shades["color"], scale, shades["cmax"])
+
+    def region_names(self, predictor: Any) -> Trace:
+        """Each class's name, in the middle of those rows of all domains that get that class."""
+        rows = style.sample_rows(np.arange(len(self.data.X)))
+        predicted = predictor.predict(self._as_table(self.data.X[rows]))
+        middles = pd.DataFrame(samples.flat_places(self.data, rows)).groupby(predicted).median()
+        return {
+            "uid": "region-names",
+            "x": middles[0].to_numpy(),
+            "y": middles[1].to_numpy(),
+            "mode": "text",
+            "meta": style.NAMES,
+            "text": samples.captions(self.data, middles.index.to_numpy()),
+            "textfont": {"size": 13, "weight": 700, "shadow": "auto"},
+            "hoverinfo": "skip",
+        }
 
     def shade(self, classes: np.ndarray, second: np.ndarray) -> Trace:
         """Two classes' regions, from the probability of the ``second`` in each cell."""
@@ -74,11 +96,13 @@ class Canvas:
             "hoverinfo": "none",
         }
 
-    def figure(self, stages: Sequence[Trace], rows: np.ndarray) -> go.Figure:
+    def figure(self, stages: Sequence[Trace], rows: np.ndarray, *over: Trace) -> go.Figure:
         """``rows`` over the last of ``stages``. Several stages become frames."""
         moving = "z" if self.data.task == "classification" else "y"
         frames = [{"data": [{"type": s.get("type", "scatter"), moving: s[moving]}]} for s in stages]
-        return self._framed([stages[-1], self._points(rows)], frames if len(stages) > 1 else [])
+        return self._framed(
+            [stages[-1], self._points(rows), *over], frames if len(stages) > 1 else []
+        )
 
     def domains(self, faint: np.ndarray, rows: np.ndarray) -> go.Figure:
         """``rows`` over the ``faint`` rows of other domains."""
@@ -94,8 +118,9 @@ class Canvas:
         return samples.points(data, rows, samples.flat_places(data, rows), **marker | looks)
 
     def _framed(self, traces: list[Trace], frames: list[dict[str, Any]]) -> go.Figure:
+        ends = [-1, 0] if self.data.formant_chart else [0, -1]
         x, y = (
-            {"title_text": title, "range": [side[0], side[-1]], "showgrid": False}
+            {"title_text": title, "range": side[ends].tolist(), "showgrid": False}
             for title, side in zip(
                 samples.flat_titles(self.data), (self.across, self.up), strict=True
             )

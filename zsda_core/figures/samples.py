@@ -1,5 +1,6 @@
 """What the rows of a data set look like."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -7,7 +8,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from zsda_core.datasets.dataset import DomainDataset
-from zsda_core.figures import images, style
+from zsda_core.figures import images, names, style
 from zsda_core.figures.style import Trace, figure, text, texts
 from zsda_core.preprocessing import Preprocessor
 
@@ -19,13 +20,14 @@ def is_flat(data: DomainDataset) -> bool:
 
 def flat_places(data: DomainDataset, rows: np.ndarray) -> np.ndarray:
     if data.task == "classification":
-        return data.X[rows]
+        return data.X[rows, ::-1] if data.formant_chart else data.X[rows]
     return np.column_stack([data.X[rows, 0], data.y[rows].astype(float)])
 
 
 def flat_titles(data: DomainDataset) -> list[str]:
     if data.task == "classification":
-        return texts(data.feature_names or ["x₁", "x₂"])
+        titles = texts(data.feature_names or ["x₁", "x₂"])
+        return titles[::-1] if data.formant_chart else titles
     return [text((data.feature_names or ["x"])[0]), "y"]
 
 
@@ -77,7 +79,9 @@ def scatter(data: DomainDataset, rows: np.ndarray, by_domain: bool) -> go.Figure
         marker, entries = label_marker(data, rows), _class_entries(data, rows)
     key = [style.key_entry(text(name), **look) for name, look in entries.items()]
     traces = [points(data, rows, places, opacity=0.75, **marker), *(key if len(key) <= 12 else [])]
-    return figure(traces, {"title_text": titles[0]}, {"title_text": titles[1]})
+    direction = {"autorange": "reversed"} if data.formant_chart else {}
+    across, up = ({"title_text": title, **direction} for title in titles)
+    return figure(traces, across, up)
 
 
 def _class_entries(data: DomainDataset, rows: np.ndarray) -> dict[object, dict[str, object]]:
@@ -108,21 +112,24 @@ def gallery(
     data: DomainDataset,
     rows: np.ndarray,
     lines: Sequence[str],
-    captions: Sequence[str] | None = None,
+    words: Sequence[str] | None = None,
 ) -> go.Figure:
     """Images of ``rows``, of shape (n_lines, n_columns), with a name per line.
 
-    ``captions``, one per image and ready for Plotly, stand under the images.
+    ``words``, one per image and ready for Plotly, stand under the images.
     """
     n_lines, n_columns = rows.shape
-    pitch = 1.45 if captions else 1.06
+    pitch = 1.45 if words else 1.06
     column, line = (grid.ravel() for grid in np.meshgrid(range(n_columns), range(n_lines)))
+    plain = [re.sub("<[^>]*>", "", word) for word in words or ()]
     marks: Trace = {
         "uid": "captions",
         "x": column + 0.5,
-        "y": -pitch * line - (1.2 if captions else 0.5),
+        "y": -pitch * line - (1.2 if words else 0.5),
         "mode": "text",
-        "text": captions or "",
+        "meta": style.NAMES,
+        "text": words or "",
+        "textfont": {"size": 14 if max(map(len, plain or [""])) <= 4 else 10},
         "customdata": rows.ravel(),
         "hovertext": label_texts(data, rows.ravel()),
         "hoverinfo": "text",
@@ -181,16 +188,27 @@ def label_counts(data: DomainDataset, domains: Sequence[str]) -> go.Figure:
     return figure(bars, {"title_text": "rows"}, downward, barmode="stack", legend_title_text=key)
 
 
-def answers(data: DomainDataset, rows: np.ndarray, predicted: np.ndarray) -> go.Figure:
-    """A gallery with a model's answer under each image, crossed where it is the wrong class."""
+def captions(data: DomainDataset, labels: np.ndarray) -> list[str]:
+    """Labels that fit under images."""
+    if data.classes is None:
+        return [f"{value:.3g}" for value in labels]
+    return names.labels([*data.classes, *labels])[len(data.classes) :]
+
+
+def verdicts(data: DomainDataset, rows: np.ndarray, predicted: np.ndarray) -> list[str]:
+    """A model's answers as captions, crossed where the class is wrong."""
+    words = captions(data, predicted)
     if data.task == "regression":
-        return gallery(data, rows, [""] * len(rows), [f"{value:.3g}" for value in predicted])
-    wrong = data.labelled[rows.ravel()] & (data.y[rows.ravel()] != predicted)
-    captions = [
-        f"<b>✗ {text(str(label)[:9])}</b>" if bad else text(str(label)[:11])
-        for label, bad in zip(predicted, wrong, strict=True)
-    ]
-    return gallery(data, rows, [""] * len(rows), captions)
+        return words
+    wrong = data.labelled[rows] & (data.y[rows] != predicted)
+    cross = f'<b><span style="color:{style.CONTRAST}">✗ {{}}</span></b>'
+    return [cross.format(word) if bad else word for word, bad in zip(words, wrong, strict=True)]
+
+
+def answers(data: DomainDataset, rows: np.ndarray, predicted: np.ndarray) -> go.Figure:
+    """A gallery with a model's answer under each image."""
+    picture = gallery(data, rows, [""] * len(rows), verdicts(data, rows.ravel(), predicted))
+    return picture.update_layout(margin={"l": 0, "t": 4, "b": 0})
 
 
 def against_truth(data: DomainDataset, rows: np.ndarray, predicted: np.ndarray) -> go.Figure:
@@ -207,7 +225,7 @@ def against_truth(data: DomainDataset, rows: np.ndarray, predicted: np.ndarray) 
         counts = [np.histogram(values.astype(float), edges)[0] for values, _ in sides.values()]
     else:
         classes = np.unique(np.concatenate([values for values, _ in sides.values()]))
-        places, across = np.arange(len(classes)), style.named_axis("", classes, 16)
+        places, across = np.arange(len(classes)), style.named_axis("", names.clipped(classes), 16)
         counts = [np.sum(values[:, None] == classes, axis=0) for values, _ in sides.values()]
     bars = [
         {

@@ -23,15 +23,17 @@ def rows_and_means(
     classes: np.ndarray,
     by_domain: bool = False,
     titles: Sequence[str] = (),
+    start: View | None = None,
 ) -> go.Figure:
-    """Source rows as squares, target rows as circles, and the means of ``classes``."""
+    """Source rows as squares, target rows as circles, and the means of ``classes``.
+
+    With ``start``, a view of the same rows, there are two frames: that view, and then ``view``.
+    """
     paint = clouds.by_domain if by_domain else clouds.by_class
     source, target = np.split(view.places, [len(drawn.source)])
-    opacity = 0.6 if by_domain or not len(target) else 0.4
     plain_means = {"color": style.PAPER} if by_domain else {}
     traces = [
-        clouds.source_points(data, drawn.source, opacity=opacity, **paint(data, drawn.source))
-        | at(source),
+        clouds.source_points(data, drawn.source, **paint(data, drawn.source)) | at(source),
         clouds.row_points("target", data, drawn.target, **paint(data, drawn.target)) | at(target),
         clouds.mean_points(data, classes, **plain_means) | at(view.means),
         clouds.source_key(),
@@ -39,7 +41,13 @@ def rows_and_means(
         clouds.mean_key(),
         *(clouds.domain_key(data, drawn.rows) if by_domain else []),
     ]
-    return clouds.cloud_figure(traces, [view], titles)
+    if start is None:
+        return clouds.cloud_figure(traces, [view], titles)
+    frames = [
+        {"data": [*map(at, np.split(stage.places, [len(drawn.source)])), at(stage.means)]}
+        for stage in (start, view)
+    ]
+    return clouds.cloud_figure(traces, [start, view], titles, frames)
 
 
 def spectrum(eigenvalues: np.ndarray) -> go.Figure:

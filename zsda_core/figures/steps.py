@@ -7,7 +7,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from zsda_core.datasets.dataset import DomainDataset
-from zsda_core.figures import clouds, samples, style
+from zsda_core.figures import clouds, names, samples, style
 from zsda_core.figures.clouds import CIRCLE, CROSS, OPEN, STAR, TRIANGLE, at
 from zsda_core.figures.curves import cursor, step_axis
 from zsda_core.figures.style import Trace, key_entry, text
@@ -18,7 +18,7 @@ COLOURINGS = ("pseudo-label", "domain")
 SCORED_COLOURINGS = ("true class", "right or wrong")
 
 _LANE_HEIGHT = 0.55
-_OUTLINE = {"width": 1.1, "color": style.PAPER}
+_OUTLINE = {"width": 1.3, "color": style.PAPER}
 
 
 def projection(
@@ -27,17 +27,21 @@ def projection(
     colouring: str = "pseudo-label",
     phases: bool = False,
     picked: Sequence[int] = (),
+    plain: bool = False,
 ) -> go.Figure:
     """The subspace at each step or phase. Selected rows are filled, and flipped ones triangles.
 
-    ``picked`` rows of the data set are ringed.
+    ``picked`` rows of the data set are ringed. A ``plain`` picture has dots for all target rows.
     """
     source, target = run.drawn
     ringed = np.flatnonzero(np.isin(target, picked))
-    frames = [
+    frames: list[dict[str, Any]] = [
         {"data": _frame(run, moment, colouring, ringed), "traces": [0, 1, 2, 3]}
         for moment in moments(len(run.views), phases)
     ]
+    if plain:
+        for frame in frames:
+            frame["data"][1]["marker"] |= {"symbol": CIRCLE, "size": 7, "line": {"width": 0}}
     paint = clouds.by_domain if colouring == "domain" else clouds.by_class
     source_paint = {"color": style.GREY} if colouring == "right or wrong" else paint(data, source)
     ring = {"symbol": CIRCLE + OPEN, "size": 16, "color": style.INK, "line": {"width": 2}}
@@ -48,7 +52,7 @@ def projection(
         {"uid": "picked", "mode": "markers", "marker": ring, "hoverinfo": "skip"},
         clouds.mean_points(data, run.model.classes_),
     ]
-    key = _key(data, run, colouring)
+    key = [key_entry("new rows"), clouds.source_key()] if plain else _key(data, run, colouring)
     return clouds.cloud_figure([*_at_last(marks, frames), *key], run.views, frames=frames)
 
 
@@ -61,16 +65,16 @@ def _frame(run: Recording, moment: Moment, colouring: str, ringed: np.ndarray) -
     shapes = _shapes(history, moment.selection, shown, flipped)
     marker = {
         "symbol": shapes,
-        "size": np.where(shapes % OPEN, 10, np.where(shapes, 5, 8)).astype(np.uint8),
+        "size": np.where(shapes % OPEN == CIRCLE, 7, 10).astype(np.uint8),
     }
     if colouring == "pseudo-label":
         marker |= style.class_shades(labels)
     elif colouring == "right or wrong":
         marker |= _verdict_shades(history, labels, shown)
-    names = np.array([clouds.short(name) for name in history.classes], dtype=object)
+    called = np.array(names.labels(history.classes), dtype=object)
     return [
         at(source),
-        {**at(target), "marker": marker, "text": names[labels]},
+        {**at(target), "marker": marker, "text": called[labels]},
         at(target[ringed]),
         at(view.means),
     ]
@@ -146,9 +150,11 @@ def confidences(data: DomainDataset, run: Recording) -> go.Figure:
         },
     ]
     key = [*_selection_key(history), key_entry("cut-off", **bar)]
+    if history.scored:
+        key += clouds.verdict_key()
     return style.figure(
-        [*_at_last(marks, frames), *key, *clouds.verdict_key() * history.scored],
-        style.named_axis("pseudo-label", clouds.clipped(history.classes))
+        [*_at_last(marks, frames), *key],
+        style.named_axis("pseudo-label", names.clipped(history.classes))
         | clouds.tick_font(len(places))
         | {"range": [-0.6, len(places) - 0.4]},
         {"title_text": "confidence", "range": style.span(history.confidence, 0.04)},
@@ -161,7 +167,7 @@ def row_histories(data: DomainDataset, run: Recording, rows: np.ndarray) -> go.F
     history, steps = run.history, np.arange(len(run.history))
     places = history.places(rows)
     low, high = style.span(history.confidence[:, places], 0.01)
-    lanes = []
+    called, lanes = np.array(names.labels(history.classes)), []
     for lane, (row, place) in enumerate(zip(rows, places, strict=True)):
         labels, confidence = history.classes[history.labels[:, place]], history.confidence[:, place]
         new = history.flipped[:, place] | (steps == 0)
@@ -171,7 +177,8 @@ def row_histories(data: DomainDataset, run: Recording, rows: np.ndarray) -> go.F
                 "x": steps,
                 "y": _LANE_HEIGHT * (confidence - low) / (high - low) - lane,
                 "mode": "lines+markers+text",
-                "text": np.where(new, [clouds.short(label) for label in labels], ""),
+                "meta": style.NAMES,
+                "text": np.where(new, called[history.labels[:, place]], ""),
                 "textposition": ["top right", *["top center"] * (len(steps) - 1)],
                 "cliponaxis": False,
                 "customdata": np.full(len(steps), row),
@@ -190,15 +197,15 @@ def row_histories(data: DomainDataset, run: Recording, rows: np.ndarray) -> go.F
         )
     reach, floors = [0.85 - len(rows), 0.95], -np.arange(len(rows))
     line, frames = cursor(len(history), reach)
-    names = {
+    ticks = {
         "tickvals": floors + _LANE_HEIGHT / 2,
-        "ticktext": [clouds.short(name) for name in clouds.row_names(data, rows)],
+        "ticktext": names.labels(clouds.row_names(data, rows)),
     }
     dividers = {"minor": {"tickvals": floors - 0.13, "showgrid": True, "gridcolor": style.GRID}}
     return style.figure(
         [line, *lanes],
         step_axis(run.n_steps),
-        {"range": reach, "showgrid": False, **names, **dividers},
+        {"range": reach, "showgrid": False, **ticks, **dividers},
         frames,
     )
 
@@ -206,11 +213,21 @@ def row_histories(data: DomainDataset, run: Recording, rows: np.ndarray) -> go.F
 def neighbours(data: DomainDataset, rows: np.ndarray, nearest: np.ndarray) -> go.Figure:
     """A line of images for each of ``rows``: its own, then those of its ``nearest`` sources."""
     grid = np.column_stack([rows, nearest])
-    labels = [text(str(data.y[row])[:7]) if data.labelled[row] else "?" for row in grid.ravel()]
+    labels = samples.captions(data, data.y[grid.ravel()])
+    labels = np.where(data.labelled[grid.ravel()], labels, "?").tolist()
     upright = {"type": "line", "yref": "y domain", "y0": 0, "y1": 1}
     gaps = [
         {**upright, "x0": x, "x1": x, "line": {"color": style.PAPER if x > 1 else style.CONTRAST}}
         for x in range(1, grid.shape[1])
     ]
-    picture = samples.gallery(data, grid, clouds.clipped(clouds.row_names(data, rows)), labels)
+    picture = samples.gallery(data, grid, names.clipped(clouds.row_names(data, rows)), labels)
     return picture.update_layout(shapes=gaps).update_shapes(line_width=5)
+
+
+def answers(data: DomainDataset, run: Recording, rows: np.ndarray) -> go.Figure:
+    """A line of target images, with their pseudo-labels at each step. Wrong ones are crossed."""
+    history = run.history
+    guesses = history.classes[history.labels[:, history.places(rows)]]
+    picture = samples.answers(data, rows[None], guesses[-1])
+    picture.frames = [{"data": [{"text": samples.verdicts(data, rows, step)}]} for step in guesses]
+    return picture

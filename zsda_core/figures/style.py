@@ -19,12 +19,13 @@ GRID = "rgba(128,128,128,0.18)"
 OURS = "#3f90da"
 CONTRAST = "#e76300"
 
-# Petroff's ten colours and a stretch of Tol's rainbow, both made for colour-blind readers.
-# Beyond ten classes the colours repeat, so figures also write each name at its place.
+# Ten clear hues, and none a grey or brown: grey is for rows with no label. Not every reader can
+# tell ten hues apart, and beyond ten they repeat, so figures also write each name at its place.
 CLASS_COLOURS = (
-    "#3f90da", "#ffa90e", "#bd1f01", "#94a4a2", "#832db6",
-    "#a96b59", "#e76300", "#b9ac70", "#717581", "#92dadd",
+    "#2f7fe0", "#f28e1c", "#1fa347", "#e0282e", "#8f52e6",
+    "#17bcd6", "#f563b8", "#9cc714", "#e8c400", "#0a8a80",
 )  # fmt: skip
+# A stretch of Tol's rainbow, which is made for colour-blind readers.
 ORDERED = ["#8c4e99", "#5568b8", "#4e96bc", "#60ab9e", "#8cbc68", "#d1b541", "#e67932", "#da2222"]
 # For heat maps: a wash that deepens over either theme's background.
 WASH = [[0, "rgba(63,144,218,0.03)"], [1, "rgba(63,144,218,0.85)"]]
@@ -33,6 +34,9 @@ AXIS = {"gridcolor": GRID, "zeroline": False, "automargin": True, "title_standof
 COLOUR_BAR = {"thickness": 10, "outlinewidth": 0}
 
 MAX_POINTS = 1500
+
+# As a trace's ``meta``: the app's chart hides each of its texts that would cover an earlier one.
+NAMES = "names"
 
 Trace = dict[str, Any]
 

@@ -10,6 +10,7 @@ from zsda_core.experiments.known_classes import ZeroShotResult
 from zsda_core.figures import clouds, style
 from zsda_core.figures.clouds import CIRCLE, DIAMOND, STAR, TRIANGLE, at
 from zsda_core.figures.curves import confusion_table
+from zsda_core.figures.names import clipped
 from zsda_core.figures.style import key_entry, text, texts
 from zsda_core.inspection.history import confusion
 from zsda_core.inspection.views import Drawn, View
@@ -48,7 +49,7 @@ def projection(
         clouds.source_key(),
         clouds.mean_key(),
         key_entry("unseen mean", symbol=STAR, size=12, line={"color": style.INK, "width": 1}),
-        *clouds.verdict_key() * by_verdict,
+        *(clouds.verdict_key() if by_verdict else []),
     ]
     return clouds.cloud_figure(traces, [view], titles)
 
@@ -91,7 +92,7 @@ def class_accuracies(results: Mapping[str, ZeroShotResult]) -> go.Figure:
         }
         for other_name, other in others
     ]
-    axis = style.named_axis("class", clouds.clipped(table.index), _MOST_NAMED_CLASSES)
+    axis = style.named_axis("class", clipped(table.index), _MOST_NAMED_CLASSES)
     return style.figure(
         traces,
         axis | clouds.tick_font(len(table)),

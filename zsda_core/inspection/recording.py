@@ -15,7 +15,7 @@ from zsda_core.experiments.exports import report_line
 from zsda_core.experiments.split import Split
 from zsda_core.experiments.trial import Trial
 from zsda_core.inspection.history import History
-from zsda_core.inspection.views import Cloud, Drawn, View, aligned_view, principal_view
+from zsda_core.inspection.views import Cloud, Drawn, Layout, View, aligned_view
 from zsda_core.registry import baseline_settings
 from zsda_core.subspace.recognition import distances
 
@@ -107,12 +107,11 @@ class Recording:
     @cached_property
     def fingerprint(self) -> str:
         arrays = [getattr(self.history, part.name) for part in fields(self.history)]
-        return str(
-            joblib.hash([self.model.get_params(), self.model.branched_at_, self.drawn, arrays])
-        )
+        run = [self.model.get_params(), self.model.branched_at_, self.drawn, arrays]
+        return str(joblib.hash([*run, self.views[-1].fingerprint]))
 
 
-def record(trial: Trial, drawn: Drawn) -> Iterator[Recording]:
+def record(trial: Trial, drawn: Drawn, layout: Layout = aligned_view) -> Iterator[Recording]:
     """Fit a method that has steps, yielding the run so far after each."""
     split, fits = trial.split, trial.iter_fit()
     source_only = model = next(fits)
@@ -120,16 +119,20 @@ def record(trial: Trial, drawn: Drawn) -> Iterator[Recording]:
         settings = baseline_settings(model, "slpp", split.data.task)
         source_only = Trial.of("slpp", split, params=settings).fit()
     baseline = trial.evaluate(source_only).scores
-    yield from _follow(model, chain([model], fits), split, drawn, (), baseline)
+    yield from _follow(model, chain([model], fits), split, drawn, layout, (), baseline)
 
 
-def record_branch(trunk: Recording, branch: Branch, split: Split) -> Iterator[Recording]:
+def record_branch(
+    trunk: Recording, branch: Branch, split: Split, layout: Layout = aligned_view
+) -> Iterator[Recording]:
     """As ``record``, for a branch from ``trunk``, which was recorded on this same split."""
     given = Trial.of(trunk.model, split).fit_arguments(trunk.model)
     model, steps = trunk.model.iter_branch(
         given["X"], given["y"], given["sample_domain"], **branch.arguments
     )
-    return _follow(model, steps, split, trunk.drawn, trunk.views[: branch.step + 1], trunk.baseline)
+    return _follow(
+        model, steps, split, trunk.drawn, layout, trunk.views[: branch.step + 1], trunk.baseline
+    )
 
 
 def _follow(
@@ -137,6 +140,7 @@ def _follow(
     steps: Iterator[object],
     split: Split,
     drawn: Drawn,
+    layout: Layout,
     views: tuple[View, ...],
     baseline: dict[str, float | None],
 ) -> Iterator[Recording]:
@@ -145,7 +149,7 @@ def _follow(
     for _ in steps:
         step = model.subspace_
         cloud = Cloud(step.transform(X), step.class_means)
-        views = (*views, aligned_view(cloud, views[-1]) if views else principal_view(cloud))
+        views = (*views, layout(cloud, views[-1] if views else None))
         history = History.of(model, split.data, split.targets)
         yield Recording(copy.copy(model), history, drawn, views, baseline)
 

@@ -13,6 +13,7 @@ from zsda_core.inspection.views import Cloud
 from zsda_core.preprocessing import Preprocessor, unit_rows
 from zsda_core.registry import offers
 from zsda_core.subspace._solver.problem import class_sums
+from zsda_core.subspace.centring import balancing_offset
 from zsda_core.subspace.recognition import Subspace, distances, normalise
 
 
@@ -31,8 +32,11 @@ class FeatureSpace:
         """With a fitted model's preprocessing and classes, and the means of the rows ``taught``."""
         scaling = model.preprocessor_
         centre = normalise(data.X, scaling, data.X.dtype, centred_on).mean(axis=0)
-        points = unit_rows(normalise(data.X, scaling, data.X.dtype, taught) - centre)
+        rows = normalise(data.X, scaling, data.X.dtype, taught)
         labels = np.searchsorted(model.classes_, data.y[taught])
+        if "subspace" in offers(model) and model.centring_ == "balanced":
+            centre = centre + balancing_offset(rows, labels)
+        points = unit_rows(rows - centre)
         return cls(scaling, centre, unit_rows(class_sums(points, labels, len(model.classes_))))
 
     def transform(self, X: np.ndarray) -> np.ndarray:

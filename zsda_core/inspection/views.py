@@ -1,5 +1,6 @@
 """Flat pictures of points in many dimensions, and how much each picture hides."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -38,18 +39,28 @@ class View:
     places, means : arrays of shape (n_rows, 2) and (n_classes, 2)
     variance_shown : float or None
         The share of the points' variance that lies in the plane. None for t-SNE, which has none.
-    nearest_kept : float
-        The share of points whose nearest class mean in the picture is truly their nearest.
+    is_kept : array of bool of shape (n_rows,)
+        Whether a point's nearest class mean in the picture is truly its nearest.
     """
 
     places: np.ndarray
     means: np.ndarray
     variance_shown: float | None
-    nearest_kept: float
+    is_kept: np.ndarray
+
+    def nearest_kept(self, drawn: Drawn) -> float:
+        """The share of the target's points for which that holds; with no target, of all."""
+        return float(
+            np.mean(self.is_kept[len(drawn.source) :] if len(drawn.target) else self.is_kept)
+        )
 
     @cached_property
     def fingerprint(self) -> str:
         return str(joblib.hash([self.places, self.means]))
+
+
+# Flattens a cloud, going on from the view of the same rows a step before, if there is one.
+Layout = Callable[[Cloud, View | None], View]
 
 
 def principal_view(cloud: Cloud) -> View:
@@ -67,11 +78,14 @@ def pair_view(cloud: Cloud, pair: tuple[int, int]) -> View:
     return _plane_view(cloud, np.eye(width)[:, list(pair)])
 
 
-def aligned_view(cloud: Cloud, previous: View) -> View:
+def aligned_view(cloud: Cloud, previous: View | None) -> View:
     """The plane that shows the same rows most as ``previous`` did (orthogonal Procrustes).
 
     Eigenvectors flip and turn from one fit to the next, and so would each fit's principal plane.
+    With no ``previous`` view, this is the principal one.
     """
+    if previous is None:
+        return principal_view(cloud)
     centred = cloud.points - cloud.points.mean(axis=0)
     return _plane_view(cloud, _procrustes(centred, previous.places))
 
@@ -80,19 +94,6 @@ def turned_like(view: View, other: View) -> View:
     """``view``, turned or mirrored in its own plane to match a view of the same rows."""
     turn = _procrustes(view.places, other.places).astype(np.float32)
     return replace(view, places=view.places @ turn, means=view.means @ turn)
-
-
-def tsne_view(cloud: Cloud, seed: int = 0) -> View:
-    """t-SNE of the points and the means together. It keeps neighbours, and not distances."""
-    from sklearn.manifold import TSNE
-
-    stacked = np.vstack(cloud)
-    if min(stacked.shape) < 2 or not np.ptp(stacked, axis=0).any():
-        return principal_view(cloud)
-    perplexity = min(30.0, (len(stacked) - 1) / 3)
-    flat = TSNE(perplexity=perplexity, max_iter=450, random_state=seed).fit_transform(stacked)
-    flat -= flat.mean(axis=0)
-    return _view(cloud, flat[: len(cloud.points)], flat[len(cloud.points) :], None)
 
 
 def _procrustes(points: np.ndarray, wanted: np.ndarray) -> np.ndarray:
@@ -106,9 +107,11 @@ def _plane_view(cloud: Cloud, axes: np.ndarray) -> View:
     centre = cloud.points.mean(axis=0)
     places, total = (cloud.points - centre) @ axes, cloud.points.var(axis=0).sum()
     shown = float(places.var(axis=0).sum() / total) if total else 1.0
-    return _view(cloud, places, (cloud.means - centre) @ axes, shown)
+    return view_of(cloud, places, (cloud.means - centre) @ axes, shown)
 
 
-def _view(cloud: Cloud, places: np.ndarray, means: np.ndarray, shown: float | None) -> View:
+def view_of(
+    cloud: Cloud, places: np.ndarray, means: np.ndarray, shown: float | None = None
+) -> View:
     kept = distances(places, means).argmin(axis=1) == distances(*cloud).argmin(axis=1)
-    return View(places.astype(np.float32), means.astype(np.float32), shown, float(kept.mean()))
+    return View(places.astype(np.float32), means.astype(np.float32), shown, kept)

@@ -10,6 +10,7 @@ from pages.parts.common import controls, live
 from pages.parts.runtime import jobs, state
 from pages.parts.runtime.cache import figure
 from pages.parts.subspace.common import percent
+from pages.parts.subspace.flat import PCA, Flattening
 from zsda_core.experiments.split import Split
 from zsda_core.figures import curves
 from zsda_core.inspection.recording import Branch, Recording, record_branch
@@ -24,6 +25,8 @@ NAMES = {
     "lda-paper": "LDA for SLPP",
     "lda": "LDA with a ridge for SLPP",
 }
+# For a branch whose curve alone is shown.
+_QUICK = Flattening(PCA)
 _RULES = {
     "all": {"selection": "all"},
     "global": {"selection": "global"},
@@ -58,13 +61,17 @@ def followed(split: Split, plans: dict[str, Branch]) -> str:
     return state.read("follow", ORIGINAL, controls.one_of([ORIGINAL, *plans]), split)
 
 
-def _record(split: Split, trunk: Recording, branch: Branch) -> Iterator[Recording]:
-    yield from record_branch(trunk, branch, split)
+def _record(split: Split, trunk: Recording, branch: Branch, way: Flattening) -> Iterator[Recording]:
+    yield from record_branch(trunk, branch, split, way.view)
 
 
-def run(split: Split, trunk: Recording, name: str, branch: Branch) -> tuple[Recording | None, bool]:
+def run(
+    split: Split, trunk: Recording, name: str, branch: Branch, way: Flattening
+) -> tuple[Recording | None, bool]:
     """A branch so far, and whether it is over. ``trunk`` must be over."""
-    return jobs.run(f"branch-{name}", f"Branching: {NAMES[name]}", _record, split, trunk, branch)
+    return jobs.run(
+        f"branch-{name}", f"Branching: {NAMES[name]}", _record, split, trunk, branch, way
+    )
 
 
 def panel(
@@ -98,7 +105,7 @@ def panel(
         )
     with st.container():
         runs = {
-            name: running[name] if name in running else run(split, trunk, name, plan)[0]
+            name: running[name] if name in running else run(split, trunk, name, plan, _QUICK)[0]
             for name, plan in plans.items()
         }
     named = {

@@ -4,30 +4,32 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-import streamlit as st
-
 from pages.parts.common import live
-from pages.parts.common.text import PageEndError
+from pages.parts.common.text import PageEndError, accuracy_text, finding
 from pages.parts.runtime import jobs, state
 from pages.parts.runtime.cache import figure, shared
 from pages.parts.subspace.common import drawn_rows, percent
+from pages.parts.subspace.flat import Flattening
 from zsda_core.experiments.split import Split
 from zsda_core.experiments.trial import Trial
-from zsda_core.figures import curves, steps
+from zsda_core.figures import curves
+from zsda_core.figures import steps as step_figures
 from zsda_core.inspection.recording import Moment, Recording, moments, record
 
 
-def _record(split: Split, method: str, params: dict[str, Any]) -> Iterator[Recording]:
+def steps(
+    split: Split, method: str, way: Flattening, params: dict[str, Any]
+) -> Iterator[Recording]:
     drawn = drawn_rows(split, split.target_rows)
-    yield from record(Trial.of(method, split, params=params), drawn)
+    yield from record(Trial.of(method, split, params=params), drawn, way.view)
 
 
 def run(
-    split: Split, method: str = "capls", slot: str = "capls", **params: Any
+    split: Split, method: str, way: Flattening, slot: str = "capls", **params: Any
 ) -> tuple[Recording, bool]:
     """The run so far, and whether it is over. The page ends here until step 0 is in."""
     in_order = dict(sorted(params.items()))
-    recording, done = jobs.run(slot, "Running CAPLS", _record, split, method, in_order)
+    recording, done = jobs.run(slot, "Running CAPLS", steps, split, method, way, in_order)
     if recording is None:
         raise PageEndError
     return recording, done
@@ -80,11 +82,11 @@ def projection(
     height: int = 440,
 ) -> None:
     live.chart(
-        figure(steps.projection, split.data, recording, colouring, phases, list(picked)),
+        figure(step_figures.projection, split.data, recording, colouring, phases, list(picked)),
         "projection",
         "The source and target rows in the subspace of the current step",
         height,
-        view=str(split.fingerprint),
+        view=f"{split.fingerprint} {recording.views[0].fingerprint}",
         player="phase" if phases else "step",
         sheet=live.hover_images(split.data, recording.drawn.rows),
         on_rows=on_rows,
@@ -103,7 +105,7 @@ def confidences(
     height: int = 380,
 ) -> None:
     live.chart(
-        figure(steps.confidences, split.data, recording),
+        figure(step_figures.confidences, split.data, recording),
         "confidences",
         "The confidence of each target row, by class, with each class's cut-off",
         height,
@@ -119,11 +121,8 @@ def scores(recording: Recording) -> None:
     first, last = recording.baseline, history.progress.iloc[-1]
     step = len(history) - 1
     if history.scored:
-        line = (
-            f"**Accuracy {percent(last['accuracy'])}** at step {step} (balanced "
-            f"{percent(last['balanced_accuracy'])}), against **{percent(first['accuracy'])}** for "
-            f"source-only SLPP (balanced {percent(first['balanced_accuracy'])})."
-        )
+        old, new = (accuracy_text(s) for s in (first, last))
+        line = f"Accuracy goes from {old} for source-only SLPP to {new} at step {step}."
     else:
         line = (
             f"**No target labels to score against.** By step {step}, {percent(last['departed'])} "
@@ -131,9 +130,9 @@ def scores(recording: Recording) -> None:
         )
     if model.branched_at_ is not None:
         line += f" :orange-badge[Branch after step {model.branched_at_}{edits_note(recording)}]"
-    st.markdown(
+    finding(
         line,
-        help="Balanced accuracy is the mean of the classes' accuracies, so that a large class "
+        "Balanced accuracy is the mean of the classes' accuracies, so that a large class "
         "cannot hide the others. Held-out labels only score: the fit never reads them.",
     )
 

@@ -30,14 +30,16 @@ def chart(
     point: Point | None = None,
     on_point: Callable[[Point], None] | None = None,
     on_rows: Callable[[list[int]], None] | None = None,
+    glide: int = 350,
 ) -> None:
     """Draw a figure, or its JSON, which is what a ``shared`` function should keep.
 
-    Traces with a ``uid`` glide when the figure changes, and the zoom lasts until ``view`` changes.
-    ``label`` says what it shows, for screen readers. The figure's frames follow the ``player`` of
-    that name. Points that carry their data-set row as ``customdata`` show its image from ``sheet``
-    on hover, and a click or a lasso passes their rows to ``on_rows``. With ``on_point``, a click
-    anywhere passes its place, and the arrow keys move on from ``point``.
+    Traces with a ``uid`` take ``glide`` milliseconds to move when the figure changes,
+    and the zoom lasts until ``view`` changes. ``label`` says what it shows, for screen readers.
+    The figure's frames follow the ``player`` of that name. Points that carry their data-set row as
+    ``customdata`` show its image from ``sheet`` on hover, and a click or a lasso passes their rows
+    to ``on_rows``. With ``on_point``, a click anywhere passes its place, and the arrow keys move
+    on from ``point``.
     """
 
     def pointed() -> None:
@@ -58,6 +60,7 @@ def chart(
         "height": height,
         "view": f"{state.current().shown.get('data')} {view}",
         "player": player,
+        "glide": glide,
         "sheet": sheet and asdict(sheet),
         "point": (point or (0, 0)) if on_point else None,
         "select": on_rows is not None,

@@ -11,6 +11,7 @@ from pages.parts.runtime import state, visitors
 from pages.parts.runtime.cache import shared
 from zsda_core.datasets import loading
 from zsda_core.datasets.dataset import DomainDataset
+from zsda_core.datasets.titles import title_of
 from zsda_core.experiments.split import Split
 
 UPLOAD = "upload"
@@ -20,6 +21,16 @@ _FIRST_TARGETS = {
     "rotated-digits-disjoint": ["30"],
     "turning-moons": ["45", "165", "285"],
     "drifting-curves": ["-0.5", "0.6"],
+    # Every fourth of the names, sorted as text.
+    "vowels": sorted(map(str, range(1, 77)))[::4],
+    "smartwatch": ["5L", "5R", "10L", "10R"],
+}
+_CAVEATS = {
+    "rotated-digits": "Held-out images are turned copies of training images.",
+    "digit-edges": "This set opens first because the method works on it. On *Digits, as pixels*, "
+    "the same images with weaker features, it gains far less.",
+    "smartwatch": "Adapting gains nothing here. The map still shows something: colour it "
+    "by side, and by person.",
 }
 
 
@@ -50,8 +61,8 @@ def pick(default: str = "rotated-digits") -> Split:
     """The sidebar's pickers. A page shows its own ``default`` until the visitor has chosen."""
     with st.sidebar:
         name, data = _pick_data(default)
-        if data.name == "rotated-digits":
-            st.caption("Held-out images are turned copies of training images.")
+        if name in _CAVEATS:
+            st.caption(_CAVEATS[name])
 
         def keep_data() -> None:
             state.write("data", name)
@@ -60,7 +71,7 @@ def pick(default: str = "rotated-digits") -> Split:
             "Held-out domains",
             "target",
             data.domain_names,
-            _first_targets(data),
+            first_targets(data),
             under=data,
             then=keep_data,
             placeholder="None",
@@ -96,7 +107,9 @@ def _pick_data(default: str) -> tuple[str, DomainDataset]:
         [*loading.available_datasets(), *([UPLOAD] if upload else [])],
         default,
         then=lambda: use_named(st.session_state["set-data"]),
-        format_func=lambda name: f"{upload.name} (yours)" if upload and name == UPLOAD else name,
+        format_func=lambda name: (
+            f"{upload.name} (yours)" if upload and name == UPLOAD else title_of(name)
+        ),
     )
     try:
         return name, upload if upload and name == UPLOAD else named(name)
@@ -104,7 +117,7 @@ def _pick_data(default: str) -> tuple[str, DomainDataset]:
         halt(plain(error), st.error)
 
 
-def _first_targets(data: DomainDataset) -> list[str]:
+def first_targets(data: DomainDataset) -> list[str]:
     names, labelled = data.domain_names, data.labelled_domains
     preferred = [name for name in _FIRST_TARGETS.get(data.name, []) if name in names]
     return [name for name in names if name not in labelled] or preferred or names[1:][-1:]

@@ -21,6 +21,6 @@ def show(page: st.Page, names: list[str]) -> None:
         page.run()
     for notice in state.current().notices:
         notices.warning(notice)
-    if state.current().shown:
+    if state.current().shown and page.url_path:  # Start has no sidebar
         sharing.panel(names)
     state.publish()

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import streamlit as st
 
@@ -50,6 +50,18 @@ def score_text(task: Task, score: float | None) -> str:
     if score is None:
         return "no labels"
     return f"{score:.1%}" if task == "classification" else f"{score:.3g}"
+
+
+def accuracy_text(scores: Any) -> str:
+    """In bold, with the mean over classes beside it where that is at least a point away."""
+    accuracy, balanced = scores["accuracy"], scores["balanced_accuracy"]
+    differs = abs(accuracy - balanced) >= 0.01
+    return f"**{accuracy:.1%}** (balanced {balanced:.1%})" if differs else f"**{accuracy:.1%}**"
+
+
+def finding(sentence: str, explanation: str | None = None) -> None:
+    """The one sentence that a page leads with."""
+    st.container(key="finding").markdown(sentence, help=explanation)
 
 
 def halt(message: str, show: Callable[[str], object] = st.info) -> NoReturn:

@@ -15,7 +15,7 @@ from pages.parts.runtime import jobs
 from pages.parts.runtime.cache import figure, shared
 from pages.parts.runtime.lanes import TRAINING
 from pages.parts.runtime.state import Settings
-from pages.parts.subspace import before_after
+from pages.parts.subspace import before_after, flat
 from pages.parts.vectors import explorer, models, probing
 from pages.parts.vectors.view import View
 from zsda_core.experiments.split import Split
@@ -55,8 +55,8 @@ def _finished(result: tuple[Any, bool]) -> Any:
 
 def _view(settings: Settings) -> View:
     split = _split(settings)
-    if _get(settings, "model", "Ready") == "Ready" and models.fits_ready(split):
-        return View(split, models.ready(split.targets[0]))
+    if _get(settings, "model", "Ready") == "Ready" and (ready := models.ready_for(split)):
+        return View(split, ready)
     names = {"method": "method", "seed": "seed", "n_latent": "k", "max_epochs": "epochs"}
     usual = models.Recipe()
     recipe = replace(usual, **{a: _get(settings, b, getattr(usual, a)) for a, b in names.items()})
@@ -123,10 +123,21 @@ def rotation(settings: Settings) -> Exhibit:
     return Exhibit(known, lambda: probing.show(view, "Rotate", start=start), ("stage",))
 
 
+def _flattening(settings: Settings) -> flat.Flattening:
+    return flat.Flattening(flat.PCA if _get(settings, "flat", "") == flat.PCA else flat.TSNE)
+
+
+def _subspace_params(settings: Settings) -> dict[str, Any]:
+    return {
+        "n_components": _get(settings, "d", 16),
+        "preprocessing": _get(settings, "preprocessing", "auto"),
+        "centring": _get(settings, "centring", "auto"),
+    }
+
+
 def subspace(settings: Settings) -> Exhibit:
     split, whole = _split(settings), _get(settings, "shown", "all") == "all"
-    d, preprocessing = _get(settings, "d", 16), _get(settings, "preprocessing", "auto")
-    pictured = before_after.run(split, None, whole, n_components=d, preprocessing=preprocessing)
+    pictured = before_after.run(split, _flattening(settings), whole, **_subspace_params(settings))
     by_domain = _get(settings, "paint", "class") == "domain"
     return Exhibit(
         facts.of_subspace(pictured.fit),
@@ -136,12 +147,9 @@ def subspace(settings: Settings) -> Exhibit:
 
 def _capls(settings: Settings, slot: str = "capls", **params: Any) -> tuple[Split, Any]:
     split = _split(settings)
-    params |= {
-        "n_components": _get(settings, "d", 16),
-        "n_iter": _get(settings, "steps", 20),
-        "preprocessing": _get(settings, "preprocessing", "auto"),
-    }
-    return split, _finished(stepping.run(split, _get(settings, "variant", "capls"), slot, **params))
+    params |= _subspace_params(settings) | {"n_iter": _get(settings, "steps", 20)}
+    method, way = _get(settings, "variant", "capls"), _flattening(settings)
+    return split, _finished(stepping.run(split, method, way, slot, **params))
 
 
 def steps(settings: Settings) -> Exhibit:
@@ -153,7 +161,7 @@ def steps(settings: Settings) -> Exhibit:
         )
         left, right = st.columns([3, 2])
         with left:
-            stepping.projection(split, run, height=400)
+            stepping.projection(split, run, _get(settings, "shade", "pseudo-label"), height=400)
         with right:
             stepping.accuracy(run, 400)
 
@@ -162,7 +170,9 @@ def steps(settings: Settings) -> Exhibit:
 
 def confidences(settings: Settings) -> Exhibit:
     split, run = _capls(settings)
-    other = facts.of_steps(_capls(settings, "capls-global", selection="global")[1].history)
+    other = facts.of_steps(
+        _capls(settings | {"flat": [flat.PCA]}, "capls-global", selection="global")[1].history
+    )
 
     def draw() -> None:
         live.player(

@@ -109,7 +109,9 @@ def _pad(problem: Problem) -> go.Figure:
 
 def _to_scale(plot: go.Figure) -> go.Figure:
     """With one unit on both axes, so that a rotation looks like one."""
-    return plot.update_xaxes(constrain="domain").update_yaxes(constrain="domain", scaleanchor="x")
+    return plot.update_xaxes(constrain="domain").update_yaxes(
+        constrain="domain", constraintoward="top", scaleanchor="x"
+    )
 
 
 def show_domains(problem: Problem, height: int) -> None:

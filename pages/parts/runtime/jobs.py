@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from pages.parts.common.text import halt, plain
+from pages.parts.common.text import PageEndError, halt, plain
 from pages.parts.runtime import visitors
 from pages.parts.runtime.cache import call_key
 from pages.parts.runtime.lanes import QUICK, Job, Lane, QueueFullError
@@ -53,6 +53,16 @@ def run(
                 st.button(label, key=f"stop {slot}", on_click=_stop, args=(slot, job, on_stop))
                 _follow(slot, doing, lane, job, count)
     return latest, done
+
+
+def result(
+    slot: str, doing: str, work: Callable[..., Iterator[T]], *args: Any, lane: Lane = QUICK
+) -> T:
+    """As ``run``, for the last result alone. The page ends here until it is in."""
+    latest, done = run(slot, doing, work, *args, lane=lane)
+    if latest is None or not done:
+        raise PageEndError
+    return latest
 
 
 def _resume(slot: str) -> None:

@@ -1,6 +1,7 @@
 """What is set once for the whole server: its mode, its files, its threads and its routes."""
 
 import os
+import warnings
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
@@ -36,6 +37,9 @@ async def lifespan(app: object) -> AsyncIterator[None]:
     import torch
     from threadpoolctl import threadpool_limits
 
+    from zsda_core.subspace.self_check import PoorFitWarning
+
+    warnings.simplefilter("ignore", PoorFitWarning)  # the pages show it, beside the picture
     os.environ.setdefault("OMP_NUM_THREADS", "1")
     torch.set_num_threads(1)
     # The first optimiser takes seconds to import its parts. No visitor should wait for that.

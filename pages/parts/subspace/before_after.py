@@ -1,31 +1,40 @@
 """The rows before and after SLPP, side by side."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+import plotly.graph_objects as go
 import streamlit as st
 
 from pages.parts.common import live
-from pages.parts.common.text import PageEndError
+from pages.parts.common.text import accuracy_text, finding
 from pages.parts.runtime import jobs
-from pages.parts.runtime.cache import figure, shared
+from pages.parts.runtime.cache import figure, key_of, shared
 from pages.parts.subspace import flat
 from pages.parts.subspace.common import drawn_rows, note_sampling, percent
 from zsda_core.experiments.split import Split
 from zsda_core.figures import spaces
+from zsda_core.inspection.neighbours import OTHER_SPACE
 from zsda_core.inspection.spaces import BeforeAfter, before_and_after, cloud_in
 from zsda_core.inspection.views import Drawn, View, turned_like
 
-_MOST_TARGET_POINTS = 500
+_GLIDE = 1200
 _PRINCIPAL = ["principal component 1", "component 2"]
 
 
-class Pictured(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Pictured:
+    fingerprint: object
     fit: BeforeAfter
     drawn: Drawn
     views: dict[str, View]
     flattening: flat.Flattening
+
+    @property
+    def model(self) -> Any:
+        return self.fit.model
 
 
 @shared
@@ -33,54 +42,85 @@ def _fit(split: Split, params: dict[str, Any]) -> BeforeAfter:
     return before_and_after(split.data, split.targets, split.sources, **params)
 
 
-def _picture(
+def _fitting(split: Split, params: dict[str, Any]) -> Iterator[int]:
+    yield _fit(split, params).model.n_components_
+
+
+def n_axes(split: Split, **params: Any) -> int:
+    """How many of the d dimensions these data allow. The page ends here until that is known."""
+    return jobs.result(
+        "subspace-fit", "Fitting SLPP", _fitting, split, dict(sorted(params.items()))
+    )
+
+
+def fit_and_draw(
     split: Split, params: dict[str, Any], way: flat.Flattening, with_target: bool
 ) -> Iterator[Pictured]:
     target = split.target_rows if with_target else np.arange(0)
-    fit, drawn = _fit(split, params), drawn_rows(split, target, _MOST_TARGET_POINTS)
+    fit, drawn = _fit(split, params), drawn_rows(split, target)
     X = split.data.X[drawn.rows]
     before = way.without_eigenvectors.view(cloud_in(fit.before, X))
-    after = way.view(cloud_in(fit.after, X))
-    after = after if way.kind == flat.PAIR else turned_like(after, before)
-    yield Pictured(fit, drawn, {"before": before, "after": after}, way)
+    if way.kind == flat.TSNE:
+        after = way.view(cloud_in(fit.after, X), before, OTHER_SPACE)
+    else:
+        after = way.view(cloud_in(fit.after, X))
+    if way.kind == flat.PCA:
+        after = turned_like(after, before)
+    key = key_of([split, params, way, with_target])
+    yield Pictured(key, fit, drawn, {"before": before, "after": after}, way)
 
 
-def run(
-    split: Split, flattening: flat.Flattening | None = None, with_target: bool = True, **params: Any
-) -> Pictured:
+def run(split: Split, way: flat.Flattening, with_target: bool = True, **params: Any) -> Pictured:
     """Source-only SLPP and both views. The page ends here until they are in."""
-    way, in_order = flattening or flat.Flattening(), dict(sorted(params.items()))
-    doing = f"Fitting SLPP and drawing by {way.kind}"
-    pictured, _ = jobs.run(
-        "subspace", doing, _picture, split, in_order, way, with_target, lane=way.lane
+    doing, in_order = f"Drawing by {way.kind}", dict(sorted(params.items()))
+    return jobs.result("subspace", doing, fit_and_draw, split, in_order, way, with_target)
+
+
+def lead(pictured: Pictured) -> None:
+    before, after = (pictured.fit.scores.loc[side] for side in ("before", "after"))
+    if np.isnan(after["accuracy"]):
+        who, old, new = "sources'", *(f"**{s['source_accuracy']:.1%}**" for s in (before, after))
+    else:
+        who = "target's"
+        old, new = (accuracy_text(s) for s in (before, after))
+    finding(
+        f"From the source labels alone, SLPP takes the {who} accuracy from {old} to {new}.",
+        "The accuracy of giving each row the class whose mean is nearest, in all the dimensions. "
+        "Balanced accuracy is the mean over classes. The source rows are those that were fitted "
+        "on, so their score flatters.",
     )
-    if pictured is None:
-        raise PageEndError
-    return pictured
+
+
+def _picture(split: Split, pictured: Pictured, side: str, by_domain: bool) -> go.Figure:
+    views, titles = pictured.views, pictured.flattening.titles
+    if titles and side == "before":
+        titles = _PRINCIPAL
+    start = views["before"] if side == "after" and not titles else None
+    parts = (pictured.drawn, views[side], pictured.model.classes_, by_domain, titles, start)
+    return spaces.rows_and_means(split.data, *parts)
+
+
+def _caption(pictured: Pictured, side: str) -> str:
+    scores = pictured.fit.scores.loc[side]
+    target = "" if np.isnan(scores["accuracy"]) else f"target {percent(scores['accuracy'])}, "
+    return f"{side.capitalize()} SLPP: {target}sources {percent(scores['source_accuracy'])}"
 
 
 def show(split: Split, pictured: Pictured, by_domain: bool = False, height: int = 400) -> None:
-    """Both charts, each under its scores and over a word on what it hides."""
-    fit, drawn, views, way = pictured
-    widths = {"before": split.data.X.shape[1], "after": fit.model.n_components_}
+    """Both charts. A player moves the right one's rows from their places in the left one."""
+    drawn, way = pictured.drawn, pictured.flattening
+    widths = {"before": split.data.X.shape[1], "after": pictured.model.n_components_}
     sheet = live.hover_images(split.data, drawn.rows)
-    for column, (side, view) in zip(st.columns(2), views.items(), strict=True):
-        titles = way.titles if side == "after" or not way.titles else _PRINCIPAL
-        arguments = (split.data, drawn, view, fit.model.classes_, by_domain, titles)
+    for column, (side, view) in zip(st.columns(2), pictured.views.items(), strict=True):
         with column:
-            _heading(side, *fit.scores.loc[side])
-            drawing = figure(spaces.rows_and_means, *arguments)
-            live.chart(drawing, side, f"The rows {side} SLPP", height, str(way), sheet=sheet)
-            st.caption(flat.hides(view, widths[side]) + flat.advice(view))
+            with st.container(key=f"above-{side}", vertical_alignment="center"):
+                if side == "after" and not way.titles:
+                    captions = [_caption(pictured, each) for each in pictured.views]
+                    live.player("side", captions, start=1, under=pictured, interval=_GLIDE + 300)
+                else:
+                    st.markdown(_caption(pictured, side))
+            drawing = figure(_picture, split, pictured, side, by_domain)
+            label = f"The rows {side} SLPP"
+            live.chart(drawing, side, label, height, str(way), "side", sheet, glide=_GLIDE)
+            st.caption(flat.hides([view], drawn, widths[side]))
     note_sampling(split, drawn)
-
-
-def _heading(side: str, source: float, target: float, balanced: float) -> None:
-    held_out = f"**target {percent(target)}** (balanced {percent(balanced)}), "
-    st.markdown(
-        f"**{side.capitalize()} SLPP**: {'' if np.isnan(target) else held_out}"
-        f"sources {percent(source)}",
-        help="The accuracy of giving each row the class whose mean is nearest, in all the "
-        "dimensions. Balanced accuracy is the mean over classes. The source rows are those that "
-        "were fitted on, so their score flatters.",
-    )

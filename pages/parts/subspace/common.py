@@ -8,14 +8,18 @@ import streamlit as st
 from pages.parts.common import controls
 from pages.parts.common.selection import warn_of_new_classes
 from pages.parts.common.text import counted, halt, sampling_note
+from pages.parts.runtime.cache import shared
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.experiments.split import Split
+from zsda_core.experiments.warning import centring_note, source_warning
 from zsda_core.figures import style
 from zsda_core.inspection.views import Drawn
 from zsda_core.preprocessing import PREPROCESSING
 from zsda_core.registry import offers
+from zsda_core.subspace.centring import CENTRINGS
 
-FIRST_DATA = "digit-sources"
+FIRST_DATA = "digit-edges"
+FEW_DIMENSIONS = 16
 
 # Fewer than a still picture may have, since all of them glide at every step.
 _MOST_POINTS, _MOST_TARGET_POINTS = 1200, 800
@@ -45,7 +49,7 @@ def dimension(data: DomainDataset, **arguments: Any) -> int:
         "d",
         1,
         most,
-        min(most, 128 if width > 512 or n_classes > 16 else 16),
+        min(most, 128 if width > 512 or n_classes > 16 else FEW_DIMENSIONS),
         under=data,
         help="A subspace is a few weighted sums of the features that stand in for all of them. "
         "d is how many. It is cut down to what the data allow.",
@@ -58,15 +62,31 @@ def preprocessing() -> str:
         "Preprocessing",
         "preprocessing",
         PREPROCESSING,
-        help="“standardise” gives every column the same spread, and “auto” does so only where "
-        "their units differ widely. Each row is then scaled to length 1 in any case, so “none” "
-        "and “l2” agree here. No label plays a part.",
+        help="“standardise” gives every column the same spread, and “auto” does so unless they "
+        "look like pixels or a network's features. Each row is then scaled to length 1 in any "
+        "case, so “none” and “l2” agree here. No label plays a part.",
     )
 
 
-def drawn_rows(split: Split, target: np.ndarray, most_target: int = _MOST_TARGET_POINTS) -> Drawn:
+def centring() -> str:
+    return controls.choice(
+        "Centring",
+        "centring",
+        CENTRINGS,
+        help="The paper centres on the mean of all rows, which scatters a class that holds most of "
+        "them. “balanced” centres as if the classes were equally large, and “auto” does so where "
+        "one source class is much larger than the others.",
+    )
+
+
+@shared
+def _source_warning(split: Split, fit: Any) -> str | None:
+    return source_warning(fit.model, split)
+
+
+def drawn_rows(split: Split, target: np.ndarray) -> Drawn:
     """A sample of the rows ``target``, and as many source rows as that leaves room for."""
-    sample = style.sample_rows(target, most_target)
+    sample = style.sample_rows(target, _MOST_TARGET_POINTS)
     return Drawn(style.sample_rows(split.source_rows, _MOST_POINTS - len(sample)), sample)
 
 
@@ -79,9 +99,14 @@ def percent(share: float | None) -> str:
     return "–" if share is None or np.isnan(share) else f"{share:.1%}"
 
 
-def caveats(split: Split, model: Any) -> None:
-    """What a reader must know of these data to make sense of the picture."""
-    if (width := split.data.X.shape[1]) <= 3:
+def caveats(split: Split, fit: Any) -> None:
+    """What one must know to trust the picture. ``fit`` has a ``model`` and a ``fingerprint``."""
+    model = fit.model
+    if warning := _source_warning(split, fit):
+        st.warning(warning)
+    if note := centring_note(model):
+        st.info(f"{note} *Advanced* has the choice.")
+    if not warning and (width := split.data.X.shape[1]) <= 3:
         st.info(
             f"With {counted(width, 'feature')}, SLPP has little to work with: it scales "
             "each row to length 1, so only the row's direction is left to tell the classes apart. "

@@ -1,53 +1,67 @@
 """The choice of a flat picture of many dimensions, and the words on what it hides."""
 
-from typing import NamedTuple
+from functools import cache
+from typing import Any, NamedTuple
 
 from pages.parts.common import controls
 from pages.parts.common.text import counted
-from pages.parts.runtime import lanes
-from zsda_core.inspection.views import Cloud, View, pair_view, principal_view, tsne_view
+from pages.parts.runtime.server import ASSETS
+from zsda_core.inspection import neighbours
+from zsda_core.inspection.views import Cloud, Drawn, View, aligned_view, pair_view
 
-PCA, PAIR, TSNE = "PCA", "eigenvector pair", "t-SNE"
+TSNE, PCA, PAIR = "t-SNE", "PCA", "eigenvector pair"
+READY_VIEWS = ASSETS / "layouts.npz"
 
 _CROWDED_BELOW = 0.35
+
+
+@cache
+def ready_views() -> neighbours.StoredViews:
+    """The neighbour layouts of the pages' first views, for which nobody should wait."""
+    return neighbours.StoredViews.load(READY_VIEWS)
 
 
 class Flattening(NamedTuple):
     """``pair`` counts eigenvectors from 1."""
 
-    kind: str = PCA
+    kind: str = TSNE
     pair: tuple[int, int] = (2, 3)
     seed: int = 0
 
-    def view(self, cloud: Cloud) -> View:
+    def view(
+        self,
+        cloud: Cloud,
+        previous: View | None = None,
+        schedule: neighbours.Schedule = neighbours.NEXT_STEP,
+    ) -> View:
+        """As near as it can be to a ``previous`` view of the same rows."""
         if self.kind == PAIR:
             return pair_view(cloud, (self.pair[0] - 1, self.pair[1] - 1))
-        return tsne_view(cloud, self.seed) if self.kind == TSNE else principal_view(cloud)
+        if self.kind == PCA:
+            return aligned_view(cloud, previous)
+        ready = ready_views().find(cloud, previous) if self.seed == 0 else None
+        return ready or neighbours.neighbour_view(cloud, previous, self.seed, schedule)
 
     @property
     def without_eigenvectors(self) -> "Flattening":
         """For a space that has none."""
-        return Flattening() if self.kind == PAIR else self
+        return Flattening(PCA) if self.kind == PAIR else self
 
     @property
     def titles(self) -> list[str]:
         return [f"eigenvector {number}" for number in self.pair if self.kind == PAIR]
 
-    @property
-    def lane(self) -> lanes.Lane:
-        """t-SNE takes seconds, for which nobody's quick work should wait."""
-        return lanes.TRAINING if self.kind == TSNE else lanes.QUICK
 
-
-def choose(n_eigenvectors: int, seed: int) -> Flattening:
-    """The controls, for a horizontal container."""
+def choose(n_eigenvectors: int = 0, seed: int = 0, **arguments: Any) -> Flattening:
+    """The controls, for a horizontal container. With two eigenvectors, a pair is a choice too."""
     kind = controls.segments(
         "Flatten by",
         "flat",
-        [PCA, PAIR, TSNE] if n_eigenvectors > 1 else [PCA, TSNE],
-        help="PCA shows the plane in which the rows vary most. The eigenvectors are the "
-        "subspace's own axes, in order of merit; SLPP's first is nearly the same for all rows. "
-        "t-SNE keeps each row's neighbours close, which helps where many classes overlap.",
+        [TSNE, PCA, PAIR] if n_eigenvectors > 1 else [TSNE, PCA],
+        help="t-SNE keeps each row beside its neighbours. PCA shows the plane in which the rows "
+        "vary most. Eigenvectors are the subspace's own axes, in order of merit; SLPP's first is "
+        "nearly the same for all rows.",
+        **arguments,
     )
     if kind != PAIR:
         return Flattening(kind, seed=seed if kind == TSNE else 0)
@@ -59,15 +73,14 @@ def choose(n_eigenvectors: int, seed: int) -> Flattening:
     return Flattening(kind, (across, up))
 
 
-def hides(view: View, width: int) -> str:
-    """What this view of ``width`` dimensions hides, as a caption."""
-    kept = f"It shows the right nearest class mean for {view.nearest_kept:.0%} of the rows."
-    if view.variance_shown is None:
-        return f"In t-SNE, the sizes of clusters and the gaps between them mean nothing. {kept}"
-    shown = f"{view.variance_shown:.0%} of the variance in {counted(width, 'dimension')}"
-    return f"The picture holds {shown}. {kept}"
-
-
-def advice(view: View) -> str:
-    crowded = view.variance_shown is not None and view.nearest_kept < _CROWDED_BELOW
-    return " t-SNE may part the classes better." if crowded else ""
+def hides(views: list[View], drawn: Drawn, width: int) -> str:
+    """What one view of ``width`` dimensions hides, or the first and last of several."""
+    shares = [view.nearest_kept(drawn) for view in views]
+    rows = "the target rows" if len(drawn.target) else "the rows"
+    kept = f"It shows the right nearest class mean for {shares[0]:.0%} of {rows}"
+    kept += f" at first, and {shares[-1]:.0%} at the end." if len(views) > 1 else "."
+    if (variance := views[-1].variance_shown) is None:
+        return f"t-SNE keeps neighbours together; its gaps and cluster sizes mean nothing. {kept}"
+    advice = " t-SNE may part the classes better." if shares[-1] < _CROWDED_BELOW else ""
+    shown = f"{variance:.0%} of the variance in {counted(width, 'dimension')}"
+    return f"The picture holds {shown}. {kept}{advice}"

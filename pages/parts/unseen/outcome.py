@@ -8,7 +8,7 @@ import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
-from pages.parts.common.text import PageEndError, plain
+from pages.parts.common.text import finding, plain
 from pages.parts.runtime import jobs
 from pages.parts.runtime.cache import key_of, shared
 from pages.parts.subspace import flat
@@ -37,6 +37,10 @@ class Shown:
     def result(self) -> ZeroShotResult:
         return next(iter(self.results.values()))
 
+    @property
+    def model(self) -> Any:
+        return self.result.model
+
 
 @shared
 def _fit(split: Split, method: str, params: dict[str, Any]) -> ZeroShotResult:
@@ -51,7 +55,18 @@ def _yardstick(split: Split, method: str, params: dict[str, Any]) -> ZeroShotRes
     )
 
 
-def _try(
+def _fitting(split: Split, method: str, params: dict[str, Any]) -> Iterator[int]:
+    model = _fit(split, method, params).model
+    yield model.n_components_ if "subspace" in METHODS[method].offers else 0
+
+
+def n_axes(split: Split, method: str, params: dict[str, Any]) -> int:
+    """The dimensions of the method's subspace, or 0. The page ends here until it is fitted."""
+    doing = f"Fitting {METHODS[method].label}"
+    return jobs.result("unseen-fit", doing, _fitting, split, method, params)
+
+
+def fit_and_draw(
     split: Split, method: str, params: dict[str, Any], way: flat.Flattening
 ) -> Iterator[Shown]:
     result = _fit(split, method, params)
@@ -69,11 +84,7 @@ def _try(
 
 def run(split: Split, method: str, params: dict[str, Any], way: flat.Flattening) -> Shown:
     """``params`` hold ``known``. The page ends here until the result is in."""
-    doing = f"Fitting {METHODS[method].label} and drawing by {way.kind}"
-    found, _ = jobs.run("unseen", doing, _try, split, method, params, way, lane=way.lane)
-    if found is None:
-        raise PageEndError
-    return found
+    return jobs.result("unseen", f"Drawing by {way.kind}", fit_and_draw, split, method, params, way)
 
 
 def projection(split: Split, found: Shown, by_verdict: bool) -> go.Figure:
@@ -87,6 +98,21 @@ def class_accuracies(found: Shown) -> go.Figure:
 
 def mistakes(split: Split, found: Shown) -> go.Figure:
     return unseen.mistakes(split.data, found.result)
+
+
+def lead(found: Shown) -> None:
+    result, (name, *others) = found.result, found.results
+    n_known, n_classes = len(result.known), len(result.model.classes_)
+    if n_known == n_classes:
+        finding("Every class has target labels, so none is unseen.")
+        return
+    sentence = (
+        f"With target labels for {n_known} of {n_classes} classes, {plain(name)} gets "
+        f"**{percent(result.unseen_accuracy)}** of the other classes right"
+    )
+    for other in others:
+        sentence += f", and {plain(other)} **{percent(found.results[other].unseen_accuracy)}**"
+    finding(f"{sentence}.")
 
 
 def scores(found: Shown) -> None:

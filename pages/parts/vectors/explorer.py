@@ -1,5 +1,7 @@
 """The map that can be clicked, the model at the click, and the size of the set."""
 
+from functools import partial
+
 import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
@@ -51,6 +53,10 @@ def map_figure(
     name = f"from {counted(size, 'row')}" if size < study.sizes[-1] else ""
     edge = {"color": style.INK, "width": 0.5}
     over = [domain_map.marks("cloud", cloud, name, color=colour, size=5, line=edge)]
+    if len(atlas.names) > domain_map.FEW:
+        ring = {"symbol": "circle-open", "size": 22, "line": {"width": 2}}
+        place = atlas.places[[atlas.names.index(domain)]]
+        over.append(domain_map.marks("looked-at", place, "looked at", **ring))
     over += [domain_map.cross(click, "your click")] if click else []
     # One window for all subsets, with room for most single rows, so that the cloud can be compared.
     singles = np.quantile(atlas.plane.project(study.means[0]), [0.1, 0.9], axis=0)
@@ -75,16 +81,19 @@ def _behaviour(view: View, domain: str, z: np.ndarray) -> go.Figure:
     data, model = view.data, view.models.latent
     if samples.is_flat(data):
         canvas = Canvas.around(data)
-        return canvas.figure([canvas.paint(model.at(z))], style.sample_rows(data.rows(domain)))
+        predictor, rows = model.at(z), style.sample_rows(data.rows(domain))
+        many = data.classes is not None and len(data.classes) > 2
+        words = [canvas.region_names(predictor)] if many else []
+        return canvas.figure([canvas.paint(predictor)], rows, *words)
     if images.has_images(data):
-        rows = samples.examples(data, domain, 20 if data.image_shape else 12)
+        rows = samples.examples(data, domain, 20 if data.thumbnails is None else 12)
         predicted = model.at(z).predict(features_for(model, data, rows))
         return samples.answers(data, rows.reshape(2, -1), predicted)
     rows = data.rows(domain)
     return samples.against_truth(data, rows, model.at(z).predict(features_for(model, data, rows)))
 
 
-def _parse_click(texts: list[str]) -> live.Point | None:
+def parse_click(texts: list[str]) -> live.Point | None:
     if texts == [""]:
         return None
     across, up = (controls.within(-1e6, 1e6)([text]) for text in texts)
@@ -105,10 +114,20 @@ def pick_size(study: latent_space.SetSizes, default: str = "all", under: object 
     ]
 
 
+def _described(view: View, domain: str) -> str:
+    """With what its colour stands for, if that is a word."""
+    values = view.atlas.values
+    return (
+        f"{domain} ({values[domain]})"
+        if values is not None and isinstance(values[domain], str)
+        else domain
+    )
+
+
 @state.fragment
 def explore(view: View) -> None:
     atlas, data = view.atlas, view.data
-    click = state.read("z", None, _parse_click, under=[view.models, view.coordinates])
+    click = state.read("z", None, parse_click, under=[view.models, view.coordinates])
     left, right = st.columns([11, 9])
     with left:
         picture = st.container()
@@ -116,15 +135,21 @@ def explore(view: View) -> None:
         with first:
             usual = (*view.split.targets, atlas.names[0])[0]
             domain = controls.choice(
-                "Look at domain", "focus", atlas.names, usual, under=view.split
+                "Look at domain",
+                "focus",
+                atlas.names,
+                usual,
+                under=view.split,
+                format_func=partial(_described, view),
             )
         study = set_sizes(view.split, view.models, domain)
         with second:
             size = pick_size(study)
         scored = not np.isnan(study.scores).any()
         shaded = scored and controls.toggle(
-            f"Shade by its {score_name(data.task)} at every z (uses its labels: inspection only)",
+            f"Shade by its {score_name(data.task)} at every z",
             "landscape",
+            help="This reads the domain's labels, so it is for inspection only.",
         )
     index = atlas.names.index(domain)
     with picture:
@@ -140,14 +165,15 @@ def explore(view: View) -> None:
     z = atlas.plane.lift(np.array(click)) if click else atlas.posterior.mean[index]
     with right:
         where = "your click" if click else f"the vector of {plain(domain)}"
-        st.markdown(f"**The model at {where}** · click the map to try another")
-        live.chart(figure(_scores, view, z), "scores", "Its score on each domain", 135)
+        st.markdown(f"**The model at {where}** · click the map")
         flat = samples.is_flat(data)
         label = "Its predictions in the chosen domain"
-        live.chart(figure(_behaviour, view, domain, z), "behaviour", label, 210 if flat else 175)
+        live.chart(figure(_behaviour, view, domain, z), "behaviour", label, 340 if flat else 200)
         if flat:
             sampling_note(style.MAX_POINTS, study.sizes[-1])
+        scores = figure(_scores, view, z)
+        live.chart(scores, "scores", "Its score on each domain", 135 if flat else 185)
         if scored:
-            live.chart(
-                figure(size_figure, view, domain, size), "sizes", "Score against set size", 180
-            )
+            with st.expander("How many rows does z need?", expanded=size < study.sizes[-1]):
+                curve = figure(size_figure, view, domain, size)
+                live.chart(curve, "sizes", "Score against set size", 180)

@@ -7,12 +7,14 @@ from typing import Any
 
 import streamlit as st
 
-from pages.parts.common import controls, selection
+from pages.parts.common import controls
 from pages.parts.common.text import halt, method_label, plain
 from pages.parts.runtime import jobs, state, visitors
 from pages.parts.runtime.cache import call_key, key_of, shared
 from pages.parts.runtime.lanes import TRAINING, Job
 from pages.parts.runtime.server import ASSETS, PUBLIC
+from zsda_core.datasets.builtin import BUILT_IN
+from zsda_core.datasets.digits import ANGLES
 from zsda_core.experiments import pairs
 from zsda_core.experiments.split import Split
 from zsda_core.experiments.trial import Trial
@@ -22,6 +24,7 @@ from zsda_core.registry import METHODS
 from zsda_core.reproduce.comparison import suited_methods
 
 READY_DATA = "rotated-digits"
+READY = {READY_DATA: [str(angle) for angle in ANGLES], "vowels": ["fold-1"]}
 MOST_EPOCHS = 300 if PUBLIC else 2000
 _MOST_UNITS = 256 if PUBLIC else 4096
 _MODEL_MEGABYTES = 20 if PUBLIC else 200
@@ -69,41 +72,56 @@ def train(split: Split, recipe: Recipe, until: int | None = None) -> Iterator[Mo
 
 
 @shared
-def ready(angle: str) -> Models:
-    folder = ASSETS / "models" / READY_DATA
+def ready(name: str, data_name: str = READY_DATA) -> Models:
+    """The ready pair of that ``name``: the held-out angle of the digits, or the vowels' fold."""
+    folder = ASSETS / "models" / data_name
     latent, baseline = (
-        load_model(folder / f"{m}-{angle}.safetensors") for m in ("latent", "baseline")
+        load_model(folder / f"{m}-{name}.safetensors") for m in ("latent", "baseline")
     )
-    return Models(latent, baseline, ("ready", angle), Recipe())
+    return Models(latent, baseline, ("ready", data_name, name), Recipe())
 
 
-def _is_ready_data(split: Split) -> bool:
-    return split.data.fingerprint == selection.named(READY_DATA).fingerprint
+@shared
+def _built_in_fingerprint(name: str) -> str:
+    return BUILT_IN[name]().fingerprint
 
 
-def fits_ready(split: Split) -> bool:
-    """Whether a ready model was trained on just these sources."""
-    whole = len(split.targets) == 1 and len(split.sources) == len(split.data.domain_names) - 1
-    return whole and _is_ready_data(split)
+def _ready_names(split: Split) -> list[str]:
+    name = split.data.name
+    if name not in READY or split.data.fingerprint != _built_in_fingerprint(name):
+        return []
+    return READY[name]
+
+
+def ready_for(split: Split) -> Models | None:
+    """The ready pair that was trained on just these sources, if there is one."""
+    for name in _ready_names(split):
+        if name in split.targets or len(READY[split.data.name]) == 1:
+            pair = ready(name, split.data.name)
+            if set(pair.latent.source_domains_) == set(split.sources):
+                return pair
+    return None
 
 
 def obtain(split: Split) -> tuple[Models | None, bool]:
     """The model that the sidebar asks for, as far as it has come, and whether it is finished."""
-    names, fits = split.data.domain_names, fits_ready(split)
+    names = _ready_names(split)
     with st.sidebar:
-        origins = ["Ready", "Train", "Upload"] if _is_ready_data(split) else ["Train", "Upload"]
-        origin = controls.segments("Model", "model", origins, default="Ready" if fits else "Train")
+        origins = ["Ready", "Train", "Upload"] if names else ["Train", "Upload"]
+        usual = "Ready" if ready_for(split) else "Train"
+        origin = controls.segments("Model", "model", origins, default=usual)
     if origin == "Train":
         return _trained(split)
     if origin == "Upload":
         return _uploaded(split)
     visitors.current().jobs.pop("training", None)
-    with st.sidebar:
-        angle = controls.choice(
-            "Trained without angle", "ready", names, (*split.targets, names[0])[0], under=split
-        )
+    name = names[0]
+    if len(names) > 1:
+        with st.sidebar:
+            first = (*split.targets, name)[0]
+            name = controls.choice("Trained without angle", "ready", names, first, under=split)
     st.container(key="job-training")  # as jobs.run has, so the map keeps its place
-    return ready(angle), True
+    return ready(name, split.data.name), True
 
 
 def _pick_recipe(split: Split) -> Recipe:
@@ -136,7 +154,7 @@ def _pick_recipe(split: Split) -> Recipe:
             "preprocessing",
             PREPROCESSING,
             usual.preprocessing,
-            help="auto standardises columns that are in different units, and leaves others alone.",
+            help="auto standardises all but what looks like pixels or a network's features.",
         )
         return Recipe(method, controls.seed(), n_latent, epochs, preprocessing)
 

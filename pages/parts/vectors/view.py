@@ -2,19 +2,19 @@
 
 from dataclasses import dataclass, replace
 from itertools import combinations
+from typing import Any
 
 import streamlit as st
 
 from pages.parts.common import controls
-from pages.parts.common.text import listed, score_name, score_text
+from pages.parts.common.text import accuracy_text, finding, listed, score_name, score_text
 from pages.parts.runtime.cache import key_of, shared
 from pages.parts.vectors.models import Models
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.experiments.evaluation import validation_warning
-from zsda_core.experiments.metrics import main_metric
 from zsda_core.experiments.run import evaluate
 from zsda_core.experiments.split import Split
-from zsda_core.figures.domain_map import CROWD, DomainMap, map_domains
+from zsda_core.figures.domain_map import FEW, DomainMap, map_domains
 from zsda_core.inspection import latent_space
 from zsda_core.task import Task
 
@@ -78,15 +78,18 @@ def pick(split: Split, models: Models) -> View:
                 help="z has more than two coordinates, so the map shows each posterior's exact "
                 "shadow on a plane. The principal one is where the sources spread most.",
             )
-        colour = controls.choice(
-            "Colour domains by", "tint", ["domain", *_attribute_names(split.data)]
-        )
+        # Many domains cannot each have a colour, so they show what is known of them.
+        usual = "domain"
+        if len(split.data.domain_names) > FEW:
+            usual = next(iter(split.data.attributes), usual)
+        options = ["domain", *_attribute_names(split.data)]
+        colour = controls.choice("Colour domains by", "tint", options, usual)
         huddled = latent_space.separation(models.latent.source_posterior_) < 1
         close = (
             n_latent > 1
             and huddled
             and len(split.sources) > 1
-            and controls.toggle("Zoom to the means", "close", len(split.sources) > CROWD)
+            and controls.toggle("Zoom to the means", "close", len(split.sources) > FEW)
         )
     return View(split, models, pairs.get(plane), None if colour == "domain" else colour, close)
 
@@ -98,25 +101,24 @@ def held_out_scores(split: Split, models: Models) -> list[dict[str, float | None
     return [evaluate(model, split.data, split.targets).scores for model in pair]
 
 
-def _score(task: Task, scores: dict[str, float | None]) -> str:
-    main = f"**{score_text(task, scores[main_metric(task)])}**"
+def _score(task: Task, scores: dict[str, Any]) -> str:
     if task == "regression":
-        return main
-    return f"{main} (balanced {score_text(task, scores['balanced_accuracy'])})"
+        return f"**{score_text(task, scores['rmse'])}**"
+    return accuracy_text(scores)
 
 
 def verdict(split: Split, models: Models) -> None:
     """The held-out score beside the baseline's, and whatever should make one doubt it."""
     task, model = split.data.task, models.latent
     if not split.targets:
-        st.markdown("No domain is held out, so the map shows the sources alone.")
+        finding("No domain is held out, so the map shows the sources alone.")
     elif not split.scored:
-        st.markdown("The held-out rows have no labels to score. *Take away* has their predictions.")
+        finding("The held-out rows have no labels to score. *Take away* has their predictions.")
     else:
         ours, theirs = (_score(task, scores) for scores in held_out_scores(split, models))
-        st.markdown(
+        finding(
             f"Held-out {score_name(task)}: {ours} with domain vectors, {theirs} for the baseline.",
-            help="The baseline is the same network without a domain vector, trained on all sources "
+            "The baseline is the same network without a domain vector, trained on all sources "
             "pooled. Balanced accuracy is the mean over classes. RMSE is the typical error.",
         )
     if seen := [name for name in split.targets if name in model.source_domains_]:

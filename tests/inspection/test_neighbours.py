@@ -1,0 +1,45 @@
+import numpy as np
+import pytest
+
+from zsda_core.experiments.split import Split
+from zsda_core.experiments.trial import Trial
+from zsda_core.figures.style import sample_rows
+from zsda_core.inspection.neighbours import StoredViews, neighbour_view
+from zsda_core.inspection.recording import record
+from zsda_core.inspection.views import Cloud, Drawn
+from zsda_core.reproduce.sources import load_source
+
+
+@pytest.fixture
+def cloud():
+    means = 8 * np.eye(4)
+    return Cloud(means[np.arange(120) % 4] + np.random.default_rng(0).normal(size=(120, 4)), means)
+
+
+def test_a_row_that_changes_class_crosses_over_and_the_others_stay(cloud):
+    first, points = neighbour_view(cloud), cloud.points.copy()
+    points[0] = cloud.means[1]
+    second = neighbour_view(Cloud(points, cloud.means), first)
+    moved = np.linalg.norm(second.places - first.places, axis=1)
+    assert second.is_kept.all()
+    assert moved[0] > 5 * np.median(moved)
+
+
+def test_a_stored_view_serves_its_own_cloud_alone(cloud, tmp_path):
+    view, stored = neighbour_view(cloud), StoredViews()
+    stored.add(cloud, None, view)
+    stored.save(tmp_path / "views.npz")
+    stored = StoredViews.load(tmp_path / "views.npz")
+    turn = np.linalg.qr(np.random.default_rng(1).normal(size=(4, 4)))[0]
+    turned = Cloud(cloud.points @ turn, cloud.means @ turn)
+    np.testing.assert_allclose(stored.find(turned, None).places, view.places, atol=0.02)
+    assert stored.find(Cloud(cloud.points[::-1], cloud.means), None) is None
+    assert stored.find(cloud, view) is None
+
+
+def test_the_picture_of_office_31_is_faithful(test_data):
+    split = Split.of(load_source("office31-resnet50", test_data), "webcam", "amazon")
+    drawn = Drawn(sample_rows(split.source_rows, 1200 - 795), split.target_rows)
+    *_, run = record(Trial.of("capls", split), drawn, neighbour_view)
+    assert run.views[0].nearest_kept(drawn) >= 0.75
+    assert run.views[20].nearest_kept(drawn) >= 0.95
