@@ -72,16 +72,15 @@ class Client:
             await self.rerun(self.polling)
 
     async def step(self, number: int) -> float:
+        """A step alone costs the server nothing. This is the page's run at a click after one."""
         if "zsda_player" not in self.elements:
             seconds = await self.rerun(id=self.elements["number_input"][0].id, double_value=number)
             shown = int(self.elements["text"][0].body.split()[1])
         else:
-            player, fragment = self.elements["zsda_player"]
-            seconds = await self.rerun(
-                fragment,
-                id=f"$$STREAMLIT_INTERNAL_KEY_{player.id}__events",
-                json_trigger_value=json.dumps([{"event": "position", "value": number}]),
-            )
+            player, _ = self.elements["zsda_player"]
+            report = {"order": json.loads(player.json)["order"], "position": number}
+            sent = json.dumps({"report": report})
+            seconds = await self.rerun(id=player.id, json_value=sent)
             shown = json.loads(self.elements["zsda_player"][0].json)["position"]
         if shown != number:
             self.errors.append(f"Asked for step {number}, and got {shown}.")

@@ -1,20 +1,14 @@
 """CAPLS: watch pseudo-labels earn trust, a step at a time, and ask what if."""
 
-from typing import Any
-
 import streamlit as st
 
 from pages.parts.capls import branches, inspector, linked, stepping
 from pages.parts.common import controls, selection, takeaway
-from pages.parts.common.text import method_label
-from pages.parts.subspace import common, flat
+from pages.parts.subspace import common
 from zsda_core.experiments.exports import history_table, predictions_table
 from zsda_core.experiments.warning import capls_warning
-from zsda_core.figures.steps import COLOURINGS, SCORED_COLOURINGS
-from zsda_core.registry import METHODS
 
 TABS = ["Accuracy", "Phases", "Confidence", "Flips", "Confusion", "Rows", "What if", "Take away"]
-VARIANTS = [name for name, m in METHODS.items() if "steps" in m.offers and m.baseline]
 
 st.title(
     "CAPLS",
@@ -26,34 +20,16 @@ split = selection.pick(common.FIRST_DATA)
 data = split.data
 common.need_classes(split)
 common.need_target(split, "CAPLS learns from the unlabelled rows of a target, and there is none.")
-with st.sidebar:
-    d = common.dimension(data)
-    flattening = flat.choose()
-    with st.expander("Advanced"):
-        method = controls.choice(
-            "Method",
-            "variant",
-            VARIANTS,
-            format_func=method_label,
-            help="LDA is the classic projection that separates classes. Structured prediction "
-            "also clusters the target, and lets whole clusters vote.",
-        )
-        n_iter = controls.number("Steps, T", "steps", 1, 40, 20)
-        params: dict[str, Any] = {
-            "n_components": d,
-            "n_iter": n_iter,
-            "preprocessing": common.preprocessing(),
-            "centring": common.centring(),
-        }
+setup = stepping.pick(split)
 
 top = st.container()
 with st.container():
-    trunk, trunk_done = stepping.run(split, method, flattening, **params)
+    trunk, trunk_done = stepping.run(split, setup)
     plans = branches.planned(split, trunk)
     followed = branches.followed(split, plans)
     branch, done, branched = None, trunk_done, trunk_done and followed in plans
     if branched:
-        branch, done = branches.run(split, trunk, followed, plans[followed], flattening)
+        branch, done = branches.run(split, trunk, followed, plans[followed], setup.way)
 run = branch or trunk
 with top:
     stepping.scores(run)
@@ -63,26 +39,22 @@ picture, beside = st.columns(2)
 with beside:
     tab, body = controls.tabs(inspector.TAB_SETTING, TABS)
 with controls_row:
-    stepping.player(split, run, tab == "Phases")
+    stepping.show_player(split, run, tab == "Phases")
 
 with picture:
-    colourings = [*COLOURINGS, *SCORED_COLOURINGS] if split.scored else list(COLOURINGS)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown("Colour by", width="content")
-        colouring = controls.segments(
-            "Colour by", "shade", colourings, label_visibility="collapsed"
-        )
+        colouring = stepping.pick_colouring(split)
     picked = inspector.picked(split)
     stepping.projection(split, run, colouring, tab == "Phases", picked, inspector.picker(split))
-    hidden = flat.hides(list(run.views), run.drawn, run.model.n_components_)
-    st.caption(f"{hidden} Click or lasso rows to inspect them.")
+    stepping.say_what_is_hidden(run, tab == "Phases")
     common.note_sampling(split, run.drawn)
 
 with body:
     if tab == "Accuracy":
         linked.accuracy(run)
     elif tab == "Phases":
-        linked.phases(run)
+        linked.phases(trunk, run)
     elif tab == "Confidence":
         linked.confidence(split, run)
     elif tab == "Flips":
@@ -100,10 +72,12 @@ with body:
             "history": lambda: history_table(model, data, split.targets),
         }
         st.caption("The predictions are the last step's. The history has every row at every step.")
-        script = takeaway.script_for(split, method, params)
+        script = takeaway.script_for(split, setup.method, setup.params)
+        prefix = setup.method
         if branched:
-            script += plans[followed].script(split.scored)
-        takeaway.panel(method, tables, model, script)
+            script += plans[followed].script(split)
+            prefix += f"-{followed}-after-step-{plans[followed].step}"
+        takeaway.panel(prefix, tables, model, script)
     else:
         st.info("This opens once the run is over.")
 with beside:

@@ -7,6 +7,7 @@ from pages.parts.common.text import finding, halt, listed, method_label, plain
 from pages.parts.runtime import cache, jobs
 from pages.parts.runtime.lanes import TRAINING
 from pages.parts.runtime.server import ASSETS, PUBLIC
+from pages.parts.runtime.work import Work
 from zsda_core.figures import results as figures
 from zsda_core.reproduce import report
 from zsda_core.reproduce.catalogue import TITLES
@@ -44,7 +45,10 @@ def show_stored() -> None:
 
 def show_numbers(table: Table) -> None:
     with st.expander("The numbers"):
-        st.caption("Ours (the paper's). A star marks the best, and any not significantly worse.")
+        if any(cell.paper is not None for cell in table.cells):
+            st.caption("Ours (the paper's).")
+        if any(cell.best for cell in table.cells):
+            st.caption("A star marks the best, and any not significantly worse.")
         st.dataframe(report.text_grid(table, [*table.methods, *table.quoted], "{} ★".format))
         for line in report.settings_text(table):
             st.caption(plain(line))
@@ -76,20 +80,24 @@ def show_own() -> None:
         halt("Choose at least one method.")
 
     request = (split, methods, trials, epochs)
+    asked = Work.on("comparisons", split, methods, trials, epochs)
     if st.button("Run", type="primary"):
-        st.session_state["comparing"] = cache.key_of(request)
+        asked.write(["run"])
+        jobs.resume("compare")
+    scored = [name for name in split.targets if name in split.data.labelled_domains]
     st.caption(
         f"Each method learns from {listed(split.sources)} with its default settings, and is scored "
-        f"on {listed(split.targets)}. CAPLS and SLPP also see those rows, without their labels."
+        f"on {listed(scored)}. CAPLS and SLPP also see the held-out rows, without their labels."
     )
-    if st.session_state.get("comparing") != cache.key_of(request):
+    if not asked.texts:
         return
     so_far, done = jobs.run("compare", "Comparing", iter_comparison, *request, lane=TRAINING)
     if so_far is None:
         return
     st.caption(f"{'Done' if done else 'So far'}: {so_far.done} of {so_far.total} fits.")
     for table in so_far.tables:
-        st.markdown(f"**{table.title}.** {plain(' '.join([report.caption(table), *table.notes]))}")
+        st.markdown(f"**{table.title}.** {plain(' '.join(table.findings))}")
+        st.caption(plain(" ".join([report.caption(table), *table.notes])))
         one_case = table.cases == [HELD_OUT]
         figure = figures.by_method(table, HELD_OUT) if one_case else figures.by_case(table)
         live.chart(figure, table.id.replace("/", "-"), "Each method's score", 280)

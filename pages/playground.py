@@ -2,10 +2,9 @@
 
 import streamlit as st
 
-from pages.parts.common import controls
+from pages.parts.common import player
 from pages.parts.common.text import finding
 from pages.parts.playground import toy
-from pages.parts.runtime import state
 from zsda_core.inspection.playground import LIFTED_FEATURES
 
 HEIGHT = 340
@@ -14,10 +13,10 @@ st.title("Playground")
 problem = toy.pick()
 top = st.container(key="playground-finding")
 with st.container(horizontal=True, vertical_alignment="center"):
-    method = controls.segments("Method", "toy", toy.METHODS, label_visibility="collapsed")
-    reset = st.button("Reset", help="Back to before the first update.")
-if reset:
-    state.write("moment", 0)
+    method = toy.pick_method()
+    st.button(
+        "Reset", help="Back to before the first update.", on_click=player.move, args=("moment", 0)
+    )
 
 with st.container(key="playground-player"):
     stages = [] if problem.is_blank else toy.stages(problem, method)[0]

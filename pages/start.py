@@ -3,6 +3,7 @@
 import streamlit as st
 
 from pages.parts.common.text import finding
+from pages.parts.runtime import state
 from pages.parts.runtime.server import page_path
 from pages.parts.start import demos
 
@@ -17,7 +18,7 @@ with st.container(horizontal=True, gap="large"):
     st.page_link(
         page_path("data"),
         label="**Your data:** bring a table or images →",
-        query_params={"data-tab": "Bring your own"},
+        query_params={"data-tab": "Bring your own", **state.session().selection},
     )
 with left:
     st.container(key="heading-vectors").page_link(

@@ -84,7 +84,7 @@ with picture:
         sheet=live.hover_images(data, found.drawn.rows),
     )
     no_subspace = "" if projects else "This method has no subspace, so these are the features. "
-    st.caption(no_subspace + flat.hides([found.view], found.drawn, found.width))
+    st.caption(no_subspace + flat.hides(found.view, found.drawn, found.width))
     common.note_sampling(split, found.drawn, len(result.test_rows))
 
 with beside:
@@ -112,4 +112,4 @@ with body:
         takeaway.panel(method, tables, result.model, takeaway.script_for(split, method, params))
 with top:
     outcome.lead(found)
-    common.caveats(split, found)
+    common.caveats(split, found, "are left out of the test")

@@ -1,5 +1,6 @@
 """A real server and a real browser, for the browser tests, the benchmarks and the animation."""
 
+import copy
 import json
 import os
 import shutil
@@ -10,6 +11,7 @@ import time
 import urllib.request
 from contextlib import contextmanager
 from pathlib import Path
+from urllib.parse import parse_qs, urlsplit
 
 from playwright.sync_api import sync_playwright
 
@@ -17,7 +19,26 @@ ROOT = Path(__file__).parents[1]
 # The headless shell is the same browser without its windows, and opens a profile far sooner.
 _PROGRAMS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
 CHROMIUM = os.environ.get("ZSDA_CHROMIUM") or next(filter(None, map(shutil.which, _PROGRAMS)), None)
-PATIENCE_MS = 90_000
+# Shorten it while you mend a test that waits in vain.
+PATIENCE_MS = int(os.environ.get("ZSDA_PATIENCE_MS", 90_000))
+
+# Holds back each message from the server, as a busy one would.
+_LATE_REPLIES = """
+window.waiting = 0;
+window.WebSocket = class extends WebSocket {
+  constructor(...details) {
+    super(...details);
+    const late = new WeakSet();
+    super.addEventListener('message', event => {
+      if (late.has(event)) return;
+      event.stopImmediatePropagation();
+      const copy = new MessageEvent('message', { data: event.data });
+      late.add(copy);
+      window.waiting += 1;
+      setTimeout(() => { window.waiting -= 1; this.dispatchEvent(copy); }, DELAY);
+    });
+  }
+};"""
 
 _SETTLED = """() => {
   const app = document.querySelector('[data-testid=stApp]');
@@ -26,6 +47,7 @@ _SETTLED = """() => {
     && document.querySelector('[class*=st-key-address]')
     && !document.querySelector('[class*=st-key-stop-], [data-testid=stSkeleton]')
     && [...document.querySelectorAll('details')].every(fold => !fold.getAnimations().length)
+    && !window.waiting
     && charts.every(chart => chart.dataset.draws);
   const now = performance.now(), draws = String(charts.map(chart => chart.dataset.draws));
   if (!quiet || draws !== window.lastDraws) window.quietSince = now;
@@ -47,11 +69,11 @@ _TRACES = """plot => JSON.stringify(plot._fullData.map(trace => {
 
 
 @contextmanager
-def serve(script=ROOT / "app.py", options=(), command=None, **environment):
+def serve(script=ROOT / "app.py", options=(), command=None, port=0, **environment):
     """Start a server on a free loopback port. Yields its address and its process."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+        port = port or probe.getsockname()[1]
     streamlit = [sys.executable, "-m", "streamlit", "run", script, *options, "--server.port"]
     process = subprocess.Popen(
         [*(command or streamlit), str(port)],
@@ -90,14 +112,27 @@ def chromium():
 
 
 class Visit:
-    """One visitor in a browser profile of their own. ``page`` is Playwright's."""
+    """One visitor in a browser profile of their own. ``page`` is Playwright's.
 
-    def __init__(self, browser, url, size=(1366, 768), **options):
+    The server's replies reach them ``delay`` milliseconds late.
+    """
+
+    def __init__(self, browser, url, size=(1366, 768), delay=0, **options):
         self.url, self.errors, self.requests = url, [], []
         self.context = browser.new_context(
             viewport={"width": size[0], "height": size[1]}, **options
         )
         self.context.set_default_timeout(PATIENCE_MS)
+        if delay:
+            self.context.add_init_script(_LATE_REPLIES.replace("DELAY", str(delay)))
+        self._new_page()
+
+    def second_tab(self, path):
+        other = copy.copy(self)
+        other._new_page()
+        return other.open(path)
+
+    def _new_page(self):
         self.page = self.context.new_page()
         self.page.on("pageerror", lambda error: self.errors.append(error.stack or str(error)))
         self.page.on("request", lambda request: self.requests.append(request.url))
@@ -112,6 +147,23 @@ class Visit:
         self.page.wait_for_function(_SETTLED, polling=50)
         assert not self.page.get_by_test_id("stException").all_inner_texts()
         return self
+
+    def reload(self):
+        self.page.reload()
+        return self.settle()
+
+    def back(self):
+        self.page.go_back()
+        return self.settle()
+
+    @property
+    def address(self):
+        return parse_qs(urlsplit(self.page.url).query, keep_blank_values=True)
+
+    @property
+    def caption(self):
+        """What the player says of its position."""
+        return self.page.locator(".zsda-player output").first.inner_text()
 
     def go(self, title):
         """Follow the navigation bar."""

@@ -1,9 +1,7 @@
 // The live chart: one Plotly node that outlives reruns. Marks glide to their new places, the zoom
 // stays, and a chart with frames follows its player without asking the server.
 
-const BURST_MS = 1000;
 const TOOLBAR_PX = 28;
-const positions = (window.zsdaPlayers ??= {});
 
 function loadPlotly(url) {
   return (window.zsdaPlotly ??= new Promise((resolve, reject) => {
@@ -116,7 +114,7 @@ class Chart {
     window.addEventListener("zsda-frame", () => this.draw(), { signal });
     // The style sheet gives the colour a transition, which announces a change of theme.
     this.root.addEventListener("transitionend", () => this.draw(), { signal });
-    this.root.addEventListener("keydown", (event) => this.nudge(event), { signal });
+    this.pointer = new Pointer(this, signal);
     this.watcher = new ResizeObserver(() => this.draw());
     this.watcher.observe(this.root);
   }
@@ -126,6 +124,7 @@ class Chart {
     this.root.style.height = `${data.height}px`;
     this.root.setAttribute("aria-label", data.label);
     if (data.point) this.root.tabIndex = 0;
+    else this.root.removeAttribute("tabindex");
     return this.draw();
   }
 
@@ -141,7 +140,7 @@ class Chart {
       this.figure = JSON.parse(themed.replaceAll(`"${data.paper}"`, `"${theme.backgroundColor}"`));
     }
     const frames = this.figure.frames ?? [];
-    const index = Math.min(positions[data.player] ?? Infinity, frames.length - 1);
+    const index = Math.min(window.zsdaPlayers?.[data.player]?.frame ?? Infinity, frames.length - 1);
     const size = [root.clientWidth, data.height];
     if (!changed && index === this.index && String(size) === String(this.size)) return;
     const still = String(size) !== String(this.size) || matchMedia("(prefers-reduced-motion: reduce)").matches;
@@ -154,7 +153,6 @@ class Chart {
       width: size[0],
       height: size[1],
       uirevision: data.view,
-      clickanywhere: Boolean(data.point),
       modebar: { orientation: "v", bgcolor: "transparent", color: "#8a8f99", activecolor: theme.color },
     });
     // The toolbar has a strip of its own at the right, so that it covers nothing.
@@ -199,9 +197,7 @@ class Chart {
     const rowsOf = (event) =>
       event.points.map((point) => point.customdata).filter((row) => Number.isInteger(row));
     this.plot.on("plotly_click", (event) => {
-      this.nudged = null;
-      if (this.data.point) this.send("point", [event.xvals[0], event.yvals[0]]);
-      else if (this.data.select) this.send("rows", rowsOf(event));
+      if (this.data.select) this.send("rows", rowsOf(event));
     });
     this.plot.on("plotly_selected", (event) => {
       if (!event?.lassoPoints) return;
@@ -231,22 +227,6 @@ class Chart {
       backgroundSize: `${sheet.columns * side}px ${Math.ceil(sheet.rows.length / sheet.columns) * side}px`,
       backgroundPosition: `${-(tile % sheet.columns) * side}px ${-Math.floor(tile / sheet.columns) * side}px`,
     });
-  }
-
-  // The keyboard's way to click: arrows move the point, and Enter picks it again.
-  nudge(event) {
-    const steps = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1], Enter: [0, 0] };
-    if (!this.data.point || !steps[event.key]) return;
-    event.preventDefault();
-    event.stopPropagation();
-    const { xaxis, yaxis } = this.plot.layout;
-    // Keys can come faster than the server answers, so a burst goes on from its own last point.
-    const from = event.timeStamp - this.nudged?.time < BURST_MS ? this.nudged.point : this.data.point;
-    const point = [xaxis.range, yaxis.range].map(
-      ([low, high], i) => from[i] + (steps[event.key][i] * (high - low)) / 25,
-    );
-    this.nudged = { point, time: event.timeStamp };
-    this.send("point", point);
   }
 
   close() {

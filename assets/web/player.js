@@ -1,87 +1,122 @@
 // The player: moves every chart of its name through their frames, all in the browser.
-// The server hears of the position only once it has come to rest.
+// The server hears of the position only with an action on the page, and just ahead of it.
 
-const REST_MS = 400;
-const positions = (window.zsdaPlayers ??= {});
+const ACTIONS = ["pointerdown", "click", "keydown"];
+const TAKES_ARROWS = "input:not([type=radio], [type=checkbox]), textarea, [role=slider], [role=grid], .zsda-chart[tabindex]";
+const CHOICES = "[role=tab], [role=radiogroup]";
+
+// By name, and kept while a player is off the page: the last order obeyed, the step that is
+// wanted, the frame on show, and the position as an address gives it.
+const places = (window.zsdaPlayers ??= {});
 
 class Player {
   constructor(root) {
     this.root = root;
     this.slider = root.querySelector("input");
     this.playButton = root.querySelector("[name=play]");
-    this.stop = new AbortController();
-    const actions = {
+    this.actions = {
       first: () => this.jump(0),
-      back: () => this.jump(this.index - 1),
-      play: () => (this.timer ? this.jump(this.index) : this.play()),
-      next: () => this.jump(this.index + 1),
-      last: () => this.jump(Infinity),
+      back: () => this.jump(this.place.frame - 1),
+      play: () => (this.timer ? this.jump(this.place.frame) : this.play()),
+      next: () => this.jump(this.wantedFrame + 1),
+      last: () => this.jump(this.finalFrame),
     };
-    for (const [name, act] of Object.entries(actions)) {
+    for (const [name, act] of Object.entries(this.actions)) {
       root.querySelector(`[name=${name}]`).onclick = act;
     }
     this.slider.oninput = () => this.jump(this.slider.valueAsNumber);
-    const onKey = (event) => {
-      const act = { ArrowLeft: actions.back, ArrowRight: actions.next }[event.key];
-      const taken = event.target.closest("input, textarea, [role=slider], [role=tab], [role=radiogroup], [role=grid]");
-      if (act && !taken && !event.altKey && !event.metaKey) act();
-    };
-    document.addEventListener("keydown", onKey, { signal: this.stop.signal });
+    this.stop = new AbortController();
+    for (const type of ACTIONS) {
+      document.addEventListener(type, (event) => this.watch(event), { capture: true, signal: this.stop.signal });
+    }
   }
 
-  get last() {
-    return this.data.captions.length - 1;
+  get place() {
+    return places[this.data.name];
+  }
+
+  // The last frame that there will be. Those after the last caption are still being computed.
+  get finalFrame() {
+    return (this.data.count - 1) * this.data.framesAStep;
+  }
+
+  get wantedFrame() {
+    // An address rounds the position to two decimals.
+    const frame = Math.ceil((this.place.wanted - 0.01) * this.data.framesAStep);
+    return Math.max(0, Math.min(frame, this.finalFrame));
   }
 
   update(data, send) {
-    // A position that this player itself reported comes back late, and must not undo newer moves.
-    const ordered = !this.data || (data.position !== this.data.position && data.position !== this.sent);
-    const resting = this.wanted === undefined || ordered;
     [this.data, this.send] = [data, send];
-    if (resting) {
+    if (this.place?.order !== data.order) {
       this.pause();
-      this.wanted = data.position ?? Infinity;
+      const wanted = data.position ?? Infinity;
+      places[data.name] = { order: data.order, wanted, reported: wanted };
     }
-    this.slider.max = this.last;
+    this.slider.max = data.captions.length - 1;
     this.show();
   }
 
   show() {
-    this.index = Math.max(0, Math.min(this.wanted, this.last));
-    this.slider.value = this.index;
-    this.slider.setAttribute("aria-valuetext", this.data.captions[this.index]);
-    this.root.querySelector("output").textContent = this.data.captions[this.index];
-    positions[this.data.name] = this.index;
+    const { place, data } = this;
+    place.frame = Math.min(this.wantedFrame, data.captions.length - 1);
+    place.text = place.wanted === Infinity ? "" : String(Math.min(place.wanted, data.count - 1));
+    this.slider.value = place.frame;
+    this.slider.setAttribute("aria-valuetext", data.captions[place.frame]);
+    this.root.querySelector("output").textContent = data.captions[place.frame];
     // The controls paint first, and a burst of moves costs the charts one redraw.
     cancelAnimationFrame(this.pending);
     this.pending = requestAnimationFrame(() => window.dispatchEvent(new Event("zsda-frame")));
   }
 
-  jump(index) {
-    this.pause();
-    this.wanted = Math.max(0, Math.min(index, this.last));
+  go(frame) {
+    const step = Math.max(0, Math.min(frame, this.finalFrame)) / this.data.framesAStep;
+    this.place.wanted = Number(step.toFixed(2));
     this.show();
-    this.report = setTimeout(() => this.send("position", (this.sent = this.index)), REST_MS);
+  }
+
+  jump(frame) {
+    this.pause();
+    this.go(frame);
   }
 
   play() {
     this.pause();
     this.playButton.setAttribute("aria-label", "Pause");
-    const advance = (index) => {
-      this.wanted = index;
-      this.show();
-      if (this.index >= this.last) return this.jump(this.last);
-      this.timer = setTimeout(() => advance(this.index + 1), this.data.interval);
+    const advance = (frame) => {
+      if (frame >= this.finalFrame) return this.jump(frame);
+      this.go(Math.min(frame, this.data.captions.length - 1));
+      this.timer = setTimeout(() => advance(this.place.frame + 1), this.data.interval);
     };
-    advance(this.index >= this.last ? 0 : this.index + 1);
-    // Told once, so that the server's next order (a reset, say) differs from what it last knew.
-    this.send("position", (this.sent = Math.min(this.index || 1, this.last)));
+    advance(this.place.frame >= this.finalFrame ? 0 : this.place.frame + 1);
   }
 
   pause() {
-    clearTimeout(this.report);
     this.timer = clearTimeout(this.timer);
     this.playButton.setAttribute("aria-label", "Play");
+  }
+
+  report() {
+    const { place } = this;
+    if (place.reported === place.wanted) return;
+    place.reported = place.wanted;
+    this.send("report", { order: place.order, position: place.wanted });
+  }
+
+  // Sees each click and key before the page does.
+  watch(event) {
+    if (!this.root.isConnected) return;
+    if (event.type === "pointerdown" || event.key === "Tab") window.zsdaByPointer = event.key !== "Tab";
+    const step = { ArrowLeft: this.actions.back, ArrowRight: this.actions.next }[event.key];
+    // Whoever reached a row of choices by the keyboard needs the arrows to move along it.
+    const taken = event.target.closest?.(window.zsdaByPointer ? TAKES_ARROWS : `${TAKES_ARROWS}, ${CHOICES}`);
+    if (step && !taken && !event.altKey && !event.metaKey) {
+      event.preventDefault();
+      event.stopPropagation();
+      step();
+    } else if (!this.root.contains(event.target)) {
+      this.report();
+    }
   }
 
   close() {
@@ -90,9 +125,9 @@ class Player {
   }
 }
 
-export default function ({ parentElement, data, setTriggerValue }) {
+export default function ({ parentElement, data, setStateValue }) {
   const root = parentElement.querySelector(".zsda-player");
   const player = (root.player ??= new Player(root));
-  player.update(data, setTriggerValue);
+  player.update(data, setStateValue);
   return () => setTimeout(() => root.isConnected || player.close());
 }

@@ -1,10 +1,12 @@
 import json
 import sys
+import uuid
 from pathlib import Path
 
 import pytest
 from streamlit.testing.v1 import AppTest
 
+from pages.parts.common import selection
 from pages.parts.runtime import visitors
 
 ROOT = Path(__file__).parents[2]
@@ -13,22 +15,30 @@ ROOT = Path(__file__).parents[2]
 class Page:
     """A page without a browser. ``test`` is Streamlit's AppTest."""
 
-    def __init__(self, name, upload=None, **settings):
+    def __init__(self, name, upload=None, visitor=None, **settings):
         # AppTest renders nothing for a script that ends in st.App.
         self.test = AppTest.from_string("import app\napp.main()", default_timeout=120)
-        self.test.session_state["visitor"] = token = f"visitor {id(self)}"
-        self.visitor = visitors.find(token)
-        self.visitor.uploads.clear()
+        self.test.session_state["visitor"] = token = visitor or uuid.uuid4().hex
+        self.token, self.visitor = token, visitors.find(token)
         if upload is not None:
-            self.visitor.keep("data", upload)
-            settings = {"data": "upload", **settings}
+            self.visitor.keep(selection.upload_name(upload), upload)
+            settings = {"data": selection.upload_name(upload), **settings}
         self.test.run()
         self.go(name, **settings)
 
+    def change(self, **settings):
+        """Open this page's address, with some settings changed."""
+        return self.go(self.test.session_state["state"].page, **(self.link | settings))
+
+    def press(self, label):
+        next(button for button in self.test.button if button.label == label).click()
+        return self.run()
+
     def go(self, name, **settings):
+        """Follow a link or, with no settings, the navigation bar."""
         self.test.switch_page(str(ROOT / "pages" / f"{name}.py"))
         self.test.query_params = settings
-        self.test.session_state["state"].page = None
+        self.test.session_state["state"].page = ""
         return self.run()
 
     def run(self):
@@ -43,12 +53,21 @@ class Page:
 
     @property
     def settings(self):
-        return self.test.session_state["state"].shown
+        return self.test.session_state["state"].current.shown
+
+    @property
+    def link(self):
+        return self.test.session_state["state"].link()
 
     @property
     def text(self):
         kinds = ("markdown", "caption", "info", "warning", "error", "success")
         return "\n".join(item.value for kind in kinds for item in getattr(self.test, kind))
+
+    def component(self, field):
+        """The data sent to the first of the browser's parts that has this field."""
+        sent = (json.loads(item.proto.json) for item in self.test.get("bidi_component"))
+        return next(data for data in sent if field in data)
 
     @property
     def charts(self):
@@ -59,7 +78,10 @@ class Page:
 
 @pytest.fixture
 def page(monkeypatch):
-    """``page(name, upload=None, **settings)`` opens a page as a link would."""
+    """``page(name, upload=None, **settings)`` opens a page as a link would.
+
+    With ``visitor=other.token``, it is a second tab of that browser, or a reload.
+    """
     # AppTest leaves its script as __main__, which a later test's spawned process would run.
     monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
     return Page

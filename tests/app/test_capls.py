@@ -21,12 +21,7 @@ TABS = ["Accuracy", "Phases", "Confidence", "Flips", "Confusion", "Rows", "What 
 
 
 def open_tab(capls, tab, **settings):
-    return capls.go("capls", **{"capls-tab": tab}, **settings)
-
-
-def press(capls, label):
-    next(button for button in capls.test.button if button.label == label).click()
-    return capls.run()
+    return capls.change(**{"capls-tab": tab}, **settings)
 
 
 @pytest.mark.parametrize("method", ["capls", "capls-lda", "capls-sp"])
@@ -51,7 +46,7 @@ def test_every_tab_copes_with_odd_data(page, make):
     ):
         assert_drawn_safely(open_tab(capls, tab, shade=shade or "pseudo-label"))
         assert capls.settings["capls-tab"] == [tab]
-    assert_drawn_safely(press(open_tab(capls, "Rows"), "Correct"))
+    assert_drawn_safely(open_tab(capls, "Rows").press("Correct"))
     assert "corrected]" in capls.text
 
 
@@ -91,10 +86,10 @@ def test_steps_appear_as_they_are_computed(page, monkeypatch):
 
 def test_a_row_can_be_picked_by_its_number_and_let_go(page):
     capls = open_tab(page("capls", blobs(), steps="2"), "Rows")
-    capls.test.number_input(key="row-number").set_value(44)
+    capls.test.text_input(key="row-name").set_value("44")
     assert capls.run().settings["rows"] == ["44"]
     assert capls.test.dataframe[0].value["target row"].tolist() == ["row 44: c"]
-    assert press(capls, "Let go").settings["rows"] == [""]
+    assert capls.press("Let go").settings["rows"] == [""]
 
 
 def test_no_labels_means_no_score(page):
@@ -126,23 +121,25 @@ def test_the_warning_comes_only_with_restless_labels(page):
 def test_preprocessing_reaches_the_fit(page):
     capls = page("capls", blobs(), steps="2")
     assert "columns are standardised" in capls.text
-    assert "not rescaled" in capls.go("capls", preprocessing="none").text
+    assert "not rescaled" in capls.change(preprocessing="none").text
 
 
 def test_edits_branch_at_the_current_step_and_stay_out_of_the_link(page):
     capls = open_tab(page("capls", blobs(), steps="4"), "Rows", step="2", rows="40.41")
-    press(capls, "Correct")
-    press(open_tab(capls, "Rows", rows="41.50"), "Ban")
+    capls.press("Correct")
+    open_tab(capls, "Rows", rows="41.50").press("Ban")
     assert "Branch after step 2, with 1 corrected and 2 banned" in capls.text
-    assert (capls.settings["corrections"], capls.settings["banned"]) == (["40=b"], ["41", "50"])
-    assert not {"corrections", "banned"} & set(capls.test.session_state["state"].linked)
-    assert "Branch after step 2" not in press(capls, "Undo all edits").text
+    listed = capls.test.dataframe[0].value
+    assert listed["row"].tolist() == ["row 40", "row 41", "row 50"]
+    assert listed["edit"].tolist() == ["corrected to b", "banned", "banned"]
+    assert not {"corrections", "banned"} & set(capls.link)
+    assert "Branch after step 2" not in capls.press("Undo all edits").text
 
 
 @pytest.mark.parametrize("steps", [1, 2])
 def test_a_correction_at_the_last_step_redoes_that_step(page, steps):
     capls = open_tab(page("capls", blobs(), steps=str(steps)), "Rows", step=str(steps), rows="40")
-    assert f"Branch after step {steps - 1}, with 1 corrected" in press(capls, "Correct").text
+    assert f"Branch after step {steps - 1}, with 1 corrected" in capls.press("Correct").text
     assert len(capls.charts["projection"]["frames"]) == steps + 1
 
 

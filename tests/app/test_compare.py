@@ -22,7 +22,7 @@ def test_every_stored_table_is_drawn_at_once(page):
         assert shown.settings["table"] == [table.id]
         assert shown.charts["stored"]["data"]
         assert list(shown.test.dataframe[0].value.index) == table.cases
-    assert "compare" not in shown.visitor.jobs
+    assert "compare" not in [view for _, view in shown.visitor.jobs]
 
 
 def test_a_table_that_was_not_run_says_so(page):

@@ -35,8 +35,9 @@ def test_capls_gains_15_points_in_a_faithful_picture(page):
     shown = page("capls", **{"capls-tab": "Flips"})
     first, last = percentages(shown.text, "Accuracy goes from")
     assert last >= max(90, first + 15)
-    at_first, at_the_end = percentages(shown.text, "right nearest class mean")
-    assert at_first >= 75 and at_the_end >= 95
+    lines = shown.component("texts")["texts"]
+    shares = [percentages(line, "right nearest class mean")[0] for line in lines]
+    assert len(shares) == 21 and shares[0] >= 75 and shares[-1] >= 95
     assert "because the method works on it" in shown.text
     assert "balanced" not in shown.text and not shown.test.warning
 
@@ -65,7 +66,7 @@ def test_the_vowels_open_on_a_ready_model_and_a_click_moves_their_regions(page):
 
     def second_formant_of_head(speaker):
         z = models.ready("fold-1", "vowels").latent.source_posterior_.mean[speaker]
-        regions = shown.go("vectors", z=list(map(str, z))).charts["behaviour"]
+        regions = shown.change(z=list(map(str, z))).charts["behaviour"]
         across = regions["layout"]["xaxis"]
         assert across["title"]["text"] == "F2 (Hz)" and across["range"][0] > across["range"][1]
         words = trace(regions, "region-names")

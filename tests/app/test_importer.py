@@ -35,7 +35,7 @@ def choose(opened, label, option):
 
 def use(opened):
     opened.test.button(key="import use").click()
-    return opened.run().visitor.uploads["data"]
+    return opened.run().visitor.uploads[opened.settings["data"][0]]
 
 
 def test_guesses_are_shown_and_can_be_changed(page):
@@ -46,7 +46,7 @@ def test_guesses_are_shown_and_can_be_changed(page):
     choose(opened, "Task", "Regression")
     control(opened, "Numbers that mean “missing”").set_value("-999")
     choose(opened, "Missing cells", "Fill with the domain's median")
-    assert "data" not in opened.visitor.uploads
+    assert not opened.visitor.uploads_named("upload")
     data = use(opened)
     assert (data.task, data.y.tolist(), data.X[1, 1]) == ("regression", [0, 1, 0, 1], 5)
     assert data.origin["label_column"] == "kind"
@@ -61,7 +61,7 @@ def test_a_mat_file_that_crashes_its_parser_leaves_the_app_running(page):
 
 
 def back_to_the_panel(opened):
-    return opened.go("data", **{"data-tab": "Bring your own"})
+    return opened.change(**{"data-tab": "Bring your own"})
 
 
 def test_choices_can_be_changed_later_without_a_new_upload(page):
@@ -134,3 +134,28 @@ def test_a_likely_stand_in_is_a_warning_without_flags(page):
     use(opened)
     (warning,) = opened.test.warning
     assert "999 looks like a stand" in warning.value and "missing\\-value" not in opened.text
+
+
+def test_a_file_that_is_not_yet_confirmed_outlasts_a_reload_with_its_choices(page):
+    opened = choose(offer(page, t_csv=TABLE), "Label column", "kind")
+    reloaded = page("data", visitor=opened.token, **opened.link)
+    assert "Not yet in use" in reloaded.text
+    assert use(reloaded).origin["label_column"] == "kind"
+
+
+def test_a_second_upload_joins_the_first_and_either_can_be_removed(page):
+    first = offer(page, t_csv=TABLE)
+    use(first)
+    second = page("data", visitor=first.token, **{"data-tab": "Bring your own"})
+    second.test.file_uploader(key="import files").set_value([("t.csv", TABLE + b"5,9,0,b\n", "")])
+    assert len(use(second.run()).X) == 5
+    assert first.run().settings["data"] != second.settings["data"]
+    assert first.test.selectbox("set-data").options[-2:] == ["t (yours)", "t (yours, 2)"]
+    back_to_the_panel(second).press("Remove t \\(yours\\)")
+    assert "this server does not have" in first.run().text
+
+
+def test_a_message_names_no_option_that_the_page_lacks(page):
+    opened = offer(page, t_csv=TABLE.replace(b"-999", b""))
+    assert "drop their rows" in opened.text
+    assert "drop\\-rows" not in opened.text and "\\-\\-" not in opened.text

@@ -147,3 +147,13 @@ def test_uploads_make_room_only_at_the_cost_of_those_who_left(monkeypatch):
     leave(holder, visitors.GRACE_SECONDS + 1)
     newcomer.keep("data", upload)
     assert visitors.find("holder").uploads == {}
+
+
+def test_each_tab_has_its_own_jobs_until_it_has_been_closed_a_while(lane):
+    visitor = someone()
+    visitor.tabs = {"open": time.monotonic(), "closed": time.monotonic()}
+    jobs = [lane.request(visitor, (tab, "training"), tab, endless()) for tab in visitor.tabs]
+    assert [job.wanted for job in jobs] == [True, True]
+    visitor.tabs["closed"] -= visitors.RELOAD_SECONDS + 1
+    assert [job.wanted for job in jobs] == [True, False]
+    visitor.jobs.clear()

@@ -4,8 +4,6 @@ import pytest
 
 from pages.parts.common import sharing
 
-PAGES = ["playground", "vectors"]
-
 
 @pytest.mark.parametrize(
     ("name", "value", "fallback"),
@@ -43,7 +41,7 @@ def test_each_page_has_its_own_default_until_a_choice_carries_across(page):
 
 def test_a_state_file_of_format_1_opens(page):
     content = (Path(__file__).parents[1] / "fixtures" / "state-v1.json").read_bytes()
-    name, settings = sharing.from_file(content, PAGES)
+    name, settings, _ = sharing.StateFile.from_json(content)
     shown = page(name, **settings)
     assert not shown.test.warning
     assert len(shown.charts["pad"]["data"][1]["text"]) == 16
@@ -62,12 +60,12 @@ def test_a_state_file_of_format_1_opens(page):
 )
 def test_a_bad_state_file_gets_a_message(content, message):
     with pytest.raises(ValueError, match=message):
-        sharing.from_file(content, PAGES)
+        sharing.StateFile.from_json(content)
 
 
 def test_a_link_says_when_it_leaves_drawn_points_behind(page):
     drawn = page("playground", held="drawn", toy="CAPLS", dabs="[[0, 0, 0], [1, 1, 1]]")
-    opened = page("playground", **drawn.test.session_state["state"].linked)
+    opened = page("playground", **drawn.link)
     assert "which no link carries" in opened.text and "which no link carries" not in drawn.text
-    again = page("playground", **opened.test.session_state["state"].linked)
+    again = page("playground", **opened.link)
     assert "which no link carries" not in again.text

@@ -8,7 +8,7 @@ def test_every_view_copes_with_odd_data(page, make):
     data = make()
     subspace = page("subspace", data)
     for flat, paint in [("PCA", "class"), ("t-SNE", "domain"), ("eigenvector pair", "class")]:
-        assert_drawn_safely(subspace.go("subspace", flat=flat, paint=paint))
+        assert_drawn_safely(subspace.change(flat=flat, paint=paint))
         assert set(subspace.charts) == {"before", "after", "spectrum"}
         assert len(values(trace(subspace.charts["after"], "target")["x"])) == len(data.X) - len(
             data.rows("lab")

@@ -31,7 +31,7 @@ def test_every_tab_copes_with_odd_data(page, make):
     assert_drawn_safely(unseen)
     for tab, flat in [("Confusion", "t-SNE"), ("Take away", "eigenvector pair")]:
         settings = {"unseen-tab": tab, "flat": flat, "mark": "right or wrong"}
-        assert_drawn_safely(unseen.go("unseen", **settings))
+        assert_drawn_safely(unseen.change(**settings))
 
 
 @pytest.mark.parametrize("known", [[""], ["a", "b", "c"]], ids=["none", "all"])
@@ -57,4 +57,4 @@ def test_another_seed_draws_other_known_classes(page):
     unseen = page("unseen", blobs(tuple("abcdefgh")))
     first = unseen.settings["known"]
     assert len(first) == 4
-    assert unseen.go("unseen", seed="1").settings["known"] != first
+    assert unseen.change(seed="1").settings["known"] != first

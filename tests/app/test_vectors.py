@@ -39,7 +39,7 @@ def test_every_tab_copes_with_odd_data(page, case):
     data, settings = ODD[case]
     shown = page("vectors", data, epochs="3", **settings)
     for tab in TABS:
-        shown.go("vectors", **{"vectors-tab": tab})
+        shown.change(**{"vectors-tab": tab})
         assert shown.settings["vectors-tab"] == [tab]
         assert not shown.test.error
         assert len(means(shown)["hovertext"]) == len(data.domain_names)

@@ -4,6 +4,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.spatial import KDTree
 
 from zsda_core import load_dataset, load_model
 from zsda_core.experiments.run import evaluate, fit_method
@@ -13,7 +14,7 @@ OPEN, TRIANGLE, STAR = 100, 5, 17
 
 @pytest.fixture(scope="module")
 def data():
-    return load_dataset("digit-sources")
+    return load_dataset("digit-edges")
 
 
 @pytest.fixture(scope="module")
@@ -25,10 +26,6 @@ def steps(data):
 def visit(visit):
     """With no gliding, which takes time and has a test of its own."""
     return partial(visit, reduced_motion="reduce")
-
-
-def caption(visitor):
-    return visitor.page.locator(".zsda-player output").inner_text()
 
 
 def reach(visitor, frame):
@@ -66,17 +63,15 @@ def test_the_player_moves_the_charts_with_no_server(visit, data, steps):
         page.keyboard.press(key)
         reach(visitor, step)
     assert visitor.traces("accuracy")["cursor"]["x"] == [7, 7]
-    assert f"{np.mean(steps[7].pseudo_labels == data.y[data.rows('mnist')]):.1%}" in caption(
-        visitor
-    )
+    assert f"{np.mean(steps[7].pseudo_labels == data.y[data.rows('mnist')]):.1%}" in visitor.caption
     page.get_by_role("button", name="Play", exact=True).click()
     page.wait_for_function(
         "document.querySelector('.st-key-projection .zsda-chart').dataset.frame > 8"
     )
     page.get_by_role("button", name="Pause").click()
-    paused = caption(visitor)
+    paused = visitor.caption
     page.wait_for_timeout(900)
-    assert caption(visitor) == paused
+    assert visitor.caption == paused
     assert page.evaluate("document.querySelector('.st-key-projection .plot').kept")
 
 
@@ -104,7 +99,7 @@ def test_points_glide_and_land_where_they_belong(visit):
 
 
 def test_zoom_survives_a_step_and_the_link_holds_it(visit):
-    visitor = visit("capls?step=4&shade=right+or+wrong")
+    visitor = visit("capls?flat=PCA&step=4&shade=right+or+wrong")
     plot, mouse = visitor.chart("projection").locator(".plot"), visitor.page.mouse
     visitor.chart("projection").get_by_role("button", name="Zoom").click()
     mouse.move(*visitor.pixel("projection", -0.3, 0.3))
@@ -134,8 +129,8 @@ def test_a_step_opens_into_its_phases(visit):
         )
         assert [colour != "rgba(0, 0, 0, 0)" for colour in lit] == [n == phase for n in changes]
         earlier = now
-    visitor.page.wait_for_url("**phase=9*")
-    assert caption(visitor.press("Accuracy", "tab")).startswith("Step 3:")
+    visitor.page.wait_for_url("**step=3*")
+    assert visitor.press("Accuracy", "tab").caption.startswith("Step 3:")
 
 
 def test_the_linked_charts_follow_the_step(visit, data, steps):
@@ -157,8 +152,10 @@ def test_the_linked_charts_follow_the_step(visit, data, steps):
 
 def test_a_click_shows_a_rows_image_history_and_neighbours(visit, data, steps):
     visitor = visit("capls")
-    drawn = reach(visitor, 0)
-    lonely = int(np.argmax(drawn["x"]))
+    drawn, source = reach(visitor, 0), visitor.traces("projection")["source"]
+    places = np.column_stack([drawn["x"] + source["x"], drawn["y"] + source["y"]])
+    gaps = KDTree(places).query(places[: len(drawn["x"])], k=2)[0][:, 1]
+    lonely = int(np.argmax(gaps))
     row = drawn["customdata"][lonely]
     visitor.click_at("projection", drawn["x"][lonely], drawn["y"][lonely])
     visitor.page.wait_for_url(f"**rows={row}*")
@@ -173,7 +170,7 @@ def test_a_click_shows_a_rows_image_history_and_neighbours(visit, data, steps):
 
 
 def test_lassoed_rows_are_corrected_in_a_branch_that_can_be_taken_away(visit, data, capsys):
-    visitor = visit("capls?steps=6&step=2")
+    visitor = visit("capls?data=digit-edges&flat=PCA&steps=6&step=2")
     drawn, mouse = reach(visitor, 2), visitor.page.mouse
     mouse.move(*visitor.pixel("projection", 0.2, 0.3))
     mouse.down()
@@ -208,7 +205,7 @@ def test_lassoed_rows_are_corrected_in_a_branch_that_can_be_taken_away(visit, da
     assert "corrections" not in visitor.page.url
     visitor.page.get_by_role("button", name="Share this view").click()
     saved = visitor.download("Download the state file").read_bytes()
-    teacher = visit("capls?steps=1")
+    teacher = visit("capls?steps=1&flat=PCA")
     teacher.page.get_by_role("button", name="Share this view").click()
     file = {"name": "state.json", "mimeType": "application/json", "buffer": saved}
     teacher.page.locator("input[type=file]").set_input_files(file)
@@ -217,7 +214,9 @@ def test_lassoed_rows_are_corrected_in_a_branch_that_can_be_taken_away(visit, da
 
 
 def test_another_rule_can_be_compared_and_followed(visit):
-    visitor = visit("capls?steps=4&step=1&capls-tab=What+if").choose("rules", "no selection")
+    visitor = visit("capls?flat=PCA&steps=4&step=1&capls-tab=What+if").choose(
+        "rules", "no selection"
+    )
     curves = visitor.traces("comparison")
     assert curves["no selection"]["y"] == pytest.approx([curves["original run"]["y"][0]] * 5)
     visitor.page.locator(".st-key-set-follow").get_by_text("all rows at once").click()

@@ -7,7 +7,10 @@ import pytest
 
 def test_the_journey_from_the_start_page_to_the_last_step(visit):
     app = visit()
-    assert len(app.traces("start-map")["means"]["x"]) == 6 and "unseen classes" in app.text
+    assert len(app.traces("start-map")["means"]["x"]) == 6
+    assert "The model there gets" in app.click_at("start-map", 0, 0).text
+    guesses = app.traces("start-guesses")
+    assert app.press("Next").traces("start-guesses") != guesses
     app.go("Data")
     assert app.chart("samples").locator("image").count() == 6
     app.press("Points by domain", "radio")
@@ -34,15 +37,23 @@ def test_the_playground_plays_resets_and_hands_in_a_drawing(visit):
     assert "Epoch 0:" in app.press("Reset").text
     assert app.traces("regions-1")["regions"]["z"] != last
     app.page.get_by_role("button", name="Play", exact=True).click()
-    app.page.get_by_text("Epoch 4:").wait_for()
-    assert 4 <= int(re.search(r"Epoch (\d+):", app.press("Pause").text)[1]) < 100
+    # Paused from within the page: on a busy machine, a frame may pass between two looks at it.
+    app.page.wait_for_function(
+        """() => {
+          const player = document.querySelector('.zsda-player');
+          if (player.querySelector('input').value < 4) return false;
+          player.querySelector('[name=play]').click();
+          return true;
+        }"""
+    )
+    assert 4 <= int(re.search(r"Epoch (\d+):", app.settle().caption)[1]) < 100
 
     app.choose("held", "Draw it by hand").click_at("pad", -1, 0.5)
     app.press("1", "radio").click_at("pad", 1, -0.5)
     drawn = app.traces("regions-1")["rows"]
     assert np.mean(drawn["x"][8:]) == pytest.approx(1, abs=0.2) and len(set(drawn["color"])) == 2
     app.press("CAPLS", "radio")
-    assert "feature lift" in app.text and "dabs" not in app.page.url
+    assert "feature lift" in app.unfold("How to read this").text and "dabs" not in app.page.url
     app.page.get_by_role("button", name="Share this view").click()
     file = app.download("Download the state file")
     assert json.loads(file.read_text())["page"] == "playground"
@@ -70,6 +81,6 @@ def test_charts_take_the_theme_and_fit_the_first_screen(visit, scheme):
     app = visit("vectors", color_scheme=scheme)
     ink = app.chart("map").locator(".plot").evaluate("plot => plot._fullLayout.font.color")
     assert (int(re.search(r"\d+", ink)[0]) > 128) == (scheme == "dark")
-    for part in (app.chart("map"), app.chart("sizes"), app.page.locator(".st-key-set-landscape")):
+    for part in (app.chart("map"), app.chart("scores"), app.page.locator(".st-key-set-landscape")):
         box = part.bounding_box()
         assert box["y"] + box["height"] <= 768

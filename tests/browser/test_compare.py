@@ -23,6 +23,6 @@ def test_a_visitor_runs_a_comparison_and_downloads_it(visit):
     visitor.press("Run your own", role="tab").press("Run")
     assert "Done: 6 of 6 fits" in visitor.text
     drawn = [trace["x"][0] for trace in visitor.traces("compare-held-out").values()]
-    saved = pd.read_csv(visitor.unfold("The numbers").download("Download the table"))
+    saved = pd.read_csv(visitor.unfold("The numbers").download("Download table"))
     assert saved["method"].tolist()[:2] == ["Latent domain vectors", "Baseline"]
     assert saved["mean"].tolist() == pytest.approx(drawn)

@@ -76,7 +76,7 @@ def test_from_an_unlabelled_target_to_downloaded_predictions(visit, table, tmp_p
     assert found["id"].tolist() == table["id"][80:].tolist()
     assert found["predicted"].tolist() == table["label"][80:].tolist()
     hidden.to_csv(tmp_path / "herd.csv", index=False, sep=";", decimal=",")
-    script = [sys.executable, visitor.download("Download this script")]
+    script = [sys.executable, visitor.download("Download script")]
     again = subprocess.run(script, cwd=tmp_path, capture_output=True, check=True).stdout
     pd.testing.assert_frame_equal(
         pd.read_csv(io.BytesIO(again), dtype=str, keep_default_na=False), found

@@ -2,7 +2,9 @@ import numpy as np
 
 
 def test_each_control_changes_what_is_drawn(visit):
-    visitor = visit("subspace")
+    visitor = visit("subspace?data=digit-sources&flat=PCA").unfold("The directions")
+    visitor.page.mouse.wheel(0, -2000)
+    visitor.settle()
     left, right = (visitor.chart(side).bounding_box() for side in ("before", "after"))
     assert left["y"] == right["y"] <= 768 - right["height"]
     before, after = (visitor.traces(side) for side in ("before", "after"))
@@ -28,3 +30,10 @@ def test_each_control_changes_what_is_drawn(visit):
     visitor.press("sources", "radio")
     assert visitor.chart("after").locator(".scatterlayer .point").count() == 1200 + 10
     assert not visitor.traces("after")["target"].get("x")
+
+
+def test_the_player_moves_the_rows_from_before_to_after(visit):
+    visitor = visit("subspace", reduced_motion="reduce")
+    before, after = (visitor.traces(side)["target"]["x"] for side in ("before", "after"))
+    assert visitor.press("Back").traces("after")["target"]["x"] == before != after
+    assert visitor.caption.startswith("Before SLPP")

@@ -11,7 +11,7 @@ TRIANGLE, STAR = 5, 17
 
 
 def test_a_class_made_known_is_scored_and_marked_so(visit, capsys):
-    data, known = load_dataset("digit-sources"), [0, 1, 2, 9]
+    data, known = load_dataset("digit-edges"), [0, 1, 2, 9]
     ours = run_zero_shot("slpp-known", data, "mnist", known=known, n_components=16)
     nearest = run_zero_shot("1nn", data, "mnist", known=known)
     visitor = visit("unseen?known=0&known=1&known=2").choose("known", "9")
@@ -36,6 +36,5 @@ def test_a_class_made_known_is_scored_and_marked_so(visit, capsys):
     exec(visitor.download("Download script").read_text(), {})
     assert ast.literal_eval(capsys.readouterr().out)["harmonic_mean"] == ours.harmonic_mean
 
-    visitor.press("t-SNE", "radio")
-    assert "In t-SNE" in visitor.text
-    assert np.ptp(visitor.traces("projection")["target"]["x"]) > 10
+    assert "t-SNE keeps neighbours" in visitor.text and np.ptp(drawn["target"]["x"]) > 10
+    assert np.ptp(visitor.press("PCA", "radio").traces("projection")["target"]["x"]) < 2

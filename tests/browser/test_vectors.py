@@ -1,5 +1,4 @@
 import re
-from urllib.parse import parse_qs, urlsplit
 
 import numpy as np
 import pandas as pd
@@ -8,10 +7,6 @@ from playwright.sync_api import expect
 
 from pages.parts.vectors import models
 from zsda_core import load_dataset, load_model
-
-
-def address(app):
-    return parse_qs(urlsplit(app.page.url).query)
 
 
 def places(trace):
@@ -27,12 +22,12 @@ def test_a_click_shows_the_model_there_and_the_link_repeats_it(visit):
     app.page.mouse.move(*app.pixel("map", 4, -3), steps=3)
     app.page.mouse.up()
     zoom = plot.evaluate("plot => { plot.marked = true; return plot._fullLayout.yaxis.range }")
-    assert zoom == pytest.approx([-3, 3], abs=0.1) and "z" not in address(app.settle())
+    assert zoom == pytest.approx([-3, 3], abs=0.1) and "z" not in app.settle().address
     x, y = places(app.traces("map")["means"])[4] + [0.2, 0.1]
     before = app.traces("behaviour")["captions"]["text"]
 
     app.click_at("map", x, y)
-    z = [float(part) for part in address(app)["z"]]
+    z = [float(part) for part in app.address["z"]]
     assert z == pytest.approx([x, y], abs=0.05)
     right = model.at(z).predict(data.X) == data.y
     assert app.traces("scores")["scores"]["y"] == pytest.approx(right.reshape(6, -1).mean(axis=1))
@@ -92,14 +87,14 @@ def test_training_stops_survives_a_refresh_continues_and_comes_back_as_a_file(vi
     app.chart("live-curves").locator(".js-line").first.wait_for(state="attached")
     assert visit("data").traces("counts"), "Another visitor's page is served meanwhile."
     app.press("Stop")
-    stopped = int(address(app)["stopped"][0])
+    stopped = int(app.address["stopped"][0])
     assert 10 <= stopped < 2000
     drawn = app.traces("map")["means"]
     app.page.reload()
     assert app.settle().traces("map")["means"] == drawn
 
     app.press("Take away", "tab")
-    file = app.download("Download the model")
+    file = app.download("Download model")
     assert len(load_model(file).history_) == stopped + 1
     app.page.get_by_role("button", name=f"Continue from epoch {stopped}").click()
     progress = app.page.get_by_text(re.compile(r"Epoch \d+ of 2000"))

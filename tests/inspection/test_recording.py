@@ -68,7 +68,9 @@ def test_a_branch_shares_its_past_and_its_script_repeats_it(data, so_far):
     assert run.history.corrected.sum(axis=1).tolist() == [0, 0, 0, 2, 2, 2]
     assert not run.history.selected[3:, 2].any()
     names = {}
-    exec(repeat_script("capls", data.name, "mnist", params=PARAMS) + branch.script(), names)
+    lines = branch.script(Split.of(data, "mnist"))
+    assert "place[('mnist', 1797)]: 7" in lines
+    exec(repeat_script("capls", data.name, "mnist", params=PARAMS) + lines, names)
     np.testing.assert_array_equal(names["branch"].steps_[-1].pseudo_labels, run.history.names(-1))
 
 

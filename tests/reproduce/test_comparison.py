@@ -22,7 +22,10 @@ def test_tables_grow_and_end_with_the_scores_of_plain_runs(blobs):
     assert held_out.cell(HELD_OUT, "Latent domain vectors").values == pytest.approx(
         scores, abs=1e-3
     )
-    assert held_out.cell(HELD_OUT, "CAPLS").spread == 0
+    single = held_out.cell(HELD_OUT, "CAPLS")
+    assert (len(single.values), single.spread) == (1, None)
+    assert not any(cell.best or cell.p_value is not None for cell in held_out.cells)
+    assert "CAPLS kept d = 6." in held_out.notes and "on these 60 rows" in held_out.findings[0]
     expected = 100 * run_zero_shot("1nn", blobs, "a", "b", seed=1).harmonic_mean
     assert zero_shot.cell("H", "1-NN").values[1] == pytest.approx(expected, abs=1e-3)
 

@@ -89,3 +89,17 @@ def test_equal_gaps_give_a_p_value_and_no_nan():
     assert paired_p_value([1, 2], [1, 2]) == 1
     assert paired_p_value([2, 3], [1, 2]) == 0
     assert paired_p_value([2], [1]) is None
+
+
+def test_single_fits_are_not_tested_against_each_other_over_seeds(blobs):
+    split, slots, outcomes = Split.of(blobs, "a"), [], {}
+    scores = {"capls": [90] * 3, "slpp": [89] * 3, "latent": [70, 99, 80]}
+    for method, values in scores.items():
+        for seed, value in enumerate(values):
+            trial = Trial.of(method, split, seed if method == "latent" else 0)
+            outcomes[trial] = {"score": value}
+            slots.append(Slot("x", method, seed, [trial]))
+    table = summarise(replace(STUDY, claim=None), slots, outcomes.get)
+    second = table.cell("x", "slpp")
+    assert (second.values, second.spread, second.p_value) == ([89], None, None)
+    assert second.best and table.cell("x", "latent").best

@@ -26,7 +26,7 @@ class KnownClasses(NamedTuple):
         if len(known) < 2:
             raise ValueError(
                 f"{method} learns from labelled target rows of at least two classes, and there "
-                f"are such rows of {len(known)}. Make more classes known, or use SLPPClassifier."
+                f"are such rows of {len(known)}. Make more classes known, or use SLPP."
             )
         sums = class_sums(rows[:n_source], labels[:n_source], labels.max() + 1)
         return cls(rows[n_source:], target_labels, known, unit_rows(sums))

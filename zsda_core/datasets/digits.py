@@ -10,6 +10,7 @@ from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.datasets.edges import edge_features
 
 ANGLES = (0, 15, 30, 45, 60, 75)
+_DISJOINT_ROWS = 830
 _ROTATED_SIDE = 16
 _SOURCES_SIDE = 8
 _EDGES_SIDE = 16
@@ -35,8 +36,8 @@ def turned_digits(angle: float, rows: slice = slice(1000)) -> tuple[np.ndarray, 
     return _pixels(turned, _ROTATED_SIDE), labels[rows]
 
 
-def _rotations(name: str, description: str, rows: list[slice]) -> DomainDataset:
-    X, y = zip(*map(turned_digits, ANGLES, rows), strict=True)
+def _rotations(name: str, description: str) -> DomainDataset:
+    X, y = zip(*(turned_digits(angle, digits_of(name, angle)) for angle in ANGLES), strict=True)
     return DomainDataset(
         np.vstack(X),
         np.concatenate(y),
@@ -48,12 +49,19 @@ def _rotations(name: str, description: str, rows: list[slice]) -> DomainDataset:
     )
 
 
+def digits_of(name: str, angle: int) -> slice:
+    """Which MNIST digits a rotated set has at one of its angles."""
+    if name == "rotated-digits":
+        return slice(1000)
+    first = _DISJOINT_ROWS * ANGLES.index(angle)
+    return slice(first, first + _DISJOINT_ROWS)
+
+
 def rotated_digits() -> DomainDataset:
     return _rotations(
         "rotated-digits",
         "The same 1,000 MNIST digits, turned by 0° to 75°. Held-out images are therefore turned "
         "copies of training images.",
-        [slice(1000)] * len(ANGLES),
     )
 
 
@@ -61,7 +69,6 @@ def rotated_digits_disjoint() -> DomainDataset:
     return _rotations(
         "rotated-digits-disjoint",
         "MNIST digits turned by 0° to 75°, with 830 different digits at each angle.",
-        [slice(830 * i, 830 * (i + 1)) for i in range(len(ANGLES))],
     )
 
 

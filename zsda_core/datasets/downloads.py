@@ -93,8 +93,8 @@ def _nbaiot_folder(source: str | None) -> Path:
     if not folder.is_dir():
         raise ValueError(
             "N-BaIoT is 1.8 GB of nested .rar files, so it is not downloaded for you. Get data set "
-            f"442 from the UCI Machine Learning Repository and unpack it into {folder}, or name "
-            "its folder (--from)."
+            f"442 from the UCI Machine Learning Repository and unpack it into {folder} "
+            "(--from names another folder)."
         )
     return folder
 
@@ -150,7 +150,7 @@ def _download(name: str, file: RemoteFile, mirror: str | None, progress: Progres
             ) from error
     raise _AbsentError(
         f"{urls[-1]} could not be downloaded ({cause}). Save {file.url} as {folder / file.name} "
-        "and fetch again, or name a mirror or a folder (--from)."
+        "and fetch again (--from names a mirror or a folder)."
     )
 
 

@@ -158,7 +158,7 @@ def _load(name: str) -> tuple[Any, dict[str, Any], bool]:
     except Exception as error:  # the hub, the file system and each architecture have their own
         raise ReadError(
             f"The model {name} cannot be loaded: {str(error).strip().splitlines()[0]} Check the "
-            "name and the network, or give the folder of a downloaded copy (--image-features).",
+            "name and the network (--image-features also takes the folder of a downloaded copy).",
             "image_features",
         ) from error
     model = getattr(model, "vision_model", model)

@@ -45,7 +45,8 @@ def settle_spelling(
         if options.similar_names == "stop":
             raise ReadError(
                 f"The {what}s {commonest!r} and {others[0]!r} differ only in case, spaces or a "
-                "full stop. Correct them, or choose merge or keep (--similar-names).",
+                "full stop. Correct them, merge them or keep them apart "
+                "(--similar-names merge or keep).",
                 "similar_names",
             )
         notes.append(f"The {what} {others[0]!r} was merged into {commonest!r}.")

@@ -39,7 +39,8 @@ def _without_gaps(data: DomainDataset, options: ReadOptions, locate: Locate) -> 
     report = _report(data, gaps, locate)
     if options.missing == "stop":
         raise ReadError(
-            f"{report} Correct them, or choose drop-rows, drop-columns or fill (--missing).",
+            f"{report} Correct them, drop their rows or their columns, or fill them "
+            "(--missing drop-rows, drop-columns or fill).",
             "missing",
         )
     data.notes.append(report)
@@ -82,7 +83,8 @@ def _drop_rows(data: DomainDataset, gaps: np.ndarray) -> DomainDataset:
     rows = np.asarray(~gaps.any(axis=1))
     if not rows.any():
         raise ReadError(
-            "Every row lacks a cell. Choose drop-columns or fill (--missing).", "missing"
+            "Every row lacks a cell. Drop columns, or fill (--missing drop-columns or fill).",
+            "missing",
         )
     left = set(data.domain[rows].tolist())
     lost = [name for name in data.domain_names if name not in left]
@@ -109,7 +111,8 @@ def _drop_columns(data: DomainDataset, gaps: np.ndarray) -> DomainDataset:
     whole = ~gaps.any(axis=0)
     if not whole.any():
         raise ReadError(
-            "Every column lacks a cell. Choose drop-rows or fill (--missing).", "missing"
+            "Every column lacks a cell. Drop rows, or fill (--missing drop-rows or fill).",
+            "missing",
         )
     names = _column_names(data)
     data.notes.append(f"Dropped columns: {listing(names[~whole])}.")
@@ -121,8 +124,8 @@ def _fill(data: DomainDataset, gaps: np.ndarray) -> DomainDataset:
     """Each domain's own median, so that a held-out domain does not leak into the sources."""
     if (empty := gaps.all(axis=0)).any():
         raise ReadError(
-            f"There is no number to fill {listing(_column_names(data)[empty])} with. Choose "
-            "drop-columns (--missing).",
+            f"There is no number to fill {listing(_column_names(data)[empty])} with. Drop "
+            "such columns (--missing drop-columns).",
             "missing",
         )
     affected = gaps.any(axis=0)

@@ -39,6 +39,22 @@ def _identify(data: DomainDataset, rows: np.ndarray) -> dict[str, np.ndarray]:
     return {"id": ids, "domain": data.domain[rows]}
 
 
+def target_places(data: DomainDataset, targets: Names) -> dict[tuple[str, Any], int]:
+    """For each target row's ``(domain, id)``, its place among them, as ``CAPLS.branch`` takes."""
+    identity = _identify(data, data.rows(targets))
+    names = zip(identity["domain"].tolist(), identity["id"].tolist(), strict=True)
+    return {name: place for place, name in enumerate(names)}
+
+
+def _edits(capls: Any, step: Any) -> dict[str, np.ndarray]:
+    """For a branch with edits: each row's corrected label, and whether it is banned."""
+    if not (capls.corrections_ or capls.banned_):
+        return {}
+    labels = step.fitted_labels.astype(object)
+    labels[~step.corrected] = None
+    return {"corrected_to": labels, "banned": step.banned}
+
+
 def _truth(data: DomainDataset, rows: np.ndarray) -> dict[str, np.ndarray]:
     known = data.labelled[rows]
     labels = data.y[rows].astype(object)
@@ -52,11 +68,19 @@ def predictions_table(
     """``id, domain, predicted, confidence, label`` for the rows of ``domains``, or for ``rows``.
 
     ``id`` is the input's own, or else the row's index. ``confidence`` is left out for a method
-    with no probabilities, and ``label`` where no row has one.
+    with no probabilities, and ``label`` where no row has one. A CAPLS branch with edits adds
+    ``corrected_to`` and ``banned``, if these are the rows that it was fitted on.
     """
     rows = data.rows(domains) if rows is None else rows
     columns = _identify(data, rows) | {"predicted": predict(model, data, rows)}
-    if hasattr(model, "predict_proba"):
+    if "steps" in offers(model):
+        # The score that ranks rows. Under structured prediction, it is not predict_proba's.
+        step = model.steps_[-1]
+        scores = step.class_scores(step.transform(features_for(model, data, rows)))
+        columns["confidence"] = scores.max(axis=1)
+        if np.array_equal(columns["predicted"], step.pseudo_labels):
+            columns |= _edits(model, step)
+    elif hasattr(model, "predict_proba"):
         columns["confidence"] = apply(model, "predict_proba", data, rows).max(axis=1)
     return pd.DataFrame(columns | _truth(data, rows))
 
@@ -80,7 +104,10 @@ def vectors_table(model: Any, data: DomainDataset, domains: Names = None) -> pd.
 
 
 def history_table(capls: Any, data: DomainDataset, targets: Names) -> pd.DataFrame:
-    """``step, id, domain, pseudo_label, confidence, selected, label``: each row at each step."""
+    """``step, id, domain, pseudo_label, confidence, selected, label``: each row at each step.
+
+    A branch with edits adds ``corrected_to`` and ``banned``.
+    """
     if "steps" not in offers(capls):
         raise ValueError(f"{type(capls).__name__} has no steps; the CAPLS methods do.")
     rows = data.rows(targets)
@@ -97,6 +124,7 @@ def history_table(capls: Any, data: DomainDataset, targets: Names) -> pd.DataFra
                 "pseudo_label": step.pseudo_labels,
                 "confidence": step.confidence,
                 "selected": step.selected,
+                **_edits(capls, step),
                 **truth,
             }
         )

@@ -37,13 +37,14 @@ def baseline_for(model: Any, split: Split, most_units: int, most_epochs: int) ->
         settings["n_hidden"] = min(settings["n_hidden"], most_units)
     settings["max_epochs"] = min(len(model.history_) - 1, most_epochs)
     settings["preprocessing"] = model.preprocessor_.kind
-    return Trial.of("baseline", split, params=settings)
+    seed = model.random_state if isinstance(model.random_state, int) else 0
+    return Trial.of("baseline", split, seed, settings)
 
 
 def check_suits(model: Any, data: DomainDataset) -> None:
     """Raise ValueError unless this is a latent model that can read and label these data."""
     if "domain vectors" not in offers(model):
-        raise ValueError(f"This file holds a {type(model).__name__}, which has no domain vectors.")
+        raise ValueError("This file holds a model of another method, which has no domain vectors.")
     if is_classifier(model) != (data.task == "classification"):
         raise ValueError(f"These data are for {data.task}, and this model is not.")
     features_for(model, data, np.arange(1))

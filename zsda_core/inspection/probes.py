@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from zsda_core.datasets.dataset import DomainDataset
-from zsda_core.datasets.digits import turned_digits
+from zsda_core.datasets.digits import digits_of, turned_digits
 from zsda_core.experiments.evaluation import features_for
 from zsda_core.experiments.run import evaluate
 from zsda_core.inspection import latent_space
@@ -33,10 +33,10 @@ def _domain(data: DomainDataset, rows: np.ndarray, X: np.ndarray | None = None) 
     )
 
 
-def rotations() -> Stages:
-    """The digits of ``rotated-digits``, turned from -45° to 135°."""
+def rotations(name: str = "rotated-digits", domain: str = "0") -> Stages:
+    """The digits that a built-in rotated set has in ``domain``, turned from -45° to 135°."""
     for angle in range(-45, 136, 5):
-        X, y = turned_digits(angle)
+        X, y = turned_digits(angle, digits_of(name, int(domain)))
         yield angle, DomainDataset(X, y, np.full(len(y), _NAME), image_shape=(16, 16))
 
 

@@ -11,7 +11,7 @@ import joblib
 import numpy as np
 
 from zsda_core.datasets.dataset import DomainDataset
-from zsda_core.experiments.exports import report_line
+from zsda_core.experiments.exports import report_line, target_places
 from zsda_core.experiments.split import Split
 from zsda_core.experiments.trial import Trial
 from zsda_core.inspection.history import History
@@ -21,6 +21,10 @@ from zsda_core.subspace.recognition import distances
 
 PHASES = ("select", "refit", "relabel")
 
+_PLACES_SCRIPT = """
+from zsda_core.experiments.exports import target_places
+
+place = target_places(data, targets)  # from a row's (domain, id) to its place in the target"""
 _BRANCH_SCRIPT = """
 branch = model.branch(*data.pack(targets, sources), {arguments})
 {report}
@@ -73,12 +77,21 @@ class Branch:
     def fingerprint(self) -> str:
         return repr(self.arguments)
 
-    def script(self, scored: bool = True) -> str:
+    def script(self, split: Split) -> str:
         """Lines that take this branch at the end of the run's ``repeat_script``."""
-        keywords = (f"{name}={value!r}" for name, value in self.arguments.items())
-        return _BRANCH_SCRIPT.format(
-            arguments=", ".join(keywords), report=report_line("branch", scored)
+        names = list(target_places(split.data, split.targets))
+        arguments = {name: repr(value) for name, value in self.arguments.items()}
+        # Rows whose ids repeat can be told apart only by their place.
+        by_name = (self.corrections or self.banned) and len(names) == len(split.target_rows)
+        if by_name:
+            corrections = [f"place[{names[i]!r}]: {to!r}" for i, to in self.corrections.items()]
+            arguments["corrections"] = f"{{{', '.join(corrections)}}}"
+            arguments["banned"] = f"[{', '.join(f'place[{names[i]!r}]' for i in self.banned)}]"
+        keywords = ", ".join(f"{name}={text}" for name, text in arguments.items())
+        script = _BRANCH_SCRIPT.format(
+            arguments=keywords, report=report_line("branch", split.scored)
         )
+        return _PLACES_SCRIPT + script if by_name else script
 
 
 @dataclass(frozen=True, eq=False)

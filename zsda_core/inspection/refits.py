@@ -6,10 +6,13 @@ from typing import Any
 
 import numpy as np
 from scipy.linalg import orthogonal_procrustes
+from scipy.spatial.distance import pdist
 
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.experiments.split import Split
 from zsda_core.experiments.trial import Trial
+
+LOW_AGREEMENT = 0.7
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +35,19 @@ def iter_refits(trial: Trial) -> Iterator[Refits]:
     for model in replace(trial, split=done.shuffled).iter_fit():  # noqa: B007
         yield done
     yield replace(done, control=model)
+
+
+def agreement(model: Any, refits: Sequence[Any]) -> float | None:
+    """The lowest correlation between the model's source-to-source distances and a refit's.
+
+    Distances do not change when a map is turned or mirrored. None with under four sources.
+    """
+    own, *others = (pdist(each.source_posterior_.mean) for each in (model, *refits))
+    if len(model.source_domains_) < 4:
+        return None
+    if not all(np.ptp(distances) for distances in (own, *others)):
+        return 0.0
+    return float(min(np.corrcoef(own, other)[0, 1] for other in others))
 
 
 def align(points: np.ndarray, onto: np.ndarray) -> np.ndarray:

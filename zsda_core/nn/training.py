@@ -121,8 +121,8 @@ class Trainer:
         # One value that is not finite spoils the whole sum.
         if not math.isfinite(log_likelihood + sum(float(each.sum()) for each in self.parameters)):
             raise ValueError(
-                f"Training diverged in epoch {number}. Use preprocessing='standardise', or a "
-                "lower learning_rate."
+                f"Training diverged in epoch {number}. Set the preprocessing to standardise "
+                "(or, in Python, lower the learning_rate)."
             )
 
     def _record(self, epoch: Epoch) -> None:

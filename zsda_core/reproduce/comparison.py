@@ -1,10 +1,13 @@
 """Any methods on one split, with tables that grow while they train."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from operator import itemgetter
 
+import numpy as np
+
 from zsda_core.datasets.dataset import DomainDataset
+from zsda_core.experiments.gaps import row_losses, verdicts
 from zsda_core.experiments.metrics import main_metric
 from zsda_core.experiments.split import Split
 from zsda_core.experiments.trial import Trial
@@ -64,6 +67,10 @@ def iter_comparison(
         for model in trial.iter_fit():  # noqa: B007  (the last is the fitted one)
             yield so_far
         outcomes[key] = outcome_of(trial, model)
+        if trial.method.sees != "some labels":
+            outcomes[key]["losses"] = row_losses(trial.evaluate(model))
+        if "subspace" in trial.method.offers:
+            outcomes[key]["d"] = model.n_components_
         so_far = Comparison(_tables(split.data, slots, outcomes), len(outcomes), len(fits))
         yield so_far
 
@@ -87,7 +94,7 @@ def _tables(data: DomainDataset, slots: list[Slot], outcomes: dict[str, Outcome]
 
     held_out = Study(
         "compare/held-out",
-        "No target labels",
+        "Without the held-out labels",
         data.name,
         lambda _: slots,
         "",
@@ -105,8 +112,28 @@ def _tables(data: DomainDataset, slots: list[Slot], outcomes: dict[str, Outcome]
     # During the first trial, each method joins its table as soon as it has a figure.
     scored = {slot.method for slot in slots if lookup(slot.candidates[0])}
     begun = [slot for slot in slots if slot.method in scored]
-    tables = [
-        summarise(held_out, [slot for slot in begun if slot.case == HELD_OUT], lookup),
-        summarise(zero_shot, [slot for slot in begun if slot.case != HELD_OUT], lookup),
-    ]
+    tables = []
+    for study in (held_out, zero_shot):
+        own = [slot for slot in begun if (slot.case == HELD_OUT) == (study is held_out)]
+        table = summarise(study, own, lookup)
+        ended = [(s.method, outcomes[s.candidates[0].key]) for s in own if s.seed in table.seeds]
+        tables.append(_judged(table, ended, data))
     return [table for table in tables if table.measured]
+
+
+def _judged(table: Table, ended: list[tuple[str, Outcome]], data: DomainDataset) -> Table:
+    """With gaps judged over the held-out rows. Seeds cannot judge a method that draws nothing."""
+    losses: dict[str, list[np.ndarray]] = {}
+    for method, outcome in ended:
+        if "losses" in outcome:
+            losses.setdefault(method, []).append(outcome["losses"])
+    means = {method: np.mean(trials, axis=0) for method, trials in losses.items()}
+    widths = dict.fromkeys(f"{method} kept d = {o['d']}." for method, o in ended if "d" in o)
+    once = [c.method for c in table.cells if len(c.values) < len(table.seeds)]
+    fitted_once = [f"Fitted once, as they draw nothing: {', '.join(once)}."] if once else []
+    return replace(
+        table,
+        cells=[replace(cell, p_value=None, best=False) for cell in table.cells],
+        findings=verdicts(means, data.task),
+        notes=[*table.notes, *fitted_once, *widths],
+    )

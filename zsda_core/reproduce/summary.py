@@ -92,6 +92,7 @@ def _figures(slots: Sequence[Slot], picks: list[tuple[Trial, Outcome]]) -> pd.Da
             "method": slot.method,
             "part": slot.part,
             "seed": slot.seed,
+            "fit": trial.key,
             "value": slot.reads(outcome),
             "chosen": ", ".join(
                 f"{name}={value}"
@@ -130,20 +131,32 @@ def _case_cells(study: Study, case: str, figures: pd.DataFrame) -> list[Cell]:
     means = by_seed.mean()
     leader = means.idxmin() if study.metric == "rmse" else means.idxmax()
     ranked = study.metric in ("accuracy", "rmse") and len(means) > 1
+    # A method that draws nothing is one fit, however many seeds share it.
+    fits = figures.drop_duplicates(["case", "method", "part", "fit"])
+    once = {name for name, rows in fits.groupby("method") if rows["seed"].nunique() == 1}
+    p_values = {
+        method: paired_p_value(by_seed[method], by_seed[leader])
+        for method in means.index.drop(leader)
+        if ranked and not {method, leader} <= once
+    }
+    behind = (means - means[leader]).abs().round(9)
+    level = {name for name, p in p_values.items() if (p or 0) >= LEVEL}
+    # Where there is no test, a method is marked if it does as well as one that is.
+    reach = max((behind[name] for name in level), default=0)
+    level |= {name for name in means.index if p_values.get(name) is None and behind[name] <= reach}
     cells = []
     for method, rows in figures.groupby("method", sort=False):
-        p_value = paired_p_value(by_seed[method], by_seed[leader]) if method != leader else None
-        level = np.isclose(means[method], means[leader]) or (p_value or 0) >= LEVEL
+        p_value, values = p_values.get(method), by_seed[method].round(4).tolist()
         cells.append(
             Cell(
                 case,
                 str(method),
                 mean=round(float(means[method]), 4),
-                spread=_spread(study, rows),
-                values=by_seed[method].round(4).tolist(),
+                spread=_spread(study, fits[fits["method"] == method] if method in once else rows),
+                values=values[:1] if method in once else values,
                 chosen=[f"{n} × {text}" for text, n in Counter(rows["chosen"]).items() if text],
-                p_value=round(p_value, 6) if ranked and p_value is not None else None,
-                best=bool(ranked and level),
+                p_value=None if p_value is None else round(p_value, 6),
+                best=bool(ranked and method in level),
             )
         )
     return cells

@@ -120,7 +120,7 @@ class CAPLS(Branching, SubspaceClassifier):
         if len(data.target) == 0:
             raise ValueError(
                 "CAPLS adapts to target rows, and there is none. Choose a target domain, whose "
-                "rows have a negative sample_domain, or use SLPPClassifier."
+                "rows have a negative sample_domain, or use SLPP (Algorithm 1)."
             )
         return data
 

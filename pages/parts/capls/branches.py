@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
-import numpy as np
 import streamlit as st
 
-from pages.parts.capls import inspector, stepping
+from pages.parts.capls import edits, stepping
 from pages.parts.common import controls, live
 from pages.parts.runtime import jobs, state
 from pages.parts.runtime.cache import figure
@@ -15,10 +14,10 @@ from zsda_core.experiments.split import Split
 from zsda_core.figures import curves
 from zsda_core.inspection.recording import Branch, Recording, record_branch
 
-ORIGINAL = "original"
+ORIGINAL, EDITED = "original", "edited"
 NAMES = {
     ORIGINAL: "original run",
-    "edited": "your edits",
+    EDITED: "your edits",
     "all": "all rows at once",
     "global": "one global cut-off",
     "none": "no selection",
@@ -44,21 +43,27 @@ def _rules(trunk: Recording) -> list[str]:
 
 def planned(split: Split, trunk: Recording) -> dict[str, Branch]:
     """The branches that the settings ask for, by their key in ``NAMES``."""
-    step = state.read("branch", 0, controls.within(0, trunk.last_fork), split)
+    made = edits.arrive(split, trunk)
+    step = state.read(
+        "branch", _usual_fork(split, trunk), controls.within(0, trunk.last_fork), split
+    )
     parse = controls.one_of(_rules(trunk))
     rules = state.read("rules", ["all"], lambda texts: [parse([text]) for text in texts if text])
     plans = {name: Branch(step, _RULES[name]) for name in rules}
-    corrections, banned = inspector.edits(split, trunk.model.classes_)
-    if not (corrections or banned):
-        return plans
-    places = trunk.history.places
-    labels = dict(zip(places(np.array([*corrections])).tolist(), corrections.values(), strict=True))
-    return {"edited": Branch(step, {}, labels, places(np.array(banned)).tolist()), **plans}
+    return {EDITED: made.branch(trunk), **plans} if made else plans
+
+
+def _usual_fork(split: Split, trunk: Recording) -> int:
+    return min(edits.read(split, trunk).step, trunk.last_fork)
+
+
+def _usual_run(plans: dict[str, Branch]) -> str:
+    return EDITED if EDITED in plans else ORIGINAL
 
 
 def followed(split: Split, plans: dict[str, Branch]) -> str:
     """The run that the picture and the other tabs show."""
-    return state.read("follow", ORIGINAL, controls.one_of([ORIGINAL, *plans]), split)
+    return state.read("follow", _usual_run(plans), controls.one_of([ORIGINAL, *plans]), split)
 
 
 def _record(split: Split, trunk: Recording, branch: Branch, way: Flattening) -> Iterator[Recording]:
@@ -78,6 +83,11 @@ def panel(
     split: Split, trunk: Recording, plans: dict[str, Branch], running: dict[str, Recording | None]
 ) -> None:
     """Controls and the comparison. ``running`` holds any branch that the page has asked for."""
+
+    def move_edits() -> None:
+        edits.move_to_step(split, trunk, st.session_state["set-branch"])
+        state.forget(["branch"] if EDITED in plans else [])
+
     left, right = st.columns([2, 3])
     with left:
         controls.number(
@@ -85,9 +95,10 @@ def panel(
             "branch",
             0,
             trunk.last_fork,
-            0,
+            _usual_fork(split, trunk),
             st.slider if trunk.last_fork else st.number_input,
             under=split,
+            then=move_edits,
             help="A branch shares the run up to this step, and then goes its own way.",
         )
     with right:
@@ -118,13 +129,14 @@ def panel(
         "The picture and the other tabs follow",
         "follow",
         list(everything),
+        _usual_run(plans),
         widget=st.radio,
         under=split,
         format_func=NAMES.get,
         captions=[_outcome(found) for found in everything.values()],
         horizontal=True,
     )
-    _edits_footer("edited" in plans)
+    edits.panel(split, trunk)
 
 
 def _outcome(recording: Recording | None) -> str:
@@ -134,15 +146,3 @@ def _outcome(recording: Recording | None) -> str:
     changed = f"{percent(last['departed'])} changed"
     score = percent(last["accuracy"]) if recording.history.scored else changed
     return score + stepping.edits_note(recording)
-
-
-def _edits_footer(edited: bool) -> None:
-    if not edited:
-        st.caption("To correct or ban pseudo-labels, pick rows in the picture.")
-        return
-    st.caption(
-        "Corrected rows are always selected, under your label, and banned rows never. A run with "
-        "corrections has had help, so its score is no longer an unsupervised one. A link does "
-        "not carry your edits; the state file, under “Share this view”, does."
-    )
-    st.button("Undo all edits", on_click=inspector.write_edits, args=({}, []))

@@ -1,16 +1,16 @@
-"""A close look at chosen target rows, and a visitor's corrections and bans for them."""
+"""A close look at chosen target rows, and the controls that correct or ban them."""
 
 import math
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import streamlit as st
 
-from pages.parts.capls import stepping
+from pages.parts.capls import edits, stepping
 from pages.parts.common import controls, live
+from pages.parts.common.text import plain
 from pages.parts.runtime import state
 from pages.parts.runtime.cache import figure, shared
 from zsda_core.experiments.split import Split
@@ -23,16 +23,11 @@ _ROWS_AT_ONCE, _NEIGHBOURS = 3, 7
 _OWN_LABELS = -1
 
 
-def _target_rows(split: Split, texts: list[str]) -> list[int]:
-    rows = [int(text) for text in dict.fromkeys(texts) if text]
-    if not np.isin(rows, split.target_rows).all():
-        raise ValueError(rows)
-    return rows
-
-
 def picked(split: Split) -> list[int]:
     """The target rows that the visitor has clicked or lassoed, by their place in the data set."""
-    return state.read("rows", [], lambda texts: _target_rows(split, texts[-1].split(".")), split)
+    return state.read(
+        "rows", [], lambda texts: edits.target_rows(split, texts[-1].split(".")), split
+    )
 
 
 def picker(split: Split) -> Callable[[list[int]], None]:
@@ -48,26 +43,6 @@ def picker(split: Split) -> Callable[[list[int]], None]:
             state.write(TAB_SETTING, ROWS_TAB)
 
     return pick
-
-
-def edits(split: Split, classes: np.ndarray) -> tuple[dict[int, Any], list[int]]:
-    """The corrections, as ``{row: label}``, and the banned rows. A state file carries both."""
-    labels = {str(label): label for label in classes.tolist()}
-
-    def corrections(texts: list[str]) -> dict[int, Any]:
-        pairs = dict(text.split("=", 1) for text in texts if text)
-        rows = _target_rows(split, list(pairs))
-        return {row: labels[name] for row, name in zip(rows, pairs.values(), strict=True)}
-
-    nothing: Any = []
-    corrected = dict(state.read("corrections", nothing, corrections, split, link=False))
-    banned = state.read("banned", nothing, partial(_target_rows, split), split, link=False)
-    return corrected, [row for row in banned if row not in corrected]
-
-
-def write_edits(corrections: dict[int, Any], banned: list[int]) -> None:
-    state.write("corrections", [f"{row}={label}" for row, label in sorted(corrections.items())])
-    state.write("banned", sorted(set(banned)))
 
 
 def panel(split: Split, recording: Recording, done: bool) -> None:
@@ -90,7 +65,7 @@ def panel(split: Split, recording: Recording, done: bool) -> None:
     st.caption("Height is confidence. A mark is filled once selected, and named where it changes.")
     if done:
         _neighbours(split, recording, rows)
-    _number_entry(split)
+    _name_entry(split)
 
 
 def _one_page(rows: np.ndarray) -> np.ndarray:
@@ -128,21 +103,21 @@ def _neighbours(split: Split, recording: Recording, rows: np.ndarray) -> None:
     st.caption(f"{label}.")
 
 
-def _number_entry(split: Split) -> None:
+def _name_entry(split: Split) -> None:
     """The keyboard's way to pick, which also reaches rows that are not drawn."""
     rows = split.target_rows
 
     def pick() -> None:
-        if (row := st.session_state["row-number"]) is not None:
-            picker(split)([row])
+        typed = st.session_state["row-name"].strip()
+        names = np.array(clouds.row_names(split.data, rows))
+        if found := rows[np.isin(names, [typed, f"row {typed}"])].tolist():
+            picker(split)(found)
+        elif typed:
+            st.toast(f"No target row is named {plain(typed[:60])}.")
 
-    st.number_input(
-        f"Or pick a row by its number, from {rows[0]} to {rows[-1]}",
-        int(rows[0]),
-        int(rows[-1]),
-        None,
-        key="row-number",
-        on_change=pick,
+    first, last = clouds.row_names(split.data, rows[[0, -1]])
+    st.text_input(
+        "Or pick a row by its id", key="row-name", on_change=pick, placeholder=f"{first} … {last}"
     )
 
 
@@ -152,12 +127,10 @@ def _edit_controls(split: Split, recording: Recording, rows: list[int]) -> None:
     own = {row: classes[classes.index(label)] for row, label in own.items() if label in classes}
 
     def apply(corrections: dict[int, Any], banned: list[int]) -> None:
-        old_corrections, old_banned = edits(split, recording.model.classes_)
-        if not (old_corrections or old_banned):
-            state.write("branch", min(stepping.step_now(split, recording), recording.last_fork))
-        kept = {row: label for row, label in old_corrections.items() if row not in banned}
-        write_edits(kept | corrections, [r for r in old_banned if r not in corrections] + banned)
-        state.write("follow", "edited")
+        step = min(stepping.step_now(split, recording), recording.last_fork)
+        so_far = edits.read(split, recording) or edits.Edits(step)
+        edits.write(split, so_far.plus(corrections, banned))
+        state.forget(["branch", "follow"])  # by default, both go with the edits
         state.write(TAB_SETTING, BRANCH_TAB)
 
     def correct() -> None:

@@ -1,5 +1,7 @@
 """The tabs of the CAPLS page that explain the current step."""
 
+from typing import Any
+
 import pandas as pd
 import streamlit as st
 
@@ -66,17 +68,26 @@ def accuracy(recording: Recording) -> None:
         st.caption("With no labels to score, watch whether the changes die down.")
 
 
-def phases(recording: Recording) -> None:
-    model = recording.model
+def _rules(model: Any) -> list[tuple[str, str]]:
+    """The words and the equation of each phase."""
     relabel = _RELABEL
     if model.labelling == "structured":
         relabel = (_RELABEL[0] + _STRUCTURED, _RELABEL[1])
-    cards = [_SELECTIONS[model.selection], _REFITS[model.projection], relabel]
+    return [_SELECTIONS[model.selection], _REFITS[model.projection], relabel]
+
+
+def phases(trunk: Recording, followed: Recording) -> None:
+    """A branch runs under the trunk's rules as far as its fork, and then under its own."""
+    fork = followed.model.branched_at_
     st.html(f"<style>{''.join(map(_LIT.format, PHASES))}</style>")
-    for phase, (words, equation) in zip(PHASES, cards, strict=True):
+    for phase, old, new in zip(PHASES, _rules(trunk.model), _rules(followed.model), strict=True):
+        rules = {"": new}
+        if fork and old != new:
+            rules = {f", up to step {fork}": old, f", from step {fork + 1}": new}
         with st.container(key=f"card-{phase}"):
-            st.markdown(f"**{phase.capitalize()}.** {words}")
-            st.latex(equation)
+            for steps, (words, equation) in rules.items():
+                st.markdown(f"**{phase.capitalize()}{steps}.** {words}")
+                st.latex(equation)
     st.caption(
         "While this tab is open, the player moves one phase at a time. Equation numbers are "
         "those of Wang, Bu and Breckon's paper."

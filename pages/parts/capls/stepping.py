@@ -2,19 +2,53 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
-from pages.parts.common import live
-from pages.parts.common.text import PageEndError, accuracy_text, finding
+import streamlit as st
+
+from pages.parts.common import controls, live, player
+from pages.parts.common.text import PageEndError, accuracy_text, finding, method_label
 from pages.parts.runtime import jobs, state
 from pages.parts.runtime.cache import figure, shared
+from pages.parts.subspace import common, flat
 from pages.parts.subspace.common import drawn_rows, percent
 from pages.parts.subspace.flat import Flattening
 from zsda_core.experiments.split import Split
 from zsda_core.experiments.trial import Trial
 from zsda_core.figures import curves
 from zsda_core.figures import steps as step_figures
-from zsda_core.inspection.recording import Moment, Recording, moments, record
+from zsda_core.inspection.recording import PHASES, Moment, Recording, moments, record
+from zsda_core.registry import METHODS
+
+
+class Setup(NamedTuple):
+    """With a split, all that a run depends on."""
+
+    method: str
+    way: Flattening
+    params: dict[str, Any]
+
+
+def pick(split: Split) -> Setup:
+    with st.sidebar:
+        d, way = common.dimension(split.data), flat.choose()
+        with controls.fold("Advanced"):
+            method = controls.choice(
+                "Method",
+                "variant",
+                [name for name, m in METHODS.items() if "steps" in m.offers and m.baseline],
+                format_func=method_label,
+                help="LDA is the classic projection that separates classes. Structured prediction "
+                "also clusters the target, and lets whole clusters vote.",
+            )
+            n_iter = controls.number("Steps, T", "steps", 1, 40, 20)
+            scaling = {"preprocessing": common.preprocessing(), "centring": common.centring()}
+    return Setup(method, way, {"n_components": d, "n_iter": n_iter, **scaling})
+
+
+def pick_colouring(split: Split) -> str:
+    options = [*step_figures.COLOURINGS, *(step_figures.SCORED_COLOURINGS if split.scored else [])]
+    return controls.segments("Colour by", "shade", options, label_visibility="collapsed")
 
 
 def steps(
@@ -24,12 +58,9 @@ def steps(
     yield from record(Trial.of(method, split, params=params), drawn, way.view)
 
 
-def run(
-    split: Split, method: str, way: Flattening, slot: str = "capls", **params: Any
-) -> tuple[Recording, bool]:
+def run(split: Split, setup: Setup, slot: str = "capls") -> tuple[Recording, bool]:
     """The run so far, and whether it is over. The page ends here until step 0 is in."""
-    in_order = dict(sorted(params.items()))
-    recording, done = jobs.run(slot, "Running CAPLS", steps, split, method, way, in_order)
+    recording, done = jobs.run(slot, "Running CAPLS", steps, split, *setup)
     if recording is None:
         raise PageEndError
     return recording, done
@@ -55,21 +86,31 @@ def captions_of(recording: Recording, phases: bool) -> list[str]:
 
 
 def step_now(split: Split, recording: Recording) -> int:
-    """The step at which the player last came to rest."""
-    return live.position("step", recording.n_steps, 0, split) or 0
+    """The step that the player shows."""
+    position = player.position("step", recording.n_steps, 0, split) or 0
+    return min(math.ceil(position), len(recording.history) - 1)
 
 
-def player(split: Split, recording: Recording, phases: bool = False) -> None:
-    """Moves by steps, or by their phases. Each way takes over where the other stood."""
-    captions, count = captions_of(recording, phases), len(moments(recording.n_steps, True))
-    if phases:
-        live.player("phase", captions, count, 3 * step_now(split, recording), split, interval=1000)
-        return
-    if "phase" in state.current().chosen:
-        state.write("step", math.ceil((live.position("phase", count, 0, split) or 0) / 3))
-        state.forget(["phase"])
-        del state.current().shown["phase"]
-    live.player("step", captions, recording.n_steps, 0, split)
+def show_player(split: Split, recording: Recording, phases: bool = False) -> None:
+    """Moves by steps, or by their phases, which are thirds of a step."""
+    last_phase = len(PHASES) * (recording.n_steps - 1)
+    if phase := state.take("phase", 0, controls.within(0, last_phase)):  # the first release's
+        player.move("step", round(phase / len(PHASES), 2))
+    captions = captions_of(recording, phases)
+    interval, frames = (1000, len(PHASES)) if phases else (600, 1)
+    player.show("step", captions, recording.n_steps, 0, split, interval, frames)
+
+
+@shared
+def _hidden(recording: Recording, phases: bool) -> list[str]:
+    width = recording.model.n_components_
+    by_step = [flat.hides(view, recording.drawn, width) for view in recording.views]
+    return [by_step[at.subspace] for at in moments(len(recording.history), phases)]
+
+
+def say_what_is_hidden(recording: Recording, phases: bool) -> None:
+    lines = [f"{line} Click or lasso rows to inspect them." for line in _hidden(recording, phases)]
+    player.caption("step", lines)
 
 
 def projection(
@@ -87,7 +128,7 @@ def projection(
         "The source and target rows in the subspace of the current step",
         height,
         view=f"{split.fingerprint} {recording.views[0].fingerprint}",
-        player="phase" if phases else "step",
+        player="step",
         sheet=live.hover_images(split.data, recording.drawn.rows),
         on_rows=on_rows,
     )

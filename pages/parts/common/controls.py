@@ -1,6 +1,7 @@
-"""Widgets whose values are settings: they last across pages and go into the link."""
+"""Widgets whose values are settings: they go into the page's address."""
 
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -51,7 +52,8 @@ def choice(
 ) -> T:
     """One of ``options``, the first by default. ``widget`` may be a radio or a select slider."""
     value = state.read(name, options[0] if default is None else default, one_of(options), under)
-    widget(label, options, **_bind(name, value, then), **arguments)
+    if state.current().draws:
+        widget(label, options, **_bind(name, value, then), **arguments)
     return value
 
 
@@ -73,7 +75,8 @@ def choices(
         return [one_of(options)([text]) for text in dict.fromkeys(texts) if text]
 
     values = state.read(name, list(default), parse, under)
-    st.multiselect(label, options, **_bind(name, values, then), **arguments)
+    if state.current().draws:
+        st.multiselect(label, options, **_bind(name, values, then), **arguments)
     return values
 
 
@@ -85,16 +88,19 @@ def number(
     default: N,
     widget: Callable[..., Any] = st.slider,
     under: Any = None,
+    then: Callable[[], None] | None = None,
     **arguments: Any,
 ) -> N:
     value = state.read(name, default, within(low, high), under)
-    widget(label, low, high, **_bind(name, value), **arguments)
+    if state.current().draws:
+        widget(label, low, high, **_bind(name, value, then), **arguments)
     return value
 
 
 def toggle(label: str, name: str, default: bool = False, **arguments: Any) -> bool:
     value = bool(state.read(name, int(default), within(0, 1)))
-    st.toggle(label, **_bind(name, value), **arguments)
+    if state.current().draws:
+        st.toggle(label, **_bind(name, value), **arguments)
     return value
 
 
@@ -108,6 +114,11 @@ def seed() -> int:
         widget=st.number_input,
         help="Fixes every random draw. The same seed gives the same result.",
     )
+
+
+def fold(label: str) -> AbstractContextManager[Any]:
+    """An expander for controls that few will need."""
+    return st.expander(label) if state.current().draws else nullcontext()
 
 
 def tabs(name: str, labels: Sequence[str]) -> tuple[str, DeltaGenerator]:

@@ -1,6 +1,6 @@
-"""The live chart and its player. Every figure in the app is drawn by ``chart``."""
+"""The live chart. Every figure in the app is drawn by ``chart``."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
 
@@ -8,7 +8,6 @@ import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
-from pages.parts.common import controls
 from pages.parts.runtime import state, web
 from pages.parts.runtime.cache import shared
 from pages.parts.runtime.server import PLOTLY_FILE
@@ -28,7 +27,10 @@ def chart(
     player: str | None = None,
     sheet: images.Sheet | None = None,
     point: Point | None = None,
-    on_point: Callable[[Point], None] | None = None,
+    click: Point | None = None,
+    on_point: Callable[[Point | None], None] | None = None,
+    pen: str = "",
+    on_dab: Callable[[Point, str], None] | None = None,
     on_rows: Callable[[list[int]], None] | None = None,
     glide: int = 350,
 ) -> None:
@@ -38,16 +40,27 @@ def chart(
     and the zoom lasts until ``view`` changes. ``label`` says what it shows, for screen readers.
     The figure's frames follow the ``player`` of that name. Points that carry their data-set row as
     ``customdata`` show its image from ``sheet`` on hover, and a click or a lasso passes their rows
-    to ``on_rows``. With ``on_point``, a click anywhere passes its place, and the arrow keys move
-    on from ``point``.
+    to ``on_rows``.
+
+    With ``on_point``, a click anywhere passes its place, and so do the arrow keys, which move on
+    from ``click`` or else from ``point``. Escape passes None. With ``on_dab``, the chart is a
+    drawing pad: each click or Enter passes its place, and what the control ``pen`` showed then.
     """
 
     def pointed() -> None:
-        if on_point and (place := st.session_state[key].get("point")):
-            on_point((float(place[0]), float(place[1])))
+        if on_point and (sent := web.sent(key, "point")):
+            place = sent["place"]
+            on_point((float(place[0]), float(place[1])) if place else None)
+
+    def dabbed() -> None:
+        # Messages that come close together replace each other, so each repeats the recent dabs.
+        for dab in web.sent(key, "dabs") or []:
+            if on_dab and dab["number"] > st.session_state.get(f"last dab {key}", 0):
+                st.session_state[f"last dab {key}"] = dab["number"]
+                on_dab((float(dab["place"][0]), float(dab["place"][1])), str(dab["pen"]))
 
     def selected() -> None:
-        if on_rows and (rows := st.session_state[key].get("rows")) is not None:
+        if on_rows and (rows := web.sent(key, "rows")) is not None:
             on_rows([int(row) for row in rows])
 
     data = {
@@ -62,10 +75,13 @@ def chart(
         "player": player,
         "glide": glide,
         "sheet": sheet and asdict(sheet),
-        "point": (point or (0, 0)) if on_point else None,
+        "point": (click or point or (0, 0)) if on_point or on_dab else None,
+        "click": click,
+        "pen": f".st-key-set-{pen}" if on_dab else None,
         "select": on_rows is not None,
     }
     events: dict[str, Any] = {"on_point_change": pointed} if on_point else {}
+    events |= {"on_dabs_change": dabbed} if on_dab else {}
     events |= {"on_rows_change": selected} if on_rows else {}
     web.mount("chart", key, data, height=height, **events)
 
@@ -74,41 +90,3 @@ def chart(
 def hover_images(data: DomainDataset, rows: np.ndarray) -> images.Sheet | None:
     """The ``sheet`` for a chart of these rows, if they have images."""
     return images.sheet(data, rows) if images.has_images(data) else None
-
-
-def position(name: str, count: int, start: int | None = None, under: Any = None) -> int | None:
-    """Where the player ``name`` last came to rest. None follows the last frame as frames come."""
-
-    def parse(texts: list[str]) -> int | None:
-        return controls.within(0, count - 1)(texts) if texts[-1] else None
-
-    return state.read(name, start, parse, under)
-
-
-@state.fragment
-def player(
-    name: str,
-    captions: Sequence[str],
-    count: int | None = None,
-    start: int | None = None,
-    under: Any = None,
-    interval: int = 600,
-) -> None:
-    """Controls for the charts of this name, with a plain-text caption for each frame so far.
-
-    ``count`` is the number of frames once all are computed. The position is the setting ``name``.
-    Moving reruns nothing but this, so read ``position`` in a callback, or in a later run.
-    """
-    key = f"player-{name}"
-
-    def moved() -> None:
-        if (index := st.session_state[key].get("position")) is not None:
-            state.write(name, index)
-
-    data = {
-        "name": name,
-        "captions": list(captions),
-        "position": position(name, count or len(captions), start, under),
-        "interval": interval,
-    }
-    web.mount("player", key, data, on_position_change=moved)

@@ -1,5 +1,6 @@
 """The choice of data and domains, which carries across pages."""
 
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -15,6 +16,7 @@ from zsda_core.datasets.titles import title_of
 from zsda_core.experiments.split import Split
 
 UPLOAD = "upload"
+_MOST_UPLOADS = 10
 # Held-out domains that lie between the sources. Other sets hold out their last domain.
 _FIRST_TARGETS = {
     "rotated-digits": ["30"],
@@ -46,26 +48,45 @@ def named(name: str) -> DomainDataset:
 
 
 def use_named(name: str) -> None:
-    """Switch to a data set, with fresh settings."""
-    state.forget(state.current().chosen)
     state.write("data", name)
+    # Domains that came with a link, and that no run has read, belong to the data that it named.
+    state.forget(state.current().unread & {"target", "source"})
+
+
+def uploads() -> dict[str, DomainDataset]:
+    """The visitor's own data sets, oldest first, by their names in an address."""
+    return visitors.current().uploads_named(UPLOAD)
+
+
+def upload_name(data: DomainDataset) -> str:
+    """It follows from the content, so that a link or a state file fits no other upload."""
+    return f"{UPLOAD}-{data.full_fingerprint[:8]}"
 
 
 def use_upload(data: DomainDataset) -> None:
-    """Make ``data`` this visitor's own. Raises ValueError if the server has no room for it."""
-    visitors.current().keep("data", data)
-    use_named(UPLOAD)
+    """Add ``data`` to this visitor's own. Raises ValueError if there is no room for it."""
+    name = upload_name(data)
+    if name not in uploads() and len(uploads()) >= _MOST_UPLOADS:
+        raise ValueError(f"You have {_MOST_UPLOADS} uploads, which is the most. Remove one first.")
+    visitors.current().keep(name, data)
+    use_named(name)
 
 
 def pick(default: str = "rotated-digits") -> Split:
     """The sidebar's pickers. A page shows its own ``default`` until the visitor has chosen."""
     with st.sidebar:
         name, data = _pick_data(default)
-        if name in _CAVEATS:
-            st.caption(_CAVEATS[name])
+        if state.current().draws:
+            state.session().data_fingerprint = data.fingerprint
+            if name in _CAVEATS:
+                st.caption(_CAVEATS[name])
 
         def keep_data() -> None:
             state.write("data", name)
+
+        def held_out() -> None:
+            keep_data()
+            _part_sources_from_targets()
 
         targets = controls.choices(
             "Held-out domains",
@@ -73,7 +94,7 @@ def pick(default: str = "rotated-digits") -> Split:
             data.domain_names,
             first_targets(data),
             under=data,
-            then=keep_data,
+            then=held_out,
             placeholder="None",
             help="A domain is one setting in which rows were collected: an angle, a camera, a "
             "school. The labels of a held-out (target) domain are used only to score.",
@@ -93,26 +114,57 @@ def pick(default: str = "rotated-digits") -> Split:
         halt(plain(error))
 
 
-def _pick_data(default: str) -> tuple[str, DomainDataset]:
-    upload = visitors.current().uploads.get("data")
-    if upload is None and state.current().chosen.get("data") == [UPLOAD]:
-        use_named(default)
-        state.current().notices.append(
-            "These settings were for an upload, which no link or state file carries. "
-            "Upload it on the Data page."
+def _part_sources_from_targets() -> None:
+    chosen = state.current().chosen
+    sources = [name for name in chosen.get("source", []) if name]
+    if moved := [name for name in sources if name in chosen["target"]]:
+        rest = [name for name in sources if name not in moved]
+        state.write("source", rest)
+        now = listed(rest) if rest else "all the others"
+        state.notify(f"{listed(moved)} is now held out, so the sources are {now}.")
+
+
+def _check_upload(own: dict[str, DomainDataset]) -> None:
+    """Settings that were made for one upload must not pass unnoticed to other data."""
+    page = state.current()
+    name = page.chosen.get("data", [""])[-1]
+    if name == UPLOAD and own:  # the first release did not say which
+        page.chosen["data"] = [newest := list(own)[-1]]
+        state.notify(
+            "These settings were for an upload, and do not say which. They are applied to your "
+            f"latest, {plain(own[newest].name)}: check that it is the same."
         )
+    elif name.partition("-")[0] == UPLOAD and name not in own:
+        state.forget(page.chosen)
+        state.session().selection = {}
+        state.notify(
+            "These settings were for an upload that this server does not have from you, and that "
+            "no link or state file carries. Upload it on the Data page, and open them again."
+        )
+
+
+def upload_titles() -> dict[str, str]:
+    """Plain text. Uploads of one name are numbered."""
+    titles, seen = {}, Counter[str]()
+    for name, data in uploads().items():
+        seen[data.name] += 1
+        number = f", {seen[data.name]}" if seen[data.name] > 1 else ""
+        titles[name] = f"{data.name} (yours{number})"
+    return titles
+
+
+def _pick_data(default: str) -> tuple[str, DomainDataset]:
+    own, titles = uploads(), upload_titles()
+    _check_upload(own)
     name = controls.choice(
         "Data set",
         "data",
-        [*loading.available_datasets(), *([UPLOAD] if upload else [])],
+        [*loading.available_datasets(), *own],
         default,
-        then=lambda: use_named(st.session_state["set-data"]),
-        format_func=lambda name: (
-            f"{upload.name} (yours)" if upload and name == UPLOAD else title_of(name)
-        ),
+        format_func=lambda name: titles.get(name) or title_of(name),
     )
     try:
-        return name, upload if upload and name == UPLOAD else named(name)
+        return name, own[name] if name in own else named(name)
     except ValueError as error:
         halt(plain(error), st.error)
 
@@ -130,8 +182,6 @@ def _new_classes(split: Split) -> list[object]:
     return list(np.setdiff1d(*labels)) if data.task == "classification" else []
 
 
-def warn_of_new_classes(split: Split) -> None:
+def warn_of_new_classes(split: Split, fate: str = "count as wrong") -> None:
     if new := _new_classes(split):
-        st.warning(
-            f"The sources lack the held-out classes {listed(new)}: those rows count as wrong."
-        )
+        st.warning(f"The sources lack the held-out classes {listed(new)}: those rows {fate}.")

@@ -6,21 +6,21 @@ import streamlit as st
 
 from pages.parts.common import sharing
 from pages.parts.common.text import PageEndError
-from pages.parts.runtime import state, web
+from pages.parts.runtime import address, state, web
 from pages.parts.runtime.server import ASSETS
 
 
-def show(page: st.Page, names: list[str]) -> None:
+def show(page: st.Page) -> None:
     logo = str(ASSETS / "logo.svg")
     st.set_page_config(f"{page.title} · zsda", logo, "wide", initial_sidebar_state=260)
     st.logo(logo)
     st.html(f"<style>{web.source('app.css')}</style>")
-    state.begin(page.url_path or names[0])
+    state.begin(page.url_path or "start")
     notices = st.container(key="notices")
     with suppress(PageEndError):
         page.run()
     for notice in state.current().notices:
         notices.warning(notice)
     if state.current().shown and page.url_path:  # Start has no sidebar
-        sharing.panel(names)
-    state.publish()
+        sharing.panel()
+    address.publish()

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from pages.parts.common.selection import UPLOAD
+from pages.parts.common.selection import uploads
 from pages.parts.runtime import state
 from zsda_core.experiments.exports import repeat_script, to_csv
 from zsda_core.experiments.split import Split
@@ -39,7 +39,7 @@ def panel(prefix: str, tables: Tables, model: Any = None, script: str | None = N
         st.caption("A model file holds no code, and so not this model. The script fits it again.")
     if script:
         st.code(script, wrap_lines=True)
-    if script and state.current().shown.get("data") == [UPLOAD]:
+    if script and state.current().shown["data"][-1] in uploads():
         st.caption("The script reads your upload by its name: run it in the folder that holds it.")
 
 

@@ -10,7 +10,7 @@ import streamlit as st
 from pages.parts.common import selection
 from pages.parts.common.text import listed, note_text, plain
 from pages.parts.data.read_controls import ReadControls, feature_models
-from pages.parts.runtime import visitors
+from pages.parts.runtime import state, visitors
 from pages.parts.runtime.server import PUBLIC
 from zsda_core.datasets import downloads, loading
 from zsda_core.datasets.catalogue import DOWNLOADS
@@ -22,6 +22,9 @@ from zsda_core.datasets.options import Progress, ReadError
 T = TypeVar("T")
 
 LIMITS = PUBLIC_LIMITS if PUBLIC else Limits()
+
+# The visitor's files: those that wait to be confirmed, and the last that were.
+_WAITING, _USED = "waiting files", "files"
 
 _isolated = IsolatedReader()
 
@@ -71,20 +74,40 @@ def upload_panel() -> None:
         accept_multiple_files=True,
         max_upload_size=LIMITS.upload_bytes // MB,
         key="import files",
+        on_change=visitors.current().drop,
+        args=(_WAITING,),
         help="One file with a domain column, or one file per domain. Leave the labels of a new "
         "domain empty to have them predicted.",
     )
     upload = _Upload("+".join(f.file_id for f in files), {f.name: f.getvalue() for f in files})
+    visitor = visitors.current()
     if len(upload.contents) < len(files):
         st.error("Two files have the same name. Remove one, or zip them in a folder per domain.")
     elif files:
-        _offer(upload, "Use these data")
-    elif kept := visitors.current().uploads.get("files"):
+        _keep(_WAITING, _offer(upload, "Use these data"))
+    elif waiting := visitor.uploads.get(_WAITING):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.caption(f"Not yet in use: {listed(list(waiting.contents))}.", width="content")
+            st.button("Discard", type="tertiary", on_click=visitor.drop, args=(_WAITING,))
+        _keep(_WAITING, _offer(waiting, "Use these data"))
+    elif kept := visitor.uploads.get(_USED):
         st.caption(f"Or change how your last upload is read: {listed(list(kept.contents))}.")
         _offer(kept, "Apply these choices")
+    if titles := selection.upload_titles():
+        with st.expander("Your uploads"):
+            for name, title in titles.items():
+                st.button(f"Remove {plain(title)}", on_click=_remove, args=(name,))
 
 
-def _offer(upload: _Upload, button: str) -> None:
+def _remove(name: str) -> None:
+    visitors.current().drop(name)
+    if state.current().shown.get("data") == [name]:
+        state.forget(state.SELECTION)
+        state.session().selection = {}
+
+
+def _offer(upload: _Upload, button: str) -> _Upload:
+    """Returns the upload with the choices that have been made for it."""
     verdict, controls = st.container(), ReadControls(upload.key, upload.answers)
     try:
         summary = _choose(upload, controls)
@@ -95,7 +118,9 @@ def _offer(upload: _Upload, button: str) -> None:
             selection.use_upload(
                 upload.read(loading.load_upload, controls.options, progress=progress)
             )
-            _keep(replace(upload, answers=controls.answers))
+            visitors.current().drop(_WAITING)
+            _keep(_USED, replace(upload, answers=controls.answers))
+            state.forget(["data-tab"])
             st.rerun()
     except ValueError as error:
         kept = "The data in use have not changed."
@@ -104,13 +129,14 @@ def _offer(upload: _Upload, button: str) -> None:
             verdict.warning(f"{note_text(error)} The control for this is marked below. {kept}")
         else:
             verdict.error(f"{note_text(error)} {kept}")
+    return replace(upload, answers=controls.answers)
 
 
-def _keep(upload: _Upload) -> None:
+def _keep(name: str, upload: _Upload) -> None:
     """For reading again with other choices, if there is room. The last files go in any case."""
     with suppress(ValueError):
-        visitors.current().keep("files", None)
-        visitors.current().keep("files", upload)
+        visitors.current().drop(name)
+        visitors.current().keep(name, upload)
 
 
 def _choose(upload: _Upload, controls: ReadControls) -> str:
@@ -174,7 +200,8 @@ def download_panel() -> None:
         try:
             downloads.fetch(name, progress=_progress_bar(), **options)
         except (ValueError, OSError) as error:
-            st.error(plain(error))
+            st.error(note_text(error))
         else:
             selection.use_named(name)
+            state.forget(["data-tab"])
             st.rerun()

@@ -1,28 +1,30 @@
-"""The figures that a lesson can name: each from a page's link, with the facts that it shows."""
+"""The figures that a lesson can name: each from a page's link, with the facts that it shows.
+
+A link is read by the page's own controls, so that it means here just what it means there.
+"""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from dataclasses import dataclass
+from typing import Any
 
 import streamlit as st
 
 from pages.parts.capls import stepping
-from pages.parts.common import live, selection
+from pages.parts.common import live, player, selection
 from pages.parts.common.text import PageEndError
 from pages.parts.data import gallery
 from pages.parts.playground import toy
-from pages.parts.runtime import jobs
+from pages.parts.runtime import jobs, state
 from pages.parts.runtime.cache import figure, shared
 from pages.parts.runtime.lanes import TRAINING
 from pages.parts.runtime.state import Settings
-from pages.parts.subspace import before_after, flat
+from pages.parts.subspace import before_after, common, flat
 from pages.parts.vectors import explorer, models, probing
 from pages.parts.vectors.view import View
 from zsda_core.experiments.split import Split
 from zsda_core.inspection import facts
 from zsda_core.inspection.facts import Facts
-
-T = TypeVar("T", int, float, str)
+from zsda_core.inspection.recording import Recording
 
 HEIGHT = 330
 
@@ -36,15 +38,11 @@ class Exhibit:
     live: tuple[str, ...] = ()
 
 
-def _get(settings: Settings, name: str, default: T) -> T:
-    return type(default)(settings[name][-1]) if settings.get(name, [""])[-1] else default
-
-
-def _split(settings: Settings) -> Split:
-    targets, sources = ([d for d in settings.get(role, []) if d] for role in ("target", "source"))
-    if not targets:
+def _split(default: str = models.READY_DATA) -> Split:
+    split = selection.pick(default)
+    if not split.targets:
         raise ValueError("This figure's link needs a held-out domain, such as target=30.")
-    return selection.split_of(selection.named(_get(settings, "data", "")), targets, sources)
+    return split
 
 
 def _finished(result: tuple[Any, bool]) -> Any:
@@ -53,21 +51,24 @@ def _finished(result: tuple[Any, bool]) -> Any:
     return result[0]
 
 
-def _view(settings: Settings) -> View:
-    split = _split(settings)
-    if _get(settings, "model", "Ready") == "Ready" and (ready := models.ready_for(split)):
+def _view(link: Settings) -> View:
+    with state.reading(link):
+        split = _split()
+        recipe = models.pick_recipe(split)
+    if link.get("model", ["Ready"]) == ["Ready"] and (ready := models.ready_for(split)):
         return View(split, ready)
-    names = {"method": "method", "seed": "seed", "n_latent": "k", "max_epochs": "epochs"}
-    usual = models.Recipe()
-    recipe = replace(usual, **{a: _get(settings, b, getattr(usual, a)) for a, b in names.items()})
-    job = jobs.run("training", "Training", models.train, split, recipe, None, lane=TRAINING)
-    return View(split, _finished(job))
+    trained = jobs.result("training", "Training", models.train, split, recipe, None, lane=TRAINING)
+    return View(split, trained)
 
 
-def regions(settings: Settings) -> Exhibit:
-    usual, method = toy.Problem(), _get(settings, "toy", toy.METHODS[0])
-    names = [name for name in vars(usual) if name != "dabs"]
-    problem = replace(usual, **{name: _get(settings, name, getattr(usual, name)) for name in names})
+def _start(link: Settings, name: str, count: int) -> float:
+    with state.reading(link):
+        return player.position(name, count, 0) or 0
+
+
+def regions(link: Settings) -> Exhibit:
+    with state.reading(link):
+        problem, method = toy.pick(), toy.pick_method()
     stages = _finished(toy.stages(problem, method))
 
     def draw() -> None:
@@ -87,24 +88,27 @@ def _model_facts(view: View) -> Facts:
     return facts.of_latent_model(view.models.latent, view.models.baseline, view.split)
 
 
-def images(settings: Settings) -> Exhibit:
-    view = _view(settings)
+def images(link: Settings) -> Exhibit:
+    view = _view(link)
     return Exhibit(_model_facts(view), lambda: gallery.show(view.data, view.atlas.names))
 
 
-def domain_map(settings: Settings) -> Exhibit:
-    view = _view(settings)
+def domain_map(link: Settings) -> Exhibit:
+    view = _view(link)
     atlas = figure(explorer.map_figure, view, view.split.targets[0])
     return Exhibit(_model_facts(view), lambda: live.chart(atlas, "map", explorer.MAP_LABEL, 430))
 
 
-def set_size(settings: Settings) -> Exhibit:
-    view = _view(settings)
+def set_size(link: Settings) -> Exhibit:
+    view = _view(link)
     domain = view.split.targets[0]
     study = explorer.set_sizes(view.split, view.models, domain)
 
+    with state.reading(link):
+        linked = explorer.pick_size(study)
+
     def draw() -> None:
-        size = explorer.pick_size(study, _get(settings, "subset", "all"), under=settings)
+        size = explorer.pick_size(study, linked, under=link)
         live.chart(
             figure(explorer.map_figure, view, domain, size), "map", explorer.MAP_LABEL, HEIGHT
         )
@@ -115,69 +119,64 @@ def set_size(settings: Settings) -> Exhibit:
     return Exhibit(_model_facts(view) | facts.of_set_sizes(study), draw, ("subset",))
 
 
-def rotation(settings: Settings) -> Exhibit:
-    view = _view(settings)
+def rotation(link: Settings) -> Exhibit:
+    view = _view(link)
     path = probing.path(view.split, view.models, "Rotate")
-    start = _get(settings, "stage", 0)
+    start = _start(link, "stage", len(path.amounts))
     known = _model_facts(view) | facts.of_rotation(view.models.latent, path)
     return Exhibit(known, lambda: probing.show(view, "Rotate", start=start), ("stage",))
 
 
-def _flattening(settings: Settings) -> flat.Flattening:
-    return flat.Flattening(flat.PCA if _get(settings, "flat", "") == flat.PCA else flat.TSNE)
-
-
-def _subspace_params(settings: Settings) -> dict[str, Any]:
-    return {
-        "n_components": _get(settings, "d", 16),
-        "preprocessing": _get(settings, "preprocessing", "auto"),
-        "centring": _get(settings, "centring", "auto"),
-    }
-
-
-def subspace(settings: Settings) -> Exhibit:
-    split, whole = _split(settings), _get(settings, "shown", "all") == "all"
-    pictured = before_after.run(split, _flattening(settings), whole, **_subspace_params(settings))
-    by_domain = _get(settings, "paint", "class") == "domain"
+def subspace(link: Settings) -> Exhibit:
+    with state.reading(link):
+        split = _split(common.FIRST_DATA)
+        params, seed = before_after.pick_params(split)
+    n_axes = before_after.n_axes(split, params)
+    with state.reading(link):
+        look = before_after.pick_look(split, n_axes, seed)
+    pictured = before_after.run(split, params, look)
     return Exhibit(
         facts.of_subspace(pictured.fit),
-        lambda: before_after.show(split, pictured, by_domain, HEIGHT),
+        lambda: before_after.show(split, pictured, look.by_domain, HEIGHT),
     )
 
 
-def _capls(settings: Settings, slot: str = "capls", **params: Any) -> tuple[Split, Any]:
-    split = _split(settings)
-    params |= _subspace_params(settings) | {"n_iter": _get(settings, "steps", 20)}
-    method, way = _get(settings, "variant", "capls"), _flattening(settings)
-    return split, _finished(stepping.run(split, method, way, slot, **params))
+def _capls(link: Settings) -> tuple[Split, stepping.Setup, Recording]:
+    with state.reading(link):
+        split = _split(common.FIRST_DATA)
+        setup = stepping.pick(split)
+    return split, setup, _finished(stepping.run(split, setup))
 
 
-def steps(settings: Settings) -> Exhibit:
-    split, run = _capls(settings)
+def _step_player(link: Settings, run: Recording) -> None:
+    start = _start(link, "step", run.n_steps)
+    player.show("step", stepping.captions_of(run, False), start=start, under=link)
+
+
+def steps(link: Settings) -> Exhibit:
+    split, _, run = _capls(link)
+    with state.reading(link):
+        colouring = stepping.pick_colouring(split)
 
     def draw() -> None:
-        live.player(
-            "step", stepping.captions_of(run, False), None, _get(settings, "step", 0), settings
-        )
+        _step_player(link, run)
         left, right = st.columns([3, 2])
         with left:
-            stepping.projection(split, run, _get(settings, "shade", "pseudo-label"), height=400)
+            stepping.projection(split, run, colouring, height=400)
         with right:
             stepping.accuracy(run, 400)
 
     return Exhibit(facts.of_steps(run.history), draw, ("step",))
 
 
-def confidences(settings: Settings) -> Exhibit:
-    split, run = _capls(settings)
-    other = facts.of_steps(
-        _capls(settings | {"flat": [flat.PCA]}, "capls-global", selection="global")[1].history
-    )
+def confidences(link: Settings) -> Exhibit:
+    split, setup, run = _capls(link)
+    params = setup.params | {"selection": "global"}
+    rival = stepping.Setup(setup.method, flat.Flattening(flat.PCA), params)
+    other = facts.of_steps(_finished(stepping.run(split, rival, "capls-global")).history)
 
     def draw() -> None:
-        live.player(
-            "step", stepping.captions_of(run, False), None, _get(settings, "step", 0), settings
-        )
+        _step_player(link, run)
         stepping.confidences(split, run)
 
     return Exhibit(

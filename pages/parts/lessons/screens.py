@@ -2,11 +2,13 @@
 
 import streamlit as st
 
+from pages.parts.common import controls
 from pages.parts.lessons import texts
 from pages.parts.lessons.exhibits import FIGURES, Exhibit
 from pages.parts.lessons.texts import Screen
 from pages.parts.runtime import state
-from pages.parts.runtime.server import page_path
+from pages.parts.runtime.server import PAGES
+from pages.parts.runtime.work import Work
 
 
 def _exhibit(screen: Screen) -> Exhibit:
@@ -14,7 +16,7 @@ def _exhibit(screen: Screen) -> Exhibit:
         raise ValueError(
             f"There is no figure '{screen.figure}'. Choose from: {', '.join(FIGURES)}."
         )
-    if not page_path(screen.page).is_file():
+    if screen.page not in PAGES:
         raise ValueError(f"The link '{screen.link}' leads to no page of this app.")
     return FIGURES[screen.figure](screen.settings)
 
@@ -23,7 +25,11 @@ def _ask(screen: Screen, facts: texts.Facts, place: str) -> bool:
     """Put the question, and say whether it has been answered."""
     options = [texts.fill(option, facts) for option in screen.options]
     question = f"**Predict:** {texts.fill(screen.question, facts)}"
-    guess = st.radio(question, options, index=None, key=f"guess {place}", persist_state="session")
+    answer, key = Work("answers", detail=place), f"guess {place}"
+    guess = st.session_state[key] = answer.read(None, controls.one_of(options))
+    st.radio(
+        question, options, None, key=key, on_change=lambda: answer.write([st.session_state[key]])
+    )
     if guess is None:
         return False
     right = options[screen.answer - 1]
@@ -49,4 +55,4 @@ def show(screen: Screen, place: str) -> None:
         exhibit.draw()
         if st.button("Open this in the full page →"):
             moved = {name: state.current().shown[name] for name in exhibit.live}
-            st.switch_page(page_path(screen.page), query_params=screen.settings | moved)
+            state.open_link(screen.page, screen.settings | moved)

@@ -9,10 +9,11 @@ import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
-from pages.parts.common import controls, live
+from pages.parts.common import controls, live, player
 from pages.parts.runtime import jobs, state
 from pages.parts.runtime.cache import figure, key_of, shared
 from pages.parts.runtime.lanes import TRAINING
+from pages.parts.runtime.work import Work
 from pages.parts.vectors.models import Models, Recipe, train
 from pages.parts.vectors.training import spaced_epochs
 from zsda_core.datasets import synthetic
@@ -27,6 +28,7 @@ from zsda_core.inspection.playground import DRAWN
 EPOCHS = 100
 MOST_DABS = 200
 METHODS = ("Domain vectors", "CAPLS")
+_DRAWING = Work("drawing")
 Dab = tuple[float, float, int]
 
 
@@ -72,6 +74,21 @@ def _parse_dabs(texts: list[str]) -> tuple[Dab, ...]:
     return tuple((coordinate([x]), coordinate([y]), label([c])) for x, y, c in dabs)
 
 
+def _read_dabs() -> tuple[Dab, ...]:
+    return _DRAWING.read((), _parse_dabs)
+
+
+def _write_dabs(dabs: tuple[Dab, ...]) -> None:
+    _DRAWING.write([json.dumps(dabs)] if dabs else [])
+
+
+def _dab(place: live.Point, pen: str) -> None:
+    if len(dabs := _read_dabs()) >= MOST_DABS:
+        st.toast(f"The drawing is full, with {MOST_DABS} dabs.")
+        return
+    _write_dabs((*dabs, (round(place[0], 2), round(place[1], 2), int(pen == "1"))))
+
+
 def pick() -> Problem:
     usual = Problem()
     with st.sidebar:
@@ -93,10 +110,18 @@ def pick() -> Problem:
             usual.held,
             format_func=lambda name: "Draw it by hand" if name == DRAWN else name,
         )
-        with st.expander("More settings"):
+        with controls.fold("More settings"):
             seed = controls.seed()
-    dabs = state.read("dabs", usual.dabs, _parse_dabs, link=False) if held == DRAWN else ()
-    return Problem(shape, shift, size, noise, domains, held, seed, dabs)
+    if released := state.take("dabs", usual.dabs, _parse_dabs):  # a first-release state file's
+        _write_dabs(released)
+    if held != DRAWN:
+        return Problem(shape, shift, size, noise, domains, held, seed)
+    _DRAWING.mark_address()
+    return Problem(shape, shift, size, noise, domains, held, seed, _read_dabs())
+
+
+def pick_method() -> str:
+    return controls.segments("Method", "toy", METHODS, label_visibility="collapsed")
 
 
 def _pad(problem: Problem) -> go.Figure:
@@ -117,21 +142,13 @@ def _to_scale(plot: go.Figure) -> go.Figure:
 def show_domains(problem: Problem, height: int) -> None:
     """The held-out points over the sources'. A hand-drawn domain grows by clicks here."""
     label, drawing = "The held-out domain's points over the sources'", problem.held == DRAWN
-
-    def dab(place: live.Point) -> None:
-        added = (round(place[0], 2), round(place[1], 2), st.session_state["set-pen"])
-        state.write("dabs", json.dumps([*problem.dabs, added][:MOST_DABS]))
-
-    last = problem.dabs[-1][:2] if problem.dabs else None
-    live.chart(
-        figure(_pad, problem), "pad", label, height, point=last, on_point=dab if drawing else None
-    )
+    pad = figure(_pad, problem)
+    live.chart(pad, "pad", label, height, pen="pen", on_dab=_dab if drawing else None)
     if drawing:
         with st.container(horizontal=True, vertical_alignment="bottom"):
             controls.segments("Click to draw class", "pen", [0, 1])
-            fewer = json.dumps(problem.dabs[:-1]) if problem.dabs[:-1] else ""
-            st.button("Undo", on_click=state.write, args=("dabs", fewer))
-            st.button("Clear", on_click=state.forget, args=(["dabs"],))
+            st.button("Undo", on_click=_DRAWING.undo)
+            st.button("Clear", on_click=_write_dabs, args=((),))
 
 
 def _snapshots(split: Split, seed: int) -> Iterator[tuple[Models, ...]]:
@@ -196,7 +213,7 @@ def show_player(
         for stage in so_far
     ]
     count = len(so_far) if method == "CAPLS" else len(spaced_epochs(EPOCHS))
-    live.player("moment", captions, count, start, [replace(problem, dabs=()), method], interval=250)
+    player.show("moment", captions, count, start, [replace(problem, dabs=()), method], interval=250)
 
 
 def _regions(problem: Problem, so_far: list[Stage], side: int) -> go.Figure:

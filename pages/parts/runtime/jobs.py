@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from pages.parts.common.text import PageEndError, halt, plain
-from pages.parts.runtime import visitors
+from pages.parts.runtime import state, visitors
 from pages.parts.runtime.cache import call_key
 from pages.parts.runtime.lanes import QUICK, Job, Lane, QueueFullError
 
@@ -27,18 +27,18 @@ def run(
     """The latest result that ``work(*args)`` has yielded, if any, and whether it is the last.
 
     ``work`` is a generator function that calls no ``st.*`` and never changes a result once it is
-    yielded. Each ``slot`` holds one job per visitor, so a new request drops the one before. Until
+    yielded. Each ``slot`` holds one job per tab, so a new request drops the one before. Until
     the job is done, this draws its progress with a button to stop it, and reruns the page as
     results come. It takes one place in the page either way, so the charts below stay mounted.
     """
     visitor, key = visitors.current(), call_key(work, *args)
     with st.container(key=f"job-{slot}"):
         if st.session_state.get(f"cancelled {slot}") == key:
-            st.button(f"Resume: {doing}", key=f"resume {slot}", on_click=_resume, args=(slot,))
+            st.button(f"Resume: {doing}", key=f"resume {slot}", on_click=resume, args=(slot,))
             return None, False
-        held = visitor.jobs.get(slot)
+        held = visitor.jobs.get(_in_tab(slot))
         try:
-            job = lane.request(visitor, slot, key, work(*args))
+            job = lane.request(visitor, _in_tab(slot), key, work(*args))
         except QueueFullError as error:
             st.button("Try again", key=f"retry {slot}")
             halt(str(error))
@@ -65,14 +65,22 @@ def result(
     return latest
 
 
-def _resume(slot: str) -> None:
-    del st.session_state[f"cancelled {slot}"]
+def resume(slot: str) -> None:
+    st.session_state.pop(f"cancelled {slot}", None)
+
+
+def drop(slot: str) -> None:
+    visitors.current().jobs.pop(_in_tab(slot), None)
+
+
+def _in_tab(slot: str) -> tuple[str, str]:
+    return visitors.current_tab(), slot
 
 
 def _stop(slot: str, job: Job[T], on_stop: Callable[[Job[T]], None] | None) -> None:
     if job.done:
         return
-    visitors.current().jobs.pop(slot, None)
+    drop(slot)
     if on_stop and job.latest is not None:
         on_stop(job)
     else:
@@ -82,9 +90,9 @@ def _stop(slot: str, job: Job[T], on_stop: Callable[[Job[T]], None] | None) -> N
 @st.fragment(run_every=POLL_SECONDS)
 def _follow(slot: str, doing: str, lane: Lane, job: Job[Any], shown: int) -> None:
     # The first call is part of the page's own run, which must reach its end.
-    polled = st.session_state.get(f"polled {slot}") == st.session_state["run"]
-    st.session_state[f"polled {slot}"] = st.session_state["run"]
-    dropped = visitors.current().jobs.get(slot) is not job
+    polled = st.session_state.get(f"polled {slot}") == state.session().run
+    st.session_state[f"polled {slot}"] = state.session().run
+    dropped = visitors.current().jobs.get(_in_tab(slot)) is not job
     if polled and (job.done or job.count != shown or dropped):
         st.rerun()
     place = lane.place(job)

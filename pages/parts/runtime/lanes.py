@@ -68,7 +68,7 @@ class Lane:
         self._finished: LRUCache[Hashable, Job[Any]] = LRUCache(budget // 2, _result_bytes)
 
     def request(
-        self, visitor: visitors.Visitor, slot: str, key: Hashable, results: Iterator[T]
+        self, visitor: visitors.Visitor, slot: tuple[str, str], key: Hashable, results: Iterator[T]
     ) -> Job[T]:
         """The job with this key, which replaces the one in the visitor's ``slot``."""
         with self._lock:

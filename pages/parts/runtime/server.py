@@ -18,6 +18,17 @@ from pages.parts.runtime.visitors import TrackVisitors
 PUBLIC = os.environ.get("ZSDA_PUBLIC") == "1"
 ROOT = Path(__file__).resolve().parents[3]
 ASSETS = ROOT / "assets"
+PAGES = {
+    "start": "Start",
+    "lessons": "Lessons",
+    "playground": "Playground",
+    "data": "Data",
+    "vectors": "Domain vectors",
+    "subspace": "Subspace",
+    "capls": "CAPLS",
+    "unseen": "Unseen classes",
+    "compare": "Compare",
+}
 PLOTLY_FILE = f"plotly-{version('plotly')}.min.js"
 
 

@@ -1,85 +1,147 @@
-"""The settings behind a picture: kept across pages, written into the address, read from links.
+"""The settings behind a picture. They belong to the page's address.
 
 Each setting is a list of strings, as in a URL, and is checked whenever it is read. So a link, a
-state file and a control all take one path, and none can put a bad value into a page.
+state file, a lesson and a control all take one path, and none can put a bad value into a page.
+
+Each page has its own settings. A link replaces them whole. The navigation bar brings back those
+that the page last had, with the data and domains that the visitor chose last on any page.
 """
 
-from collections.abc import Callable, Hashable, Iterable
+import secrets
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import wraps
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, NoReturn, TypeVar
 
 import streamlit as st
+from cachetools import LRUCache
 
-from pages.parts.common.text import PageEndError, plain
-from pages.parts.runtime import web
+from pages.parts.common.text import plain
 from pages.parts.runtime.cache import key_of
+from pages.parts.runtime.server import page_path
 
-P = ParamSpec("P")
 T = TypeVar("T")
 Settings = dict[str, list[str]]
 
-_PARTIAL = "partial"
-_PARTIAL_NOTICE = (
-    "This link is from a view with corrections or drawn points, which no link carries. "
-    "Its state file has them: open that under “Share this view”."
-)
+SELECTION = ("data", "target", "source")
+PARSE_ERRORS = (ValueError, LookupError, TypeError, OverflowError, RecursionError)
 
 
 @dataclass
-class State:
-    """``chosen`` lasts across pages. ``shown`` spells out all that this page's picture uses."""
+class PageState:
+    """One page's settings.
 
-    page: str | None = None
+    Attributes
+    ----------
+    chosen : what a link or the visitor has set.
+    shown : all that the last run's picture used, defaults included.
+    unread : the names from a link that no run has checked yet.
+    contexts : for each setting, the thing that it refers to, such as a split.
+    aside : the choices made for other such things, by name and thing.
+    orders : for each player, the last order that moved it.
+    draws : False if the controls only read, and draw nothing.
+    """
+
     chosen: Settings = field(default_factory=dict)
     shown: Settings = field(default_factory=dict)
-    unlinked: set[str] = field(default_factory=set)
-    unchecked: set[str] = field(default_factory=set)
+    unread: set[str] = field(default_factory=set)
     contexts: dict[str, Hashable] = field(default_factory=dict)
+    aside: LRUCache[Hashable, list[str]] = field(default_factory=lambda: LRUCache(200))
+    orders: dict[str, int] = field(default_factory=dict)
     notices: list[str] = field(default_factory=list)
+    draws: bool = True
 
-    @property
-    def linked(self) -> Settings:
-        """What a link carries. It says so if the picture needs more."""
-        left_out = [self.shown.get(name, [""]) != [""] for name in self.unlinked]
-        carried = {name: texts for name, texts in self.shown.items() if name not in self.unlinked}
-        return carried | ({_PARTIAL: ["1"]} if any(left_out) else {})
+    @classmethod
+    def of(cls, link: Settings, draws: bool = True) -> "PageState":
+        return cls(dict(link), unread=set(link), draws=draws)
 
 
-def current() -> State:
-    found: State = st.session_state.setdefault("state", State())
+@dataclass
+class Session:
+    """One browser tab. ``selection`` is the choice of data and domains that follows the visitor."""
+
+    name: str = field(default_factory=lambda: secrets.token_hex(8))
+    page: str = ""
+    query: Settings = field(default_factory=dict)
+    next_link: Settings | None = None
+    current: PageState = field(default_factory=PageState)
+    pages: dict[str, PageState] = field(default_factory=dict)
+    selection: Settings = field(default_factory=dict)
+    data_fingerprint: str = ""
+    run: int = 0
+
+    def link(self, page: PageState | None = None) -> Settings:
+        """A page's address. It keeps what the page has yet to read, or has no use for."""
+        page = page or self.current
+        waiting = {name: texts for name, texts in page.chosen.items() if name in page.unread}
+        return page.shown | waiting | ({} if "data" in page.shown | waiting else self.selection)
+
+    def arrive(self, page: str, link: Settings | None) -> None:
+        """Come to a page by a link, or with None by the navigation bar."""
+        if "data" in self.current.chosen:
+            self.selection = {k: v for k, v in self.current.chosen.items() if k in SELECTION}
+        found = self.pages.get(page, PageState())
+        if link is None and self.selection:
+            for name in SELECTION:
+                found.chosen.pop(name, None)
+                found.contexts.pop(name, None)
+            found.chosen |= self.selection
+        elif link is not None and link != self.link(found):
+            found = PageState.of(link)
+        found.notices = []
+        self.page, self.current, self.pages[page] = page, found, found
+
+
+def session() -> Session:
+    found: Session = st.session_state.setdefault("state", Session())
     return found
 
 
+def current() -> PageState:
+    return session().current
+
+
 def begin(page: str) -> None:
-    """Start a run. On arrival at a page, take over what its address says."""
-    state = current()
-    if page != state.page:
-        state.page = page
-        adopt({name: st.query_params.get_all(name) for name in st.query_params})
-    state.shown = {}
-    st.session_state["run"] = st.session_state.get("run", 0) + 1
+    """Start a run. Streamlit repeats the query of the last arrival until there is another."""
+    tab = session()
+    query = {name: st.query_params.get_all(name) for name in st.query_params}
+    if tab.next_link is not None:
+        tab.arrive(page, tab.next_link)
+    elif page != tab.page or (query and query != tab.query):
+        tab.arrive(page, query or None)
+    tab.query, tab.next_link, tab.current.shown = query, None, {}
+    tab.run += 1
 
 
-def adopt(settings: Settings) -> None:
-    """Take settings from outside. Those that name a data set describe the whole picture."""
-    state = current()
-    if "data" in settings:
-        state.chosen, state.contexts = {}, {}
-    state.chosen |= settings
-    state.contexts = {name: at for name, at in state.contexts.items() if name not in settings}
-    state.unchecked |= set(settings)
-    state.notices = [_PARTIAL_NOTICE] if state.chosen.pop(_PARTIAL, None) else []
+def open_link(page: str, link: Settings) -> NoReturn:
+    session().next_link = link
+    st.switch_page(page_path(page))
+
+
+@contextmanager
+def reading(link: Settings) -> Iterator[None]:
+    """Within this, a page's controls draw nothing, and give the values that ``link`` means."""
+    tab, linked = session(), PageState.of(link, draws=False)
+    own, tab.current = tab.current, linked
+    try:
+        yield
+    finally:
+        tab.current = own
+    if linked.notices:
+        raise ValueError(f"Its link does not fit its page. {linked.notices[0]}")
 
 
 def as_texts(value: Any) -> list[str]:
     if isinstance(value, list | tuple):
         return [str(item) for item in value] or [""]
-    return ["" if value is None else str(int(value) if isinstance(value, bool) else value)]
+    if isinstance(value, bool):
+        return [str(int(value))]
+    return ["" if value is None else str(value)]
 
 
 def write(name: str, value: Any) -> None:
     current().chosen[name] = as_texts(value)
+    current().unread.discard(name)
     current().notices = []
 
 
@@ -88,58 +150,52 @@ def forget(names: Iterable[str]) -> None:
         current().chosen.pop(name, None)
 
 
-def read(
-    name: str, default: T, parse: Callable[[list[str]], T], under: Any = None, link: bool = True
-) -> T:
+def notify(message: str) -> None:
+    """Show this Markdown at the top of the page, until the visitor next changes a setting."""
+    if message not in current().notices:
+        current().notices.append(message)
+
+
+def read(name: str, default: T, parse: Callable[[list[str]], T], under: Any = None) -> T:
     """A setting's value. ``parse`` raises ValueError or a LookupError for one that does not fit.
 
-    The setting is forgotten when ``under``, the thing it refers to, changes. With ``link=False``
-    it goes in the state file alone.
+    When ``under``, the thing that it refers to, changes, the choice is put aside until that
+    thing comes back.
     """
-    state, context = current(), key_of(under)
-    if state.contexts.get(name, context) != context:
-        forget([name])
-    state.contexts[name] = context
-    value, texts = default, state.chosen.get(name)
+    page = current()
+    _refer_to(name, key_of(under))
+    value, texts, from_link = default, page.chosen.get(name), name in page.unread
+    page.unread.discard(name)
     try:
         value = default if texts is None else parse(texts)
-    except (ValueError, LookupError, TypeError, OverflowError, RecursionError):
-        if name in state.unchecked:
+    except PARSE_ERRORS:
+        if from_link:
             given = plain(", ".join(texts or [])[:60])
-            state.notices.append(
-                f"“{given}” is not a value for **{name}** here: using the default."
-            )
+            notify(f"“{given}” is not a value for **{name}** here: using the default.")
             forget([name])
         texts = None
-    state.unchecked.discard(name)
-    state.shown[name] = texts or as_texts(default)
-    if not link:
-        state.unlinked.add(name)
+    # An address spells out the defaults too. After a reload they must behave as defaults still.
+    if from_link and texts == as_texts(default) and name not in SELECTION:
+        forget([name])
+    page.shown[name] = texts or as_texts(default)
     return value
 
 
-def publish(key: str = "page") -> None:
-    """Write the settings that this run has read into the address bar."""
-    settings = {_PARTIAL: [], **current().linked}
-    data = {"settings": settings, "whole": key == "page", "run": st.session_state["run"]}
-    web.mount("address", f"address-{key}", data)
+def take(name: str, default: T, parse: Callable[[list[str]], T]) -> T:
+    """A value that a link or a state file delivers once, and that no address repeats."""
+    value = read(name, default, parse)
+    forget([name])
+    del current().shown[name]
+    return value
 
 
-def fragment(function: Callable[P, None]) -> Callable[P, None]:
-    """``st.fragment``, for a part that reads settings: it keeps the address up to date."""
-
-    @wraps(function)
-    def published(*args: P.args, **kwargs: P.kwargs) -> None:
-        name = args[0] if args and isinstance(args[0], str) else ""
-        part, run = f"{function.__name__}-{name}", st.session_state["run"]
-        alone = st.session_state.get(f"ran {part}") == run
-        st.session_state[f"ran {part}"] = run
-        try:
-            function(*args, **kwargs)
-        except PageEndError:
-            if not alone:
-                raise
-        if alone:
-            publish(part)
-
-    return st.fragment(published)
+def _refer_to(name: str, context: Hashable) -> None:
+    page = current()
+    before, page.contexts[name] = page.contexts.get(name, context), context
+    if before == context:
+        return
+    page.orders.pop(name, None)
+    if name in page.chosen:
+        page.aside[name, before] = page.chosen.pop(name)
+    if (name, context) in page.aside:
+        page.chosen[name] = page.aside.pop((name, context))

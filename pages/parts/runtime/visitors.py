@@ -11,31 +11,51 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import streamlit as st
+from cachetools import LRUCache
 from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from streamlit import runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from pages.parts.runtime.cache import megabytes, weigh
 
 COOKIE = "zsda_visitor"
 GRACE_SECONDS = 120
 KEEP_SECONDS = 1800
+RELOAD_SECONDS = 20
+WORK_CHARACTERS = 4_000_000
 UPLOAD_BYTES = megabytes("ZSDA_UPLOADS_MB", 1024)
+
+
+def work_size(versions: list[list[str]]) -> int:
+    """In characters, with a hundred for the upkeep of each version."""
+    return sum(100 + sum(map(len, texts)) for texts in versions)
 
 
 @dataclass(eq=False)
 class Visitor:
-    """``jobs`` holds the job that each of the visitor's views waits for or shows."""
+    """One browser.
+
+    ``tabs`` says when each of its tabs last ran a page. ``jobs`` holds, by tab and view, the job
+    that the view waits for or shows. ``work`` holds each piece of work, in all its versions.
+    """
 
     connections: int = 0
     last_seen: float = field(default_factory=time.monotonic)
     uploads: dict[str, Any] = field(default_factory=dict)
     upload_bytes: dict[str, int] = field(default_factory=dict)
-    jobs: dict[str, Any] = field(default_factory=dict)
+    tabs: dict[str, float] = field(default_factory=dict)
+    jobs: dict[tuple[str, str], Any] = field(default_factory=dict)
+    work: LRUCache[tuple[str, str, str], list[list[str]]] = field(
+        default_factory=lambda: LRUCache(WORK_CHARACTERS, work_size)
+    )
 
     @property
     def absence(self) -> float:
-        return 0 if self.connections else time.monotonic() - self.last_seen
+        if self.connections or any(map(_is_open, list(self.tabs))):
+            return 0
+        return time.monotonic() - self.last_seen
 
     @property
     def present(self) -> bool:
@@ -58,7 +78,34 @@ class Visitor:
                     and (room := room - sum(visitor.upload_bytes.values())) < 0
                 ):
                     del _visitors[token]
+            self.uploads.pop(name, None)  # so that the newest comes last
             self.uploads[name], self.upload_bytes[name] = upload, size
+
+    def drop(self, name: str) -> None:
+        with _lock:
+            self.uploads.pop(name, None)
+            self.upload_bytes.pop(name, None)
+
+    def uploads_named(self, prefix: str) -> dict[str, Any]:
+        """Oldest first."""
+        return {name: held for name, held in self.uploads.copy().items() if name.startswith(prefix)}
+
+    def forget_closed_tabs(self) -> None:
+        """A reload closes one tab and opens another, so a closed tab's jobs stay for a moment."""
+        for tab, seen in list(self.tabs.items()):
+            if time.monotonic() - seen > RELOAD_SECONDS and not _is_open(tab):
+                del self.tabs[tab]
+                for slot in [slot for slot in list(self.jobs) if slot[0] == tab]:
+                    self.jobs.pop(slot, None)
+
+
+def _is_open(tab: str) -> bool:
+    return runtime.exists() and runtime.get_instance().is_active_session(tab)
+
+
+def current_tab() -> str:
+    context = get_script_run_ctx()
+    return context.session_id if context else ""
 
 
 _visitors: dict[str, Visitor] = {}
@@ -80,6 +127,8 @@ def find(token: str) -> Visitor:
 
 def everyone() -> list[Visitor]:
     with _lock:
+        for visitor in _visitors.values():
+            visitor.forget_closed_tabs()
         return [visitor for visitor in _visitors.values() if visitor.present]
 
 
@@ -87,7 +136,9 @@ def current() -> Visitor:
     if "visitor" not in st.session_state:
         cookie = st.context.cookies.get(COOKIE)
         st.session_state["visitor"] = cookie if isinstance(cookie, str) else secrets.token_hex(16)
-    return find(st.session_state["visitor"])
+    visitor = find(st.session_state["visitor"])
+    visitor.tabs[current_tab()] = time.monotonic()
+    return visitor
 
 
 class TrackVisitors:

@@ -7,6 +7,9 @@ import streamlit as st
 
 from pages.parts.runtime.server import ASSETS
 
+# A component takes one script, so those in several files are joined.
+_SCRIPTS = {"chart": ["pointer", "chart"]}
+
 
 @cache
 def source(file: str) -> str | None:
@@ -16,7 +19,13 @@ def source(file: str) -> str | None:
 
 def mount(name: str, key: str, data: dict[str, Any], **options: Any) -> None:
     """Draw the component that ``name``.js and ``name``.html define. Its styles are in app.css."""
+    script = "\n".join(source(f"{part}.js") or "" for part in _SCRIPTS.get(name, [name]))
     component = st.components.v2.component(
-        f"zsda_{name}", html=source(f"{name}.html"), js=source(f"{name}.js"), isolate_styles=False
+        f"zsda_{name}", html=source(f"{name}.html"), js=script, isolate_styles=False
     )
     component(key=key, data=data, **options)
+
+
+def sent(key: str, name: str) -> Any:
+    """What the component ``key`` has sent under this name, or None."""
+    return st.session_state.get(key, {}).get(name)

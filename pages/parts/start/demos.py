@@ -1,14 +1,16 @@
 """Each method at work on real digits, with one thing to try."""
 
+from functools import partial
+
 import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
 from pages.parts.capls import stepping
-from pages.parts.common import live, selection
-from pages.parts.runtime import state
+from pages.parts.common import live, player, selection
+from pages.parts.runtime import address, state
 from pages.parts.runtime.cache import figure, shared
-from pages.parts.subspace import common, flat
+from pages.parts.subspace import common
 from pages.parts.vectors import explorer, models, view
 from zsda_core.experiments.evaluation import features_for
 from zsda_core.experiments.split import Split
@@ -33,7 +35,7 @@ def _score_at(seen: view.View, z: np.ndarray) -> float:
     return float(latent_space.scores_at(seen.models.latent, seen.data, rows, z[None])[0])
 
 
-@state.fragment
+@address.fragment
 def domain_vectors() -> None:
     split = selection.split_of(selection.named(models.READY_DATA), [ANGLE])
     seen = view.View(split, models.ready(ANGLE))
@@ -53,8 +55,9 @@ def domain_vectors() -> None:
         "start-map",
         explorer.MAP_LABEL,
         HEIGHT,
-        point=(z[0], z[1]),
-        on_point=lambda place: state.write("start-z", [round(part, 3) for part in place]),
+        point=(own[0], own[1]),
+        click=click,
+        on_point=partial(explorer.write_click, "start-z"),
     )
     label = "Held-out digits, and the model's answers"
     live.chart(figure(_answers_at, seen, z), "start-answers", label, STRIP_HEIGHT)
@@ -69,11 +72,11 @@ def _clusters(split: Split, run: Recording) -> go.Figure:
 
 
 def capls() -> None:
-    data = selection.named(common.FIRST_DATA)
-    split = selection.split_of(data, selection.first_targets(data))
-    settings = {"n_components": common.FEW_DIMENSIONS, "n_iter": 20}
-    words = st.container()
-    run, _ = stepping.run(split, "capls", flat.Flattening(), "capls", **settings)
+    with state.reading({"data": [common.FIRST_DATA]}):
+        split = selection.pick()
+        setup = stepping.pick(split)
+    data, words = split.data, st.container()
+    run, _ = stepping.run(split, setup)
     accuracy = run.history.progress["accuracy"]
     first, last = accuracy.iloc[0], accuracy.iloc[-1]
     words.markdown(
@@ -83,7 +86,7 @@ def capls() -> None:
     with st.container(key="above-start-steps", horizontal=True, vertical_alignment="center"):
         st.markdown(":blue-badge[Try] **Press play.**", width="content")
         captions = [f"Step {step}: {share:.1%} right" for step, share in enumerate(accuracy)]
-        live.player("start-step", captions, run.n_steps, 0, interval=400)
+        player.show("start-step", captions, run.n_steps, 0, interval=400)
     sheet, label = live.hover_images(data, run.drawn.rows), "New digits gather on the known ones"
     drawing = figure(_clusters, split, run)
     live.chart(drawing, "start-steps", label, HEIGHT, player="start-step", sheet=sheet)

@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
-from pages.parts.common import live
+from pages.parts.common import controls, live, player
 from pages.parts.common.text import accuracy_text, finding
 from pages.parts.runtime import jobs
 from pages.parts.runtime.cache import figure, key_of, shared
-from pages.parts.subspace import flat
+from pages.parts.subspace import common, flat
 from pages.parts.subspace.common import drawn_rows, note_sampling, percent
 from zsda_core.experiments.split import Split
 from zsda_core.figures import spaces
@@ -37,6 +37,27 @@ class Pictured:
         return self.fit.model
 
 
+class Look(NamedTuple):
+    by_domain: bool
+    with_target: bool
+    way: flat.Flattening
+
+
+def pick_params(split: Split) -> tuple[dict[str, Any], int]:
+    """The fit's settings, and the layout's seed."""
+    with st.sidebar:
+        params: dict[str, Any] = {"n_components": common.dimension(split.data)}
+        with controls.fold("Advanced"):
+            params |= {"preprocessing": common.preprocessing(), "centring": common.centring()}
+            return params, controls.seed()
+
+
+def pick_look(split: Split, n_axes: int, seed: int) -> Look:
+    colouring = controls.segments("Colour by", "paint", ["class", "domain"])
+    shown = controls.segments("Show", "shown", ["all", "sources"]) if split.targets else "sources"
+    return Look(colouring == "domain", shown == "all", flat.choose(n_axes, seed))
+
+
 @shared
 def _fit(split: Split, params: dict[str, Any]) -> BeforeAfter:
     return before_and_after(split.data, split.targets, split.sources, **params)
@@ -46,11 +67,9 @@ def _fitting(split: Split, params: dict[str, Any]) -> Iterator[int]:
     yield _fit(split, params).model.n_components_
 
 
-def n_axes(split: Split, **params: Any) -> int:
+def n_axes(split: Split, params: dict[str, Any]) -> int:
     """How many of the d dimensions these data allow. The page ends here until that is known."""
-    return jobs.result(
-        "subspace-fit", "Fitting SLPP", _fitting, split, dict(sorted(params.items()))
-    )
+    return jobs.result("subspace-fit", "Fitting SLPP", _fitting, split, params)
 
 
 def fit_and_draw(
@@ -70,10 +89,10 @@ def fit_and_draw(
     yield Pictured(key, fit, drawn, {"before": before, "after": after}, way)
 
 
-def run(split: Split, way: flat.Flattening, with_target: bool = True, **params: Any) -> Pictured:
+def run(split: Split, params: dict[str, Any], look: Look) -> Pictured:
     """Source-only SLPP and both views. The page ends here until they are in."""
-    doing, in_order = f"Drawing by {way.kind}", dict(sorted(params.items()))
-    return jobs.result("subspace", doing, fit_and_draw, split, in_order, way, with_target)
+    doing = f"Drawing by {look.way.kind}"
+    return jobs.result("subspace", doing, fit_and_draw, split, params, look.way, look.with_target)
 
 
 def lead(pictured: Pictured) -> None:
@@ -116,11 +135,11 @@ def show(split: Split, pictured: Pictured, by_domain: bool = False, height: int 
             with st.container(key=f"above-{side}", vertical_alignment="center"):
                 if side == "after" and not way.titles:
                     captions = [_caption(pictured, each) for each in pictured.views]
-                    live.player("side", captions, start=1, under=pictured, interval=_GLIDE + 300)
+                    player.show("side", captions, start=1, under=pictured, interval=_GLIDE + 300)
                 else:
                     st.markdown(_caption(pictured, side))
             drawing = figure(_picture, split, pictured, side, by_domain)
             label = f"The rows {side} SLPP"
             live.chart(drawing, side, label, height, str(way), "side", sheet, glide=_GLIDE)
-            st.caption(flat.hides([view], drawn, widths[side]))
+            st.caption(flat.hides(view, drawn, widths[side]))
     note_sampling(split, drawn)

@@ -99,8 +99,11 @@ def percent(share: float | None) -> str:
     return "–" if share is None or np.isnan(share) else f"{share:.1%}"
 
 
-def caveats(split: Split, fit: Any) -> None:
-    """What one must know to trust the picture. ``fit`` has a ``model`` and a ``fingerprint``."""
+def caveats(split: Split, fit: Any, new_classes: str = "count as wrong") -> None:
+    """What one must know to trust the picture. ``fit`` has a ``model`` and a ``fingerprint``.
+
+    ``new_classes`` says what becomes of the rows of classes that no source has.
+    """
     model = fit.model
     if warning := _source_warning(split, fit):
         st.warning(warning)
@@ -112,7 +115,7 @@ def caveats(split: Split, fit: Any) -> None:
             "each row to length 1, so only the row's direction is left to tell the classes apart. "
             "The Playground page first lifts such points into more features."
         )
-    warn_of_new_classes(split)
+    warn_of_new_classes(split, new_classes)
     note = f"In this fit, the columns are {_PREPROCESSED[model.preprocessor_.kind]}"
     if "subspace" in offers(model):
         note += f", and d = {model.n_components_}"

@@ -73,14 +73,13 @@ def choose(n_eigenvectors: int = 0, seed: int = 0, **arguments: Any) -> Flatteni
     return Flattening(kind, (across, up))
 
 
-def hides(views: list[View], drawn: Drawn, width: int) -> str:
-    """What one view of ``width`` dimensions hides, or the first and last of several."""
-    shares = [view.nearest_kept(drawn) for view in views]
+def hides(view: View, drawn: Drawn, width: int) -> str:
+    """What a view of ``width`` dimensions hides."""
+    share = view.nearest_kept(drawn)
     rows = "the target rows" if len(drawn.target) else "the rows"
-    kept = f"It shows the right nearest class mean for {shares[0]:.0%} of {rows}"
-    kept += f" at first, and {shares[-1]:.0%} at the end." if len(views) > 1 else "."
-    if (variance := views[-1].variance_shown) is None:
+    kept = f"It shows the right nearest class mean for {share:.0%} of {rows}."
+    if (variance := view.variance_shown) is None:
         return f"t-SNE keeps neighbours together; its gaps and cluster sizes mean nothing. {kept}"
-    advice = " t-SNE may part the classes better." if shares[-1] < _CROWDED_BELOW else ""
+    advice = " t-SNE may part the classes better." if share < _CROWDED_BELOW else ""
     shown = f"{variance:.0%} of the variance in {counted(width, 'dimension')}"
     return f"The picture holds {shown}. {kept}{advice}"

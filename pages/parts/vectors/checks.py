@@ -18,7 +18,7 @@ from pages.parts.vectors.view import View
 from zsda_core.experiments.split import Split
 from zsda_core.figures import domain_map, latent_curves, samples, tables
 from zsda_core.inspection import latent_space
-from zsda_core.inspection.refits import Refits, iter_refits
+from zsda_core.inspection.refits import LOW_AGREEMENT, Refits, agreement, iter_refits
 
 _MOST_BARS = 8
 
@@ -72,6 +72,8 @@ def reality(view: View) -> None:
             domain_map.refits_figure(view.atlas, others), "refits", MAP_LABEL, view=view.zoom
         )
         st.caption(_spread("This model", view.models.latent))
+        if refits and refits.by_seed:
+            _say_agreement(agreement(view.models.latent, list(refits.by_seed.values())))
     if refits and refits.control:
         with right:
             control = domain_map.map_domains(refits.control, refits.shuffled.data)
@@ -79,6 +81,17 @@ def reality(view: View) -> None:
             live.chart(domain_map.map_figure(control), "control", "The control's posteriors")
             warning = latent_space.collapse_warning(control.posterior) or ""
             st.caption(f"{_spread('With shuffled names', refits.control)} {warning}")
+
+
+def _say_agreement(share: float | None) -> None:
+    if share is None:
+        st.caption("With fewer than four sources, any two maps can be made to agree.")
+        return
+    figure = f"Agreement between seeds: **{share:.2f}**, where 1 is the same map of the sources."
+    if share < LOW_AGREEMENT:
+        st.warning(f"{figure} That is low: do not read meaning into this map's arrangement.")
+    else:
+        st.markdown(figure)
 
 
 def _spread(who: str, model: Any) -> str:

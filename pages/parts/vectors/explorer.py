@@ -8,7 +8,7 @@ import streamlit as st
 
 from pages.parts.common import controls, live
 from pages.parts.common.text import counted, plain, sampling_note, score_name
-from pages.parts.runtime import state
+from pages.parts.runtime import address, state
 from pages.parts.runtime.cache import figure, shared
 from pages.parts.vectors.models import Models
 from pages.parts.vectors.view import View
@@ -100,7 +100,13 @@ def parse_click(texts: list[str]) -> live.Point | None:
     return across, up
 
 
-def pick_size(study: latent_space.SetSizes, default: str = "all", under: object = None) -> int:
+def write_click(name: str, place: live.Point | None) -> None:
+    state.write(name, [float(f"{part:.4g}") for part in place or ()])
+
+
+def pick_size(
+    study: latent_space.SetSizes, default: int | None = None, under: object = None
+) -> int:
     sizes = dict(zip([*map(str, study.sizes[:-1]), "all"], study.sizes, strict=True))
     if len(sizes) == 1:
         return study.sizes[0]
@@ -109,8 +115,9 @@ def pick_size(study: latent_space.SetSizes, default: str = "all", under: object 
         "Each small dot is the posterior mean from one random subset. The dots gather as the set "
         "grows. The contours do not shrink: their width is learned."
     )
+    usual = next((name for name, size in sizes.items() if size == default), "all")
     return sizes[
-        controls.choice(label, "subset", list(sizes), default, st.select_slider, under, help=hint)
+        controls.choice(label, "subset", list(sizes), usual, st.select_slider, under, help=hint)
     ]
 
 
@@ -124,7 +131,7 @@ def _described(view: View, domain: str) -> str:
     )
 
 
-@state.fragment
+@address.fragment
 def explore(view: View) -> None:
     atlas, data = view.atlas, view.data
     click = state.read("z", None, parse_click, under=[view.models, view.coordinates])
@@ -159,13 +166,20 @@ def explore(view: View) -> None:
             f"{MAP_LABEL}. Click, or press the arrow keys, to try the model at any point.",
             MAP_HEIGHT,
             view.zoom,
-            point=click or tuple(atlas.places[index].tolist()),
-            on_point=lambda place: state.write("z", [float(f"{part:.4g}") for part in place]),
+            point=tuple(atlas.places[index].tolist()),
+            click=click,
+            on_point=partial(write_click, "z"),
         )
     z = atlas.plane.lift(np.array(click)) if click else atlas.posterior.mean[index]
     with right:
-        where = "your click" if click else f"the vector of {plain(domain)}"
-        st.markdown(f"**The model at {where}** · click the map")
+        with st.container(horizontal=True, vertical_alignment="center", key="model-at"):
+            if click:
+                st.markdown("**The model at your click**", width="content")
+                st.button(
+                    "Clear the click", type="tertiary", on_click=write_click, args=("z", None)
+                )
+            else:
+                st.markdown(f"**The model at the vector of {plain(domain)}** · click the map")
         flat = samples.is_flat(data)
         label = "Its predictions in the chosen domain"
         live.chart(figure(_behaviour, view, domain, z), "behaviour", label, 340 if flat else 200)

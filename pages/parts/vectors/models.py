@@ -8,12 +8,13 @@ from typing import Any
 import streamlit as st
 
 from pages.parts.common import controls
-from pages.parts.common.text import halt, method_label, plain
+from pages.parts.common.text import halt, method_label, note_text, plain
 from pages.parts.runtime import jobs, state, visitors
 from pages.parts.runtime.cache import call_key, key_of, shared
 from pages.parts.runtime.lanes import TRAINING, Job
 from pages.parts.runtime.server import ASSETS, PUBLIC
 from zsda_core.datasets.builtin import BUILT_IN
+from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.datasets.digits import ANGLES
 from zsda_core.experiments import pairs
 from zsda_core.experiments.split import Split
@@ -26,6 +27,7 @@ from zsda_core.reproduce.comparison import suited_methods
 READY_DATA = "rotated-digits"
 READY = {READY_DATA: [str(angle) for angle in ANGLES], "vowels": ["fold-1"]}
 MOST_EPOCHS = 300 if PUBLIC else 2000
+_UPLOAD = "model-"
 _MOST_UNITS = 256 if PUBLIC else 4096
 _MODEL_MEGABYTES = 20 if PUBLIC else 200
 
@@ -50,12 +52,16 @@ class Recipe:
 
 @dataclass(frozen=True, eq=False)
 class Models:
-    """A latent model beside its baseline. ``recipe`` is None for an upload."""
+    """A latent model beside its baseline. ``recipe`` is None for an upload.
+
+    ``remark`` is Markdown that names a stopped or an uploaded model as such.
+    """
 
     latent: Any
     baseline: Any
     fingerprint: Hashable
     recipe: Recipe | None = None
+    remark: str = ""
 
     @property
     def epochs(self) -> int:
@@ -86,11 +92,13 @@ def _built_in_fingerprint(name: str) -> str:
     return BUILT_IN[name]().fingerprint
 
 
+def is_built_in(data: DomainDataset) -> bool:
+    """An upload may have any name."""
+    return data.name in BUILT_IN and data.fingerprint == _built_in_fingerprint(data.name)
+
+
 def _ready_names(split: Split) -> list[str]:
-    name = split.data.name
-    if name not in READY or split.data.fingerprint != _built_in_fingerprint(name):
-        return []
-    return READY[name]
+    return READY[split.data.name] if split.data.name in READY and is_built_in(split.data) else []
 
 
 def ready_for(split: Split) -> Models | None:
@@ -114,7 +122,7 @@ def obtain(split: Split) -> tuple[Models | None, bool]:
         return _trained(split)
     if origin == "Upload":
         return _uploaded(split)
-    visitors.current().jobs.pop("training", None)
+    jobs.drop("training")
     name = names[0]
     if len(names) > 1:
         with st.sidebar:
@@ -124,7 +132,7 @@ def obtain(split: Split) -> tuple[Models | None, bool]:
     return ready(name, split.data.name), True
 
 
-def _pick_recipe(split: Split) -> Recipe:
+def pick_recipe(split: Split) -> Recipe:
     suited = suited_methods(split.data, convolutions=not PUBLIC)
     methods = [name for name in suited if "domain vectors" in METHODS[name].offers]
     method = controls.choice("Method", "method", methods, format_func=method_label)
@@ -138,7 +146,7 @@ def _pick_recipe(split: Split) -> Recipe:
         usual.n_latent,
         under=method,
     )
-    with st.expander("More settings"):
+    with controls.fold("More settings"):
         epochs = controls.number(
             "Epochs",
             "epochs",
@@ -161,7 +169,7 @@ def _pick_recipe(split: Split) -> Recipe:
 
 def _trained(split: Split) -> tuple[Models | None, bool]:
     with st.sidebar:
-        recipe = _pick_recipe(split)
+        recipe = pick_recipe(split)
 
     def parse(texts: list[str]) -> int | None:
         return controls.within(0, recipe.max_epochs)(texts) if texts[-1] else None
@@ -179,9 +187,12 @@ def _trained(split: Split) -> tuple[Models | None, bool]:
             on_click=state.forget,
             args=(["stopped"],),
         )
-    return jobs.run(
+    models, done = jobs.run(
         "training", "Training", train, split, recipe, until, lane=TRAINING, on_stop=stop
     )
+    if models and until is not None:
+        models = replace(models, remark=f"Stopped at epoch {until} of {recipe.max_epochs}")
+    return models, done
 
 
 def _add_baseline(split: Split, models: Models) -> Iterator[Models | None]:
@@ -197,25 +208,44 @@ def _check_fits(model: Any, split: Split) -> None:
         raise ValueError("This server does not run convolutional networks.")
 
 
+def _receive(split: Split) -> None:
+    """Keep a new file under a name made from its content, and turn this tab to it."""
+    if (file := st.session_state["model file"]) is None:
+        return
+    digest = hashlib.sha256(file.getvalue()).hexdigest()
+    try:
+        model = model_from_bytes(file.getvalue())
+        _check_fits(model, split)
+        remark = f"Your uploaded model, {plain(file.name)}"
+        visitors.current().keep(_UPLOAD + digest[:8], Models(model, None, digest, remark=remark))
+        state.write("file", _UPLOAD + digest[:8])
+    except ValueError as error:
+        state.notify(note_text(error))
+
+
 def _uploaded(split: Split) -> tuple[Models | None, bool]:
     visitor = visitors.current()
-    file = st.sidebar.file_uploader("A model file", max_upload_size=_MODEL_MEGABYTES)
-    if file is not None:
-        key, held = hashlib.sha256(file.getvalue()).hexdigest(), visitor.uploads.get("model")
-        try:
-            if held is None or held.fingerprint != key:
-                model = model_from_bytes(file.getvalue())
-                _check_fits(model, split)
-                visitor.keep("model", Models(model, None, key))
-        except ValueError as error:
-            st.sidebar.error(plain(error))
-    if (models := visitor.uploads.get("model")) is None:
+    held: dict[str, Models] = visitor.uploads_named(_UPLOAD)
+    st.sidebar.file_uploader(
+        "A model file",
+        max_upload_size=_MODEL_MEGABYTES,
+        key="model file",
+        on_change=_receive,
+        args=(split,),
+    )
+    # With no name, as in a link of the first release, the newest is meant.
+    name = state.read("file", [*held][-1] if held else "", lambda texts: texts[-1])
+    if name not in held:
         halt(
             "Upload a model file in the sidebar. It stays yours: no link or state file carries it."
         )
+    state.current().chosen["file"] = [name]  # whatever another tab uploads next
+    models = held[name]
+    st.sidebar.button("Remove this model", on_click=visitor.drop, args=(name,))
     try:
         _check_fits(models.latent, split)
     except ValueError as error:
         halt(plain(f"Your uploaded model does not suit these data. {error}"))
     doing = "Training a baseline to stand beside your model"
-    return jobs.run("training", doing, _add_baseline, split, models, lane=TRAINING)
+    pair, done = jobs.run("training", doing, _add_baseline, split, models, lane=TRAINING)
+    return pair and replace(pair, remark=models.remark), done

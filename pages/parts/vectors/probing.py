@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from pages.parts.common import controls, live
+from pages.parts.common import controls, live, player
 from pages.parts.common.text import score_name, score_text
 from pages.parts.runtime import jobs
 from pages.parts.runtime.cache import shared
 from pages.parts.vectors.explorer import MAP_LABEL
-from pages.parts.vectors.models import Models
+from pages.parts.vectors.models import Models, is_built_in
 from pages.parts.vectors.view import View
 from zsda_core.experiments.split import Split
 from zsda_core.figures import domain_map, latent_curves
@@ -26,6 +26,11 @@ KINDS = {
 }
 
 
+def _turned(split: Split) -> str:
+    """The domain whose digits Rotate turns."""
+    return (*split.targets, *split.sources)[0]
+
+
 @shared
 def path(split: Split, models: Models, kind: str, *details: Any) -> probes.Path:
     makers: dict[str, Any] = {
@@ -33,7 +38,10 @@ def path(split: Split, models: Models, kind: str, *details: Any) -> probes.Path:
         "Add noise": probes.noises,
         "Skew classes": probes.skews,
     }
-    stages = probes.rotations() if kind == "Rotate" else makers[kind](split.data, *details)
+    if kind == "Rotate":
+        stages = probes.rotations(split.data.name, _turned(split))
+    else:
+        stages = makers[kind](split.data, *details)
     return probes.trace(models.latent, models.baseline, stages)
 
 
@@ -52,13 +60,13 @@ def _figures(view: View, kind: str, *details: Any) -> Iterator[tuple[str, str | 
     yield atlas, latent_curves.probe_scores(task, found, title).to_json(), captions
 
 
-def show(view: View, kind: str, *details: Any, start: int = 0) -> None:
+def show(view: View, kind: str, *details: Any, start: float = 0) -> None:
     """A probe's path and scores, under one player."""
     figures, _ = jobs.run("probe", "Probing", _figures, view, kind, *details)
     if figures is None:
         return
     atlas, scores, captions = figures
-    live.player("stage", captions, start=start, under=[kind, start, *details], interval=350)
+    player.show("stage", captions, start=start, under=[kind, start, *details], interval=350)
     left, right = st.columns([11, 9])
     with left:
         live.chart(atlas, "probe-map", MAP_LABEL, view=f"{view.zoom} {kind}", player="stage")
@@ -70,7 +78,7 @@ def show(view: View, kind: str, *details: Any, start: int = 0) -> None:
 def probe(view: View) -> None:
     data, names = view.data, view.atlas.names
     possible = {
-        "Rotate": data.name.startswith("rotated-digits") and data.image_shape == (16, 16),
+        "Rotate": data.name.startswith("rotated-digits") and is_built_in(data),
         "Skew classes": data.classes is not None,
     }
     details: list[Any] = []
@@ -83,8 +91,9 @@ def probe(view: View) -> None:
         if kind == "Skew classes" and data.classes is not None:
             details.append(controls.choice("Favour", "favour", data.classes.tolist(), width=180))
     show(view, kind, *details)
+    whose = f"These are the digits of domain {_turned(view.split)}. " if kind == "Rotate" else ""
     st.caption(
-        "Where the path leaves the sources, or folds back among them, the vector no longer "
+        f"{whose}Where the path leaves the sources, or folds back among them, the vector no longer "
         "describes the domain, and the contours give no sign of it. Only the scores, which need "
         "labels, show where inference stops being trustworthy: a cross marks a fifth of the best "
         "accuracy lost, or twice the least error."

@@ -4,7 +4,7 @@ import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
-from pages.parts.common import live
+from pages.parts.common import live, player
 from pages.parts.common.text import score_name, score_text
 from pages.parts.runtime.cache import figure
 from pages.parts.vectors.explorer import MAP_HEIGHT, MAP_LABEL
@@ -64,7 +64,7 @@ def replay(view: View) -> None:
     latent, epochs = view.models.latent, _replayed(view.models)
     captions = [_caption(view, number) for number in epochs]
     kept = epochs.index(latent.best_epoch_)
-    live.player("replay", captions, start=kept, under=view.models, interval=350)
+    player.show("replay", captions, start=kept, under=view.models, interval=350)
     atlas, curves = figure(_replay_map, view), figure(_replay_curves, view)
     left, right = st.columns([11, 9])
     with left:

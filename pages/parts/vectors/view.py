@@ -110,14 +110,16 @@ def _score(task: Task, scores: dict[str, Any]) -> str:
 def verdict(split: Split, models: Models) -> None:
     """The held-out score beside the baseline's, and whatever should make one doubt it."""
     task, model = split.data.task, models.latent
+    badge = f" :orange-badge[{models.remark}]" if models.remark else ""
     if not split.targets:
-        finding("No domain is held out, so the map shows the sources alone.")
+        finding(f"No domain is held out, so the map shows the sources alone.{badge}")
     elif not split.scored:
-        finding("The held-out rows have no labels to score. *Take away* has their predictions.")
+        finding(f"The held-out rows have no labels to score. *Take away* has predictions.{badge}")
     else:
         ours, theirs = (_score(task, scores) for scores in held_out_scores(split, models))
         finding(
-            f"Held-out {score_name(task)}: {ours} with domain vectors, {theirs} for the baseline.",
+            f"Held-out {score_name(task)}: {ours} with domain vectors, {theirs} for the baseline."
+            + badge,
             "The baseline is the same network without a domain vector, trained on all sources "
             "pooled. Balanced accuracy is the mean over classes. RMSE is the typical error.",
         )

@@ -1,0 +1,14 @@
+// A line of text that follows a player.
+
+export default function ({ parentElement, data }) {
+  const line = parentElement.querySelector(".zsda-caption");
+  const show = () => {
+    const frame = window.zsdaPlayers?.[data.name]?.frame ?? Infinity;
+    line.textContent = data.texts[Math.min(frame, data.texts.length - 1)];
+  };
+  line.stop?.abort();
+  const stop = (line.stop = new AbortController());
+  window.addEventListener("zsda-frame", show, { signal: stop.signal });
+  show();
+  return () => setTimeout(() => line.isConnected || stop.abort());
+}

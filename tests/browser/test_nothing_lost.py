@@ -1,0 +1,117 @@
+"""Back, reload, a second tab and a restart of the server."""
+
+import random
+from urllib.parse import urlsplit
+
+import pytest
+
+from tests import driver
+
+
+@pytest.mark.parametrize("delay", [0, 700])
+def test_a_lessons_full_page_leads_back_to_the_lesson(visit, delay):
+    app = visit("lessons?lesson=5-capls", delay=delay, reduced_motion="reduce")
+    if (options := app.page.get_by_test_id("stMain").get_by_test_id("stRadio")).count():
+        options.locator("label").last.click()
+    app.settle().page.locator(".zsda-player [name=next]").click()
+    app.press("Open this in the full page →")
+    assert "/capls" in app.page.url and app.caption.startswith("Step 2:")
+    assert app.back().address["lesson"] == ["5-capls"] and app.caption.startswith("Step 2:")
+
+
+def test_two_tabs_train_side_by_side(visit):
+    first = visit("data")
+    tabs = [first, first.second_tab("data")]
+    for seed, tab in enumerate(tabs):
+        tab.page.goto(f"{tab.url}/vectors?data=drifting-curves&epochs=150&seed={40 + seed}")
+    for tab in tabs:
+        tab.chart("map").wait_for()
+        assert "Held-out RMSE" in tab.settle().text
+
+
+def test_compare_runs_again_after_cancel(visit):
+    app = visit("compare?view=Run+your+own&data=turning-moons&methods=baseline&length=300")
+    for name in ("Run", "Cancel"):
+        app.page.get_by_role("button", name=name, exact=True).click()
+    app.page.get_by_role("button", name="Resume").wait_for()
+    app.page.get_by_role("button", name="Run", exact=True).click()
+    app.page.get_by_role("button", name="Cancel").click()
+
+
+def test_an_open_tab_outlasts_a_restart_of_the_server(browser, private_cache):
+    with driver.serve() as (url, _):
+        app = driver.Visit(browser, url).open("capls?step=1")
+        app.press("Next").press("Take away", "tab")
+        app.page.evaluate("window.fromBefore = true")
+    with driver.serve(port=urlsplit(url).port):
+        app.page.wait_for_function("!window.fromBefore")
+        assert app.settle().caption.startswith("Step 2:")
+        assert app.download("Download predictions").read_text().startswith("id,domain")
+        assert app.press("Flips", "tab").address["capls-tab"] == ["Flips"]
+    app.context.close()
+
+
+class Walk:
+    """A visitor who has made an edit and a drawing, and then does things at random."""
+
+    PAGES = ("Start", "Lessons", "Playground", "Data", "Domain vectors", "CAPLS", "Compare")
+    # Nothing that would start a long computation, or leave the app.
+    CONTROLS = (
+        "[role=tab]:not(:has-text('data sets'))",
+        ".zsda-player button:not([name=play])",
+        ":is(.st-key-set-shade, .st-key-set-look, .st-key-set-toy, .st-key-set-probe) button",
+        ".st-key-set-lesson label:has-text('2.')",
+    )
+
+    def __init__(self, app, seed):
+        self.app, self.random = app, random.Random(seed)
+
+    def control(self):
+        found = self.app.page.locator(", ".join(self.CONTROLS)).filter(visible=True)
+        for _ in range(2):  # the second comes before the reply to the first
+            found.evaluate_all(
+                "(all, share) => all[Math.floor(share * all.length)]?.click()", self.random.random()
+            )
+        self.app.settle()
+
+    def page(self):
+        self.app.go(self.random.choice(self.PAGES))
+
+    def there_and_back(self):
+        here, before = self.app.page.title(), view_of(self.app)
+        self.app.go(self.random.choice([name for name in self.PAGES if name not in here]))
+        assert view_of(self.app.back()) == before
+
+    def reload(self):
+        before = view_of(self.app)
+        assert view_of(self.app.reload()) == before
+
+    def step(self):
+        moves = [self.control, self.page, self.there_and_back, self.reload]
+        self.random.choices(moves, weights=[5, 3, 1, 1])[0]()
+
+
+def view_of(app):
+    """The address, the open tabs, the players' captions, and the charts with their frames."""
+    shown = app.page.evaluate(
+        """() => [...document.querySelectorAll(
+          '[role=tab][aria-selected=true], .zsda-player output, .zsda-chart'
+        )].map(({ chart, innerText }) => chart ? `${chart.data.name} ${chart.index}` : innerText)"""
+    )
+    return app.address, shown
+
+
+@pytest.mark.parametrize(("seed", "delay"), [(0, 0), (1, 700)])
+def test_a_random_walk_loses_nothing(visit, seed, delay):
+    app = visit("playground?held=drawn&domains=3", delay=delay, reduced_motion="reduce")
+    drawn = app.click_at("pad", 0, 0).traces("regions-1")["rows"]["x"]
+    edits = "capls?data=digit-edges&target=mnist&flat=PCA&steps=3&step=1&capls-tab=Rows"
+    app.open(edits).press("Ban").go("Data").choose("data", "Turned digits")
+    walk = Walk(app, seed)
+    for _ in range(12):
+        walk.step()
+
+    if "partial" not in app.address:
+        assert view_of(visit(app.page.url)) == view_of(app)
+    assert "Branch after step 1, with 3 banned" in app.open(edits).text
+    assert app.open("playground?held=drawn&domains=3").traces("regions-1")["rows"]["x"] == drawn

@@ -1,0 +1,102 @@
+"""The player is where the person put it, however late the server's replies come."""
+
+from functools import partial
+
+import pytest
+
+
+@pytest.fixture(params=[0, 700], ids=["prompt", "late"])
+def visit(visit, request):
+    return partial(visit, delay=request.param, reduced_motion="reduce")
+
+
+def click(visitor, name, role="button"):
+    """Without waiting for the page."""
+    visitor.page.get_by_role(role, name=name, exact=True).first.click()
+
+
+def note_the_step_at_each_click(visitor):
+    visitor.page.evaluate(
+        """document.addEventListener('click', () => {
+          window.clickedAt = Number(document.querySelector('.zsda-player input').value);
+        }, true)"""
+    )
+
+
+def test_no_press_is_lost_and_the_address_agrees(visit):
+    app = visit("capls?flat=PCA")
+    for number in range(12):
+        click(app, "Next")
+        app.page.wait_for_timeout(450 * (number % 3 == 0))
+    assert app.settle().caption.startswith("Step 12:") and app.address["step"] == ["12"]
+
+    app.unfold("Advanced").slide("steps", "Home")
+    assert app.caption.startswith("Step 1:") and app.address["step"] == ["1"]
+    app.slide("steps", "PageUp").slide("steps", "PageUp").slide("steps", "PageUp")
+    assert int(app.address["steps"][0]) >= 12
+    assert app.caption.startswith("Step 12:") and app.address["step"] == ["12"]
+
+
+def test_phases_keys_and_a_ban_use_the_step_on_show(visit):
+    app = visit("capls?flat=PCA&step=3")
+    click(app, "Next")
+    click(app, "Phases", "tab")
+    assert app.settle().caption.startswith("Step 4, relabel")
+    app.page.keyboard.press("ArrowRight")
+    assert app.settle().caption.startswith("Step 5, select")
+    assert app.reload().caption.startswith("Step 5, select")
+
+    app.press("Rows", "tab").press("domain", "radio").page.keyboard.press("ArrowRight")
+    assert app.settle().caption.startswith("Step 6:") and app.address["shade"] == ["domain"]
+    hidden = app.page.locator(".zsda-caption").inner_text()
+
+    note_the_step_at_each_click(app)
+    click(app, "Play")
+    app.page.wait_for_function("document.querySelector('.zsda-player input').value >= 8")
+    click(app, "Ban")
+    step = min(app.page.evaluate("window.clickedAt"), 19)
+    app.page.get_by_text(f"Branch after step {step}, with 3 banned").wait_for()
+    assert app.press("Last").page.locator(".zsda-caption").inner_text() != hidden
+
+
+def test_reset_works_every_time_and_play_waits_for_frames(visit, request):
+    app = visit("playground?shape=blobs&domains=3").press("First").choose("shift", "translation")
+    assert app.caption.startswith("Epoch 100:")
+    assert app.press("Reset").caption.startswith("Epoch 0:")
+    assert app.press("Last").press("Reset").caption.startswith("Epoch 0:")
+
+    # Settings that no other test has run, so that the steps come slower than they play.
+    app.page.goto(f"{app.url}/capls?steps=8&d={9 + request.node.callspec.indices['visit']}")
+    app.page.locator(".zsda-player").evaluate(
+        """root => {
+          const play = () => { root.player.data.interval = 10; root.player.play(); };
+          root.player ? play() : setTimeout(play, 100);
+        }"""
+    )
+    app.page.get_by_text("Step 8:").wait_for()
+
+
+def test_the_pad_takes_every_click_and_draws_on_enter_alone(visit):
+    app = visit("playground?held=drawn&toy=CAPLS&domains=3")
+    for number in range(10):
+        if number == 5:
+            click(app, "1", "radio")
+        app.page.mouse.click(*app.pixel("pad", -1 + 0.2 * (number // 2), 0))
+        app.page.wait_for_timeout(500 if number < 3 else 30)
+    colours = app.settle().traces("regions-1")["rows"]["color"]
+    assert len(colours) == 80 and colours.count(colours[0]) == 40
+    for key in ("ArrowUp", "ArrowUp", "ArrowLeft", "Enter"):
+        app.chart("pad").press(key)
+    drawn = app.settle().traces("regions-1")["rows"]
+    assert len(drawn["x"]) == 88 and drawn["y"][-1] > 0
+
+    app.go("Data").back()
+    assert app.traces("regions-1")["rows"] == app.reload().traces("regions-1")["rows"] == drawn
+
+
+def test_a_click_on_the_map_can_be_cleared_and_a_double_click_sets_none(visit):
+    app = visit("vectors")
+    app.page.mouse.dblclick(*app.pixel("map", 1, 1))
+    assert app.settle().address["z"] == [""]
+    assert len(app.click_at("map", 1, 1).address["z"]) == 2
+    assert app.press("Clear the click").address["z"] == [""]

@@ -1,0 +1,29 @@
+import numpy as np
+import pytest
+from scipy import stats
+
+from zsda_core.experiments.gaps import gap, verdicts
+
+
+def wrong(count):
+    return (np.arange(120) < count).astype(float)
+
+
+def test_two_rows_in_120_are_too_close_to_call_and_twenty_are_not():
+    lead, close, behind, _ = verdicts(
+        {"B": wrong(12), "A": wrong(10), "C": wrong(30)}, "classification"
+    )
+    assert lead.startswith("A does best")
+    assert close.startswith("Too close to call: B, by 1.7 points")
+    assert behind.startswith("Behind: C, by 16.7 points")
+
+
+def test_the_interval_is_that_of_a_paired_t_test():
+    expected = stats.ttest_rel(wrong(30), wrong(10)).confidence_interval()
+    assert gap(wrong(30), wrong(10), "classification")[1:] == pytest.approx(
+        100 * np.array(expected)
+    )
+
+
+def test_a_regression_gap_is_in_rmse():
+    assert gap(np.full(9, 16.0), np.full(9, 9.0), "regression") == pytest.approx((1, 1, 1))
