@@ -8,7 +8,7 @@ run: .venv/app-installed
 	$(BIN)/zsda app
 
 test: .venv/tests-installed
-	$(BIN)/python -m pytest $(TESTS)
+	$(BIN)/python -m pytest --numprocesses 3 --dist loadfile $(TESTS)
 
 # Without the browser and the pages' slow tests. uv takes each declared lower bound as the version.
 test-lowest: .venv/tests-installed

@@ -16,7 +16,7 @@ params, seed = before_after.pick_params(split)
 
 top = st.container()
 n_axes = before_after.n_axes(split, params)
-with st.container(horizontal=True):
+with st.container(horizontal=True, key="looks"):
     look = before_after.pick_look(split, n_axes, seed)
 
 pictured = before_after.run(split, params, look)

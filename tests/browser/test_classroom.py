@@ -8,9 +8,11 @@ import pytest
 def test_the_journey_from_the_start_page_to_the_last_step(visit):
     app = visit()
     assert len(app.traces("start-map")["means"]["x"]) == 6
-    assert "The model there gets" in app.click_at("start-map", 0, 0).text
+    assert "The model there gets" in app.click_at("start-map", 0, -2).text
     guesses = app.traces("start-guesses")
-    assert app.press("Next").traces("start-guesses") != guesses
+    app.page.get_by_role("button", name="Play", exact=True).click()
+    app.page.get_by_text("Step 20:").wait_for()
+    assert app.settle().traces("start-guesses") != guesses
     app.go("Data")
     assert app.chart("samples").locator("image").count() == 6
     app.press("Points by domain", "radio")

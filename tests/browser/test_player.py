@@ -96,7 +96,9 @@ def test_the_pad_takes_every_click_and_draws_on_enter_alone(visit):
 
 def test_a_click_on_the_map_can_be_cleared_and_a_double_click_sets_none(visit):
     app = visit("vectors")
-    app.page.mouse.dblclick(*app.pixel("map", 1, 1))
+    means = app.traces("map")["means"]
+    place = means["x"][0], means["y"][0]
+    app.page.mouse.dblclick(*app.pixel("map", *place))
     assert app.settle().address["z"] == [""]
-    assert len(app.click_at("map", 1, 1).address["z"]) == 2
+    assert len(app.click_at("map", *place).address["z"]) == 2
     assert app.press("Clear the click").address["z"] == [""]

@@ -17,13 +17,15 @@ def test_a_click_shows_the_model_there_and_the_link_repeats_it(visit):
     app = visit("vectors")
     data, model = load_dataset("rotated-digits"), models.ready("30").latent
     plot = app.chart("map").locator(".plot")
-    app.page.mouse.move(*app.pixel("map", 1, 3))
+    x, y = places(app.traces("map")["means"])[3] + [0.2, 0.1]
+    whole = plot.evaluate("plot => plot._fullLayout.yaxis.range")
+    app.page.mouse.move(*app.pixel("map", x - 1, y + 0.8))
     app.page.mouse.down()
-    app.page.mouse.move(*app.pixel("map", 4, -3), steps=3)
+    app.page.mouse.move(*app.pixel("map", x + 1, y - 0.8), steps=3)
     app.page.mouse.up()
     zoom = plot.evaluate("plot => { plot.marked = true; return plot._fullLayout.yaxis.range }")
-    assert zoom == pytest.approx([-3, 3], abs=0.1) and "z" not in app.settle().address
-    x, y = places(app.traces("map")["means"])[4] + [0.2, 0.1]
+    assert zoom[0] < y < zoom[1] and np.ptp(zoom) < np.ptp(whole) / 2
+    assert app.settle().address["z"] == [""]
     before = app.traces("behaviour")["captions"]["text"]
 
     app.click_at("map", x, y)
@@ -36,9 +38,10 @@ def test_a_click_shows_the_model_there_and_the_link_repeats_it(visit):
 
     for _ in range(5):
         app.chart("map").press("ArrowDown")
-    assert app.settle().traces("map")["cross"]["y"][0] == pytest.approx(z[1] - 6 / 5, abs=0.05)
+    lowered = z[1] - np.ptp(zoom) / 5
+    assert app.settle().traces("map")["cross"]["y"][0] == pytest.approx(lowered, abs=0.05)
     assert np.ptp(app.traces("map")["cloud"]["y"]) < 1e-4
-    assert np.ptp(app.slide("subset", "Home").traces("map")["cloud"]["y"]) > 3
+    assert np.ptp(places(app.slide("subset", "Home").traces("map")["cloud"]), axis=0).max() > 3
     shaded = app.toggle("landscape").traces("map")
     assert np.max(shaded["landscape"]["z"]) > 0.93 > 0.7 > np.min(shaded["landscape"]["z"])
     assert visit(app.page.url).traces("map") == shaded
@@ -50,7 +53,7 @@ def test_a_click_shows_the_model_there_and_the_link_repeats_it(visit):
 
 def test_the_tabs_replay_probe_swap_and_export(visit):
     app = visit("vectors")
-    assert np.ptp(app.traces("replay-map")["means"]["y"]) > 3
+    assert np.ptp(places(app.traces("replay-map")["means"]), axis=0).max() > 3
     assert np.abs(places(app.press("First").traces("replay-map")["means"])).max() < 0.5
     app.page.get_by_role("button", name="Last").click()
     app.page.wait_for_function(
