@@ -22,12 +22,16 @@ Offer = Literal["epochs", "domain vectors", "subspace", "steps", "model file"]
 _OFFERS: dict[str, set[Offer]] = {
     "LatentDomainClassifier": {"epochs", "domain vectors"},
     "LatentDomainRegressor": {"epochs", "domain vectors"},
+    "MixedDomainClassifier": {"epochs", "domain vectors"},
+    "MixedDomainRegressor": {"epochs", "domain vectors"},
     "BaselineClassifier": {"epochs"},
     "BaselineRegressor": {"epochs"},
     "CCSAClassifier": {"epochs"},
     "CCSARegressor": {"epochs"},
     "CrossGradClassifier": {"epochs"},
     "CrossGradRegressor": {"epochs"},
+    "DANNClassifier": {"epochs"},
+    "DANNRegressor": {"epochs"},
     "CAPLS": {"subspace", "steps"},
     "SLPP": {"subspace"},
     "SLPPClassifier": {"subspace"},
@@ -36,12 +40,28 @@ _OFFERS: dict[str, set[Offer]] = {
     "BiDiLELClassifier": {"subspace"},
 }
 
+# These hold another library's objects, which only a pickle could store.
+_WITHOUT_FILE = {
+    f"{name}{task}"
+    for name in (
+        "Constant",
+        "Boosting",
+        "Importance",
+        "LabelShift",
+        "Coral",
+        "Alignment",
+        "Transport",
+    )
+    for task in ("Classifier", "Regressor")
+}
+
 
 @dataclass(frozen=True)
 class Method:
     """An estimator class per task, the parameters that make it this method, and its yardstick.
 
     ``module`` is relative to ``zsda_core``. ``baseline`` names the method that it is shown beside.
+    ``assumes`` is a sentence on when it can work. A method that ``adapts`` uses a new domain's rows.
     """
 
     label: str
@@ -51,6 +71,8 @@ class Method:
     regressor: str | None = None
     params: dict[str, Any] = field(default_factory=dict)
     baseline: str | None = None
+    assumes: str = ""
+    adapts: bool = True
 
     @property
     def offers(self) -> set[Offer]:
@@ -146,6 +168,8 @@ class OwnMethod(Method):
 
 
 def offers_of_class(name: str | None) -> set[Offer]:
+    if name in _WITHOUT_FILE:
+        return set()
     return {"model file", *_OFFERS.get(str(name), ())}
 
 

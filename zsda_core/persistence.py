@@ -75,8 +75,8 @@ def model_to_bytes(model: Any) -> bytes:
     offered = offers(model)
     if "model file" not in offered:
         raise ValueError(
-            "Only zsda's own estimators can be saved as a model file, which holds no code. To keep "
-            "another, keep the script that fits it."
+            "This model cannot be saved without a pickle, and a model file holds no code. Keep the "
+            "script that fits it."
         )
     check_is_fitted(model)
     settings = model.get_params()

@@ -10,114 +10,11 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, get_args
 
+from zsda_core.built_in_methods import BUILT_IN
 from zsda_core.method import Method, Offer, OwnMethod, Setting, offers_of_class
 from zsda_core.task import Task
 
-METHODS: dict[str, Method] = {
-    "latent": Method(
-        "Latent domain vectors",
-        "nothing",
-        "latent.estimators",
-        "LatentDomainClassifier",
-        "LatentDomainRegressor",
-        baseline="baseline",
-    ),
-    "baseline": Method(
-        "Baseline", "nothing", "baselines.pooled", "BaselineClassifier", "BaselineRegressor"
-    ),
-    "ccsa": Method(
-        "CCSA", "nothing", "baselines.ccsa", "CCSAClassifier", "CCSARegressor", baseline="baseline"
-    ),
-    "crossgrad": Method(
-        "CrossGrad",
-        "nothing",
-        "baselines.crossgrad",
-        "CrossGradClassifier",
-        "CrossGradRegressor",
-        baseline="baseline",
-    ),
-    "latent-film": Method(
-        "Latent domain vectors, FiLM",
-        "nothing",
-        "latent.estimators",
-        "LatentDomainClassifier",
-        "LatentDomainRegressor",
-        params={"conditioning": "film", "n_latent": 4, "max_epochs": 200},
-        baseline="baseline-film",
-    ),
-    "baseline-film": Method(
-        "FiLM's network without z",
-        "nothing",
-        "baselines.pooled",
-        "BaselineClassifier",
-        "BaselineRegressor",
-        params={"network": "deep", "max_epochs": 200},
-    ),
-    "latent-conv": Method(
-        "Latent domain vectors, FiLM and convolutions",
-        "nothing",
-        "latent.estimators",
-        "LatentDomainClassifier",
-        "LatentDomainRegressor",
-        params={"conditioning": "film", "network": "conv", "n_latent": 4, "max_epochs": 60},
-        baseline="baseline-conv",
-    ),
-    "baseline-conv": Method(
-        "Convolutional network without z",
-        "nothing",
-        "baselines.pooled",
-        "BaselineClassifier",
-        "BaselineRegressor",
-        params={"network": "conv", "max_epochs": 60},
-    ),
-    "capls": Method("CAPLS", "unlabelled rows", "subspace.capls", "CAPLS", baseline="slpp"),
-    "slpp": Method(
-        "Source-only SLPP", "unlabelled rows", "subspace.capls", "CAPLS", params={"n_iter": 0}
-    ),
-    "capls-lda-paper": Method(
-        "CAPLS(LDA)",
-        "unlabelled rows",
-        "subspace.capls",
-        "CAPLS",
-        params={"projection": "lda-paper"},
-        baseline="slpp",
-    ),
-    "capls-lda": Method(
-        "CAPLS(LDA with a ridge)",
-        "unlabelled rows",
-        "subspace.capls",
-        "CAPLS",
-        params={"projection": "lda"},
-        baseline="slpp",
-    ),
-    "capls-sp": Method(
-        "CAPLS, structured prediction",
-        "unlabelled rows",
-        "subspace.capls",
-        "CAPLS",
-        params={"labelling": "structured"},
-        baseline="slpp",
-    ),
-    "slpp-known": Method(
-        "SLPP (Algorithm 1)", "some labels", "subspace.slpp", "SLPPClassifier", baseline="1nn"
-    ),
-    "1nn": Method(
-        "1-NN", "some labels", "baselines.nearest_neighbour", "NearestNeighbourClassifier"
-    ),
-    "svm": Method("SVM", "some labels", "baselines.svm", "SVMClassifier", baseline="1nn"),
-    "lda-paper": Method(
-        "LDA", "some labels", "baselines.lda", "PaperLDAClassifier", baseline="1nn"
-    ),
-    "lda": Method(
-        "LDA with a ridge", "some labels", "baselines.lda", "LDAClassifier", baseline="1nn"
-    ),
-    "mr": Method(
-        "MR", "some labels", "baselines.manifold_ridge", "ManifoldRidgeClassifier", baseline="1nn"
-    ),
-    "bidilel": Method(
-        "BiDiLEL", "some labels", "baselines.bidilel", "BiDiLELClassifier", baseline="1nn"
-    ),
-}
+METHODS: dict[str, Method] = dict(BUILT_IN)
 
 # Estimators that can be saved but are no method of their own.
 _TRANSFORMERS = {"SLPP": "subspace.slpp"}
@@ -246,6 +143,7 @@ def own_method(estimator: Any, sees: Setting | None = None) -> OwnMethod:
         classifier=None if kind == "regressor" else name,
         regressor=None if kind == "classifier" else name,
         baseline=family.baseline if family else None,
+        adapts=family.adapts if family else (sees or usual) != "nothing",
         estimator=clone(estimator),
         adapted=family is None,
         offered=offers(estimator),
@@ -282,15 +180,11 @@ def estimator_class(class_name: str) -> type:
     return found
 
 
-def _built_in() -> list[Method]:
-    return [method for method in METHODS.values() if not isinstance(method, OwnMethod)]
-
-
 def _our_modules() -> dict[str, str]:
     """The module of each of our estimator classes, by the class's name."""
     homes = _TRANSFORMERS | {
         name: method.module
-        for method in _built_in()
+        for method in BUILT_IN.values()
         for name in (method.classifier, method.regressor)
         if name
     }
@@ -308,4 +202,6 @@ def _family(model: Any) -> Method | None:
     ours = _our_class(model)
     if ours is None:
         return None
-    return next((m for m in _built_in() if ours.__name__ in (m.classifier, m.regressor)), None)
+    return next(
+        (m for m in BUILT_IN.values() if ours.__name__ in (m.classifier, m.regressor)), None
+    )

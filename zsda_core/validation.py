@@ -120,6 +120,22 @@ def encode_labels(y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return classes, indices
 
 
+def encode_numbers(y: np.ndarray) -> np.ndarray:
+    """The source rows' targets for regression, as floats."""
+    try:
+        numbers: np.ndarray = np.where(is_blank(y), np.nan, y).astype(np.float64)
+    except (TypeError, ValueError) as error:
+        raise ValueError(
+            f"y must hold numbers to regress ({error}). For classes, use a classifier."
+        ) from error
+    if n_missing := np.count_nonzero(~np.isfinite(numbers)):
+        raise ValueError(
+            f"y is missing (NaN) or infinite in {n_missing} source rows. Drop those rows, or "
+            "mark them as target rows with a negative sample_domain."
+        )
+    return numbers
+
+
 def forget_fit(estimator: object) -> None:
     """Drop an earlier fit's attributes, so that a refit that fails leaves no mixture of the two."""
     for name in list(vars(estimator)):

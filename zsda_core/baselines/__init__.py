@@ -1,4 +1,7 @@
-"""The methods that the two papers compare with, and an adapter for other libraries' methods."""
+"""The methods to compare with, and an adapter for other libraries' methods.
+
+The classic ones, from scikit-learn and SKADA, are made by name with ``make_estimator``.
+"""
 
 from zsda_core.lazy import lazy_exports
 
@@ -8,6 +11,7 @@ __all__, __getattr__ = lazy_exports(
         "pooled": ["BaselineClassifier", "BaselineRegressor"],
         "ccsa": ["CCSAClassifier", "CCSARegressor"],
         "crossgrad": ["CrossGradClassifier", "CrossGradRegressor"],
+        "dann": ["DANNClassifier", "DANNRegressor"],
         "nearest_neighbour": ["NearestNeighbourClassifier"],
         "svm": ["SVMClassifier"],
         "lda": ["LDAClassifier", "PaperLDAClassifier"],

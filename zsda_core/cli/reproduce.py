@@ -10,8 +10,8 @@ from zsda_core.cli.reading import with_read_options
 
 _NAMES = (
     "latent-table1, latent-figure3, latent-figure4, latent-figure5, capls-table1, capls-table2, "
-    "capls-table3, capls-table4, capls-figure2, latent-film, latent-conv, capls-sp, warning, or "
-    "all. With --on: leave-one-out or all-pairs."
+    "capls-table3, capls-table4, capls-figure2, latent-film, latent-conv, latent-mixed, capls-sp, "
+    "warning, real-tables, or all. With --on: leave-one-out or all-pairs."
 )
 
 

@@ -1,6 +1,7 @@
 """Whether one method is really ahead of another, judged row by row on the same held-out rows."""
 
 import numpy as np
+import pandas as pd
 from scipy import stats
 
 from zsda_core.experiments.evaluation import Evaluation
@@ -47,3 +48,9 @@ def verdicts(losses: dict[str, np.ndarray], task: Task) -> list[str]:
         *(f"{group}: {'; '.join(methods)}." for group, methods in groups.items() if methods),
         "In brackets are 95% intervals over the rows. Another domain may rank them otherwise.",
     ]
+
+
+def domain_losses(found: Evaluation) -> dict[str, float]:
+    """The mean of ``row_losses`` in each domain that has labels."""
+    domains = found.data.domain[found.rows[found.data.labelled[found.rows]]]
+    return dict(pd.Series(row_losses(found)).groupby(domains).mean().to_dict())

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+import pandas as pd
 
 from zsda_core.datasets.dataset import DomainDataset, Names
 
@@ -32,6 +33,15 @@ class Split:
         held_out, chosen = data.roles(targets, sources)
         return cls(data, tuple(held_out), tuple(chosen), name)
 
+    def folds(self, most: int) -> list["Split"]:
+        """Splits of the sources alone, in which each source is held out once."""
+        names = sorted(self.sources)
+        parts = [tuple(names[i::most]) for i in range(min(most, len(names)))]
+        return [
+            Split(self.data, part, tuple(name for name in names if name not in part))
+            for part in parts
+        ]
+
     @property
     def fingerprint(self) -> tuple[object, ...]:
         return self.data.full_fingerprint, self.targets, self.sources
@@ -48,3 +58,12 @@ class Split:
     def scored(self) -> bool:
         """Whether any held-out row has a label to score against."""
         return bool(self.data.labelled[self.target_rows].any())
+
+
+def default_targets(data: DomainDataset) -> list[str]:
+    """The domains with no labels. If there is none, those in which at least half have none."""
+    shares = pd.Series(data.labelled).groupby(data.domain, sort=False).mean()
+    for chosen in (shares == 0, shares <= 0.5):
+        if chosen.any() and not chosen.all():
+            return [str(name) for name in shares.index[chosen]]
+    return []

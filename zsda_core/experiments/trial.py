@@ -32,6 +32,7 @@ class Trial:
 
     The target's labels are hidden from the fit, unless the trial is ``zero_shot``: it is then shown
     half of the rows of the ``known`` classes, which the seed draws if they are None.
+    ``revealed`` asks for further scores, with that many target labels given after the fit.
 
     Examples
     --------
@@ -48,6 +49,7 @@ class Trial:
     params: dict[str, Any]
     zero_shot: bool
     known: tuple[Any, ...] | None
+    revealed: tuple[int, ...] = ()
 
     @classmethod
     def of(
@@ -157,6 +159,8 @@ class Trial:
         }
         if self.known is not None:
             identity["known"] = sorted(map(str, self.known))
+        if self.revealed:
+            identity["revealed"] = list(self.revealed)
         if isinstance(method, OwnMethod):
             identity["own"] = [self.name, method.sees, method.file_digest]
         return identity

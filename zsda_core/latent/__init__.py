@@ -7,6 +7,7 @@ __all__, __getattr__ = lazy_exports(
     {
         "model": ["LatentDomainModel"],
         "estimators": ["LatentDomainClassifier", "LatentDomainRegressor"],
+        "mixed": ["MixedDomainClassifier", "MixedDomainRegressor"],
         "predictor": ["DomainPredictor"],
         "posterior": ["Posterior"],
     },

@@ -1,52 +1,68 @@
-"""What the latent classifier and regressor share: posteriors, adapting, and their stored state."""
+"""What all estimators with domain vectors share: posteriors, adapting, and their stored state."""
 
 import copy
+import math
+from abc import abstractmethod
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import numpy as np
+import pandas as pd
 import torch
 from numpy.typing import ArrayLike
 from sklearn.base import is_classifier
 from sklearn.utils.validation import check_is_fitted
-from torch import Generator, Tensor, nn
+from torch import Tensor
 
-from zsda_core.latent import inference
-from zsda_core.latent.assessment import Assessor
-from zsda_core.latent.model import LatentArchitecture, LatentDomainModel
+from zsda_core.latent import inference, labels
+from zsda_core.latent.inference import Model
+from zsda_core.latent.model import LatentArchitecture
 from zsda_core.latent.posterior import Posterior
 from zsda_core.latent.predictor import DomainPredictor
-from zsda_core.latent.start import spread_the_sources
 from zsda_core.nn.devices import in_chunks, tensor_for, to_array
 from zsda_core.nn.estimator import NetworkEstimator
+from zsda_core.nn.likelihoods import Gaussian
 from zsda_core.nn.rows import TrainingRows
 from zsda_core.nn.settings import Preset
-from zsda_core.validation import check_choice, check_count
+from zsda_core.validation import check_count, is_blank, is_masked
 
 # L of Eq. 7.
 N_DRAWS = 10
 
-# How many pairs of a row and a point ``predict_at`` takes at once.
-_PAIRS_AT_ONCE = 2**16
+# ``predict_at`` takes about this many numbers at once: a row's features or outputs, at each point.
+_NUMBERS_AT_ONCE = 2**23
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class LatentEstimator(NetworkEstimator):
+class DomainVectorEstimator(NetworkEstimator):
     n_latent: int = 2
-    conditioning: str = "head"
-    encoder: str | nn.Module = "auto"
 
     _architecture_class: ClassVar = LatentArchitecture
 
-    def posterior(self, X: ArrayLike) -> Posterior:
-        """q(z | X) for the rows of one domain (Eq. 3).
+    @abstractmethod
+    def _features(self, network: Any, x: Tensor, z: Tensor) -> Tensor:
+        """h of these rows at one z."""
+
+    @abstractmethod
+    def _source_posterior(self, rows: TrainingRows | None) -> Posterior:
+        """The sources' posteriors under the best weights."""
+
+    def posterior(self, X: ArrayLike, y: ArrayLike | None = None) -> Posterior:
+        """q(z | X) for the rows of one domain (Eq. 3), narrowed by any labels in ``y``.
+
+        Parameters
+        ----------
+        X : array or DataFrame of shape (n_rows, n_features)
+        y : array of shape (n_rows,), optional
+            Masked where a row has no label, as by ``pack``: NaN, None, "" or the class -1.
 
         Returns
         -------
         Posterior
             ``mean`` and ``std`` have shape (n_latent,).
         """
-        return _infer(*self._read(X))
+        return self.adapt(X, y).posterior
 
     def subset_posteriors(self, X: ArrayLike, subsets: ArrayLike) -> Posterior:
         """The posterior of each subset of ``X``, from row indices of shape (n_subsets, size).
@@ -67,16 +83,34 @@ class LatentEstimator(NetworkEstimator):
         means = [etas[subset].mean(dim=0) for subset in indices.astype(np.int64)]
         return inference.posterior_from(network, torch.stack(means))
 
-    def adapt(self, X: ArrayLike) -> DomainPredictor:
-        """The predictor of the domain that ``X`` comes from (Eq. 7).
+    def adapt(self, X: ArrayLike, y: ArrayLike | None = None) -> DomainPredictor:
+        """The predictor of the domain that ``X`` comes from (Eq. 7). Nothing is trained.
+
+        Parameters
+        ----------
+        X, y
+            As for ``posterior``.
 
         Returns
         -------
         DomainPredictor
             A snapshot, which a refit does not change.
         """
-        posterior = self.posterior(X)
-        return DomainPredictor(copy.copy(self), posterior, self._draw(posterior))
+        network, x = self._read(X)
+        posterior = _infer(network, x)
+        rows, known = self._known_labels(y, len(x))
+        shown, points, log_evidence = x[rows], self._draw(posterior), 0.0
+
+        def log_likelihood(Z: np.ndarray) -> np.ndarray:
+            chunks = self._expect_at(network, shown, Z)
+            return np.sum(
+                [self._log_likelihood(each, known[part]) for part, each in chunks], axis=0
+            )
+
+        if len(rows):
+            posterior, points, log_evidence = labels.with_labels(posterior, log_likelihood)
+        pooled_share = self._pooled_share(network, shown, known, log_evidence)
+        return DomainPredictor(copy.copy(self), posterior, points, pooled_share)
 
     def at(self, z: ArrayLike) -> DomainPredictor:
         """The predictor at one point of the latent space (Eq. 1).
@@ -101,14 +135,64 @@ class LatentEstimator(NetworkEstimator):
         if proba and not is_classifier(self):
             raise ValueError("A regressor has no probabilities: leave proba=False.")
         network, x = self._read(X)
-        points = tensor_for(network, self._read_points(Z))
+        chunks = self._expect_at(network, x, self._read_points(Z))
+        return np.concatenate([each if proba else self._decide(each) for _, each in chunks], axis=1)
 
-        def predict(rows: Tensor) -> np.ndarray:
-            expectations = to_array(network.likelihood.expectation(network(rows, points)))
-            return expectations if proba else self._decide(expectations)
+    def _expect_at(
+        self, network: Model, x: Tensor, Z: np.ndarray
+    ) -> Iterator[tuple[slice, np.ndarray]]:
+        """Some rows at a time, with their expectations of shape (n_points, n_rows, n_outputs)."""
+        points = tensor_for(network, Z)
+        width = max(x.shape[1], network.likelihood.n_outputs, network.h.n_outputs)
+        step = max(_NUMBERS_AT_ONCE // (width * max(len(points), N_DRAWS)), 1)
+        for start in range(0, len(x), step):
+            rows = slice(start, start + step)
+            yield rows, to_array(network.likelihood.expectation(network(x[rows], points)))
 
-        chunks = x.split(max(_PAIRS_AT_ONCE // max(len(points), N_DRAWS), 1))
-        return np.concatenate([predict(rows) for rows in chunks], axis=1)
+    def _known_labels(self, y: ArrayLike | None, n_rows: int) -> tuple[np.ndarray, np.ndarray]:
+        """The rows that have a label, and those labels as class indices or as numbers."""
+        if y is None:
+            return np.arange(0), np.arange(0)
+        # As objects, since NumPy would spell out a NaN or a -1 in a list of texts.
+        given = np.asarray(y, dtype=object)
+        if given.shape != (n_rows,):
+            raise ValueError(
+                f"y has shape {given.shape}, but X has {n_rows} rows. Give one label per row, and "
+                "None where there is none."
+            )
+        if not is_classifier(self):
+            rows = np.flatnonzero(~is_blank(given))
+            numbers = np.asarray(pd.to_numeric(given[rows], errors="coerce"), dtype=np.float64)
+            if not np.isfinite(numbers).all():
+                raise ValueError("y must hold finite numbers, and NaN where a row has no label.")
+            return rows, numbers
+        classes = self.classes_  # type: ignore[attr-defined]
+        rows = np.flatnonzero(~is_masked(given, classes))
+        indices = pd.Index(classes, dtype=object).get_indexer(pd.Index(given[rows], dtype=object))
+        if (indices < 0).any():
+            raise ValueError(
+                f"y holds {given[rows][indices < 0][0]!r}, a class that the sources lack. Mask it."
+            )
+        return rows, indices
+
+    def _log_likelihood(self, expectations: np.ndarray, y: np.ndarray) -> np.ndarray:
+        """ln p(y) at each point, from expectations of shape (n_points, n_rows, n_outputs)."""
+        if is_classifier(self):
+            return labels.class_log_likelihood(expectations, y)
+        return labels.number_log_likelihood(expectations[..., 0], y, self._label_noise())
+
+    def _pooled_share(self, network: Any, x: Tensor, y: np.ndarray, log_evidence: float) -> float:
+        return 0.0
+
+    def _label_noise(self) -> float:
+        """A regressor's error within a domain whose z is known, in the targets' own unit."""
+        return self.validation_score_ if self.validation_score_ > 0 else self._training_noise()
+
+    def _training_noise(self) -> float:
+        """That error on the training rows: a Gaussian's mean log-likelihood is −ln(σ √(2πe))."""
+        assert isinstance(self._likelihood, Gaussian)
+        fit = self.history_[self.best_epoch_].log_likelihood
+        return self._likelihood.scale * math.exp(-fit) / math.sqrt(2 * math.pi * math.e)
 
     def _read_points(self, Z: Any) -> np.ndarray:
         check_is_fitted(self)
@@ -122,56 +206,34 @@ class LatentEstimator(NetworkEstimator):
     def _draw(self, posterior: Posterior) -> np.ndarray:
         return np.asarray(posterior.mean + self._noise * posterior.std)
 
-    def _expect(self, network: LatentDomainModel, x: Tensor, codes: np.ndarray) -> Tensor:
+    def _expect(self, network: Model, x: Tensor, codes: np.ndarray) -> Tensor:
         def of_one_domain(rows: Tensor) -> Tensor:
             draws = self._draw(_infer(network, rows))
             return inference.predict(network, rows, tensor_for(network, draws))
 
         return inference.by_domain(of_one_domain, x, codes)
 
-    def _represent(self, network: LatentDomainModel, x: Tensor, codes: np.ndarray) -> Tensor:
+    def _represent(self, network: Model, x: Tensor, codes: np.ndarray) -> Tensor:
         def of_one_domain(rows: Tensor) -> Tensor:
             z = tensor_for(network, _infer(network, rows).mean)
-            return torch.cat([network.h(chunk, z) for chunk in in_chunks(rows)])
+            return torch.cat([self._features(network, chunk, z) for chunk in in_chunks(rows)])
 
         return inference.by_domain(of_one_domain, x, codes)
 
-    def _chosen_network(self) -> str | nn.Module:
-        if self.network == "auto" and self.conditioning == "film":
-            return "deep"
-        return super()._chosen_network()
-
     def _design(self, preset: Preset) -> LatentArchitecture:
         check_count("n_latent", self.n_latent)
-        check_choice("conditioning", self.conditioning, ("head", "film"))
-        if not isinstance(self.encoder, nn.Module):
-            check_choice("encoder, unless it is a torch module,", self.encoder, ("auto",))
-        shared, film = vars(super()._design(preset)), self.conditioning == "film"
-        return LatentArchitecture(**shared, n_latent=int(self.n_latent), film=film)
+        shared = vars(super()._design(preset))
+        return LatentArchitecture(**shared, n_latent=int(self.n_latent), film=False)
 
-    def _build(self, generator: Generator) -> LatentDomainModel:
-        assert isinstance(self._architecture, LatentArchitecture)
-        return LatentDomainModel(self._architecture, self._likelihood, generator)
-
-    def _start(self, network: LatentDomainModel, rows: TrainingRows) -> None:
-        spread_the_sources(network, rows)
+    def _start(self, network: Any, rows: TrainingRows) -> None:
         # ε of Eq. 7, fixed so that the same rows get the same answer. Opposite pairs shift no mean.
         shape = N_DRAWS // 2, int(self.n_latent)
         half = np.random.default_rng([self._seed, 3]).standard_normal(shape)
         self._noise = np.vstack([half, -half])
 
-    def _assessor(self, rows: TrainingRows) -> Assessor:
-        return Assessor(rows, self.device)
-
     def _take_best_weights(self, rows: TrainingRows | None) -> None:
         super()._take_best_weights(rows)
-        if rows is None:
-            best = self.history_[self.best_epoch_]
-            self.source_posterior_ = Posterior(np.asarray(best.means), np.asarray(best.stds))
-            return
-        network = self.module_
-        means = inference.mean_eta_by_domain(network, tensor_for(network, rows.X), rows.domain)
-        self.source_posterior_ = inference.posterior_from(network, means)
+        self.source_posterior_ = self._source_posterior(rows)
 
     def _state(self) -> dict[str, Any]:
         return super()._state() | {"noise": self._noise, "sources": vars(self.source_posterior_)}
@@ -190,5 +252,5 @@ class LatentEstimator(NetworkEstimator):
         self._noise, self.source_posterior_ = noise, sources
 
 
-def _infer(network: LatentDomainModel, x: Tensor) -> Posterior:
+def _infer(network: Model, x: Tensor) -> Posterior:
     return inference.posterior_from(network, inference.mean_eta(network, x))

@@ -5,23 +5,27 @@ from collections.abc import Callable
 import numpy as np
 import torch
 from torch import Tensor
+from torch.distributions import Normal
 
+from zsda_core.latent.mixed_model import MixedModel
 from zsda_core.latent.model import LatentDomainModel
 from zsda_core.latent.posterior import Posterior
 from zsda_core.nn.devices import in_chunks, to_array
 
+Model = LatentDomainModel | MixedModel
 
-def eta_of_each(model: LatentDomainModel, x: Tensor) -> Tensor:
+
+def eta_of_each(model: Model, x: Tensor) -> Tensor:
     return torch.cat([model.eta(chunk) for chunk in in_chunks(x)])
 
 
-def mean_eta(model: LatentDomainModel, x: Tensor) -> Tensor:
+def mean_eta(model: Model, x: Tensor) -> Tensor:
     """The mean in Eq. 4. It is summed in float64, so the rows' order leaves no trace in float32."""
     sums = [model.eta(chunk).cpu().sum(dim=0, dtype=torch.float64) for chunk in in_chunks(x)]
     return (torch.stack(sums).sum(dim=0) / len(x)).to(x)
 
 
-def mean_eta_by_domain(model: LatentDomainModel, x: Tensor, domain: np.ndarray) -> Tensor:
+def mean_eta_by_domain(model: Model, x: Tensor, domain: np.ndarray) -> Tensor:
     """That mean for every domain at once. ``domain`` numbers them from 0."""
     sizes = torch.from_numpy(np.bincount(domain))
     sums = torch.zeros(len(sizes), model.eta.n_outputs, dtype=torch.float64)
@@ -30,13 +34,21 @@ def mean_eta_by_domain(model: LatentDomainModel, x: Tensor, domain: np.ndarray) 
     return (sums / sizes[:, None]).to(x)
 
 
-def posterior_from(model: LatentDomainModel, means_of_eta: Tensor) -> Posterior:
-    q = model.q(means_of_eta)
+def posterior_from(model: Model, means_of_eta: Tensor) -> Posterior:
+    return as_posterior(model.q(means_of_eta))
+
+
+def as_posterior(q: Normal) -> Posterior:
     return Posterior(to_array(q.mean).astype(np.float64), to_array(q.stddev).astype(np.float64))
 
 
-def predict(model: LatentDomainModel, x: Tensor, draws: Tensor) -> Tensor:
+def predict(model: Model, x: Tensor, draws: Tensor) -> Tensor:
     return torch.cat([model.predict(chunk, draws) for chunk in in_chunks(x)])
+
+
+def predict_pooled(model: MixedModel, x: Tensor) -> Tensor:
+    assert model.pooled is not None
+    return torch.cat([model.likelihood.expectation(model.pooled(chunk)) for chunk in in_chunks(x)])
 
 
 def by_domain(function: Callable[[Tensor], Tensor], x: Tensor, codes: np.ndarray) -> Tensor:

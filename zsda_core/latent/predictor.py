@@ -23,6 +23,8 @@ class DomainPredictor:
         The domain's; from ``at``, the point itself with a ``std`` of zero.
     points : array of shape (n_points, n_latent)
         The values of z that predictions are averaged over.
+    pooled_share : float
+        For the mixed model with few sources: the weight of its pooled network in that average.
 
     References
     ----------
@@ -40,6 +42,7 @@ class DomainPredictor:
     _model: Any
     posterior: Posterior
     points: np.ndarray
+    pooled_share: float = 0.0
 
     @property
     def classes_(self) -> np.ndarray:
@@ -66,4 +69,7 @@ class DomainPredictor:
 
     def _expectations(self, X: ArrayLike) -> np.ndarray:
         network, x = self._model._read(X)
-        return to_array(inference.predict(network, x, tensor_for(network, self.points)))
+        expected = inference.predict(network, x, tensor_for(network, self.points))
+        if self.pooled_share:
+            expected = expected.lerp(inference.predict_pooled(network, x), self.pooled_share)
+        return to_array(expected)

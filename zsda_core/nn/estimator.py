@@ -218,7 +218,8 @@ class NetworkEstimator(TransformerMixin, BaseEstimator, ABC):
             rows = replace(rows, X_target=self._read_target(table[~is_source]))
         sampler = Sampler(rows, preset.batch_size, self.min_updates, network.in_sets, device)
         assess, start = self._assessor(rows), self._checkpoint if continuing else None
-        return Trainer(network, sampler, assess, preset.learning_rate, self._seed, start), rows
+        rate, decay = preset.learning_rate, preset.weight_prior / len(sampler.rows)
+        return Trainer(network, sampler, assess, rate, self._seed, start, decay), rows
 
     def _entropy(self) -> Any:
         # For None, scikit-learn would draw from NumPy's global generator.

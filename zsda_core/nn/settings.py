@@ -8,7 +8,11 @@ from zsda_core.validation import check_count, check_number
 
 @dataclass(frozen=True)
 class Preset:
-    """A size of network, with the training that suits it."""
+    """A size of network, with the training that suits it.
+
+    ``weight_prior`` is the precision of a Gaussian prior on each weight. It holds back a network on
+    a small table, and fades as the rows grow.
+    """
 
     n_hidden: int
     n_layers: int = 1
@@ -17,10 +21,12 @@ class Preset:
     dropout: float = 0.0
     learning_rate: float = 0.001
     batch_size: int = 512
+    weight_prior: float = 0.0
 
 
 PRESETS = {
     "paper": Preset(100),
+    "small": Preset(64, learning_rate=0.01, weight_prior=5),
     "deep": Preset(200, n_layers=2, dropout=0.2, learning_rate=0.002),
     "conv": Preset(128, channels=(16, 32), dropout=0.2, learning_rate=0.002, batch_size=160),
 }

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from zsda_core.nn.estimator import NetworkEstimator
 from zsda_core.nn.likelihoods import Categorical, Gaussian
 from zsda_core.scoring import ScoredClassifier, ScoredRegressor
-from zsda_core.validation import encode_labels, is_blank
+from zsda_core.validation import encode_labels, encode_numbers
 
 
 class NetworkClassifier(ScoredClassifier, NetworkEstimator):
@@ -51,17 +51,7 @@ class NetworkRegressor(ScoredRegressor, NetworkEstimator):
         return expectations[..., 0]
 
     def _encode_targets(self, y: np.ndarray, continuing: bool) -> np.ndarray:
-        try:
-            numbers = np.where(is_blank(y), np.nan, y).astype(np.float64)
-        except (TypeError, ValueError) as error:
-            raise ValueError(
-                f"y must hold numbers to regress ({error}). For classes, use a classifier."
-            ) from error
-        if n_missing := np.count_nonzero(~np.isfinite(numbers)):
-            raise ValueError(
-                f"y is missing (NaN) or infinite in {n_missing} source rows. Drop those rows, or "
-                "mark them as target rows with a negative sample_domain."
-            )
+        numbers = encode_numbers(y)
         if not continuing:
             mean, spread = float(numbers.mean()), float(numbers.std()) or 1.0
             scaling = (mean, spread, 1.0) if self.scale_targets else (0.0, 1.0, spread)

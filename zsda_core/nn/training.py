@@ -65,10 +65,12 @@ class Trainer:
         learning_rate: float,
         seed: int,
         start: Checkpoint | None = None,
+        weight_decay: float = 0.0,
     ) -> None:
         self.network, self.sampler, self.assess, self.seed = network, sampler, assess, seed
         self.parameters = [each for each in network.parameters() if each.requires_grad]
-        self.optimiser = torch.optim.Adam(self.parameters, lr=learning_rate, fused=True)
+        groups = _decaying(network, weight_decay) if weight_decay else self.parameters
+        self.optimiser = torch.optim.Adam(groups, lr=learning_rate, fused=True)
         self.has_own_modules = any(isinstance(part, OwnModule) for part in network.modules())
         self.history: list[Epoch] = []
         self.best = Best(0, math.nan, {})
@@ -140,6 +142,13 @@ class Trainer:
         self.network.load_state_dict(start.weights)
         moments = {i: _copy(each) for i, each in start.moments.items()}
         self.optimiser.load_state_dict(self.optimiser.state_dict() | {"state": moments})
+
+
+def _decaying(network: Network, weight_decay: float) -> list[dict[str, Any]]:
+    """The optimiser's groups: the layers' weights, which decay, and all other parameters."""
+    named = dict(network.named_parameters())
+    weights = [named.pop(name) for name in list(named) if name.endswith(".weight")]
+    return [{"params": weights, "weight_decay": weight_decay}, {"params": list(named.values())}]
 
 
 def _copy(tensors: Weights) -> Weights:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from zsda_core.reproduce import capls_paper, failure_signs, latent_paper, past_papers
+from zsda_core.reproduce import capls_paper, failure_signs, latent_paper, past_papers, real_tables
 from zsda_core.reproduce.results import Table
 from zsda_core.reproduce.study import Plan, Study
 
@@ -32,10 +32,12 @@ EXPERIMENTS = {
     "capls-figure2": Experiment("CAPLS, Figure 2: d and T", capls_paper.figure2),
     "latent-film": Experiment("Past the papers: z modulates the features", past_papers.film),
     "latent-conv": Experiment("Past the papers: a convolutional h", past_papers.convolutions),
+    "latent-mixed": Experiment("Past the papers: the mixed model on digits", past_papers.mixed),
     "capls-sp": Experiment(
         "Past the papers: structured-prediction pseudo-labels", past_papers.structured_prediction
     ),
     "warning": Experiment("Past the papers: signs of failure", failure_signs.studies),
+    "real-tables": Experiment("Six real tables: all methods, and advice", real_tables.studies),
 }
 
 TITLES = {name: experiment.title for name, experiment in EXPERIMENTS.items()} | {

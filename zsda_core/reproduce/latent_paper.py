@@ -10,9 +10,9 @@ from sklearn.model_selection import ParameterGrid
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.experiments.split import Split
 from zsda_core.experiments.trial import Trial
+from zsda_core.experiments.workers import Outcome
 from zsda_core.inspection.latent_space import order_along_axis
 from zsda_core.reproduce import printed
-from zsda_core.reproduce.outcomes import Outcome
 from zsda_core.reproduce.study import Plan, Printed, Slot, Study, each_left_out, label
 
 TRIALS = 10

@@ -11,12 +11,12 @@ import numpy as np
 from zsda_core import __version__
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.experiments.evaluation import Evaluation, features_for
+from zsda_core.experiments.few_labels import label_curve
+from zsda_core.experiments.gaps import domain_losses
 from zsda_core.experiments.known_classes import ZeroShotResult
 from zsda_core.experiments.trial import Trial
 from zsda_core.experiments.warning import capls_signs, latent_signs
-
-# Plain numbers, fit for JSON. Accuracies are percentages.
-Outcome = dict[str, Any]
+from zsda_core.experiments.workers import Outcome
 
 ZERO_SHOT_MEASURES = ("known", "unseen", "H")
 
@@ -31,7 +31,7 @@ def run_trial(trial: Trial) -> Outcome:
 
 
 def outcome_of(trial: Trial, model: Any) -> Outcome:
-    """All that any table wants to know of the trial's fitted model."""
+    """All that any table wants to know of the trial's fitted model. Accuracies are percentages."""
     found, data, targets = trial.evaluate(model), trial.data, trial.split.targets
     if isinstance(found, ZeroShotResult):
         return _zero_shot(found)
@@ -41,7 +41,13 @@ def outcome_of(trial: Trial, model: Any) -> Outcome:
     outcome: Outcome = {
         "score": found.score if data.task == "regression" else 100 * found.score,
         "validation": model.validation_score_ if "epochs" in offers else None,
+        "losses_by_domain": domain_losses(found),
     }
+    if trial.revealed:
+        outcome["losses_by_labels"] = [
+            label_curve(model, data, target, trial.revealed, trial.seed).losses
+            for target in targets
+        ]
     if "domain vectors" in offers and len(targets) == 1:
         outcome["posteriors"] = _posteriors(model, data, targets[0])
     if offers & {"domain vectors", "steps"} and data.task == "classification":

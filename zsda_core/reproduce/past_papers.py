@@ -38,6 +38,11 @@ def film(plan: Plan) -> list[Study]:
     return _beside_its_twin("film", note, plan)
 
 
+def mixed(plan: Plan) -> list[Study]:
+    note = "Both networks are small, and have the settings that were made for tables."
+    return _beside_its_twin("mixed", note, plan)
+
+
 def convolutions(plan: Plan) -> list[Study]:
     note = (
         "Both networks are convolutional, and train on randomly zoomed and shifted images, never "

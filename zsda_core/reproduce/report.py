@@ -92,7 +92,7 @@ def markdown(tables: Sequence[Table], titles: dict[str, str]) -> str:
 
 
 def _cell_text(table: Table, cell: Cell, strong: Callable[[str], str]) -> str:
-    digits = 1 if table.metric == "accuracy" else 2
+    digits = 1 if table.metric in ("accuracy", "coverage") else 2
     ours = _figure(cell.mean, cell.spread, digits)
     paper = _figure(cell.paper, cell.paper_spread, digits)
     if cell.method in table.quoted:

@@ -10,13 +10,14 @@ from zsda_core.files import atomic_path
 FORMAT = 1
 MEAN = "Mean"
 
-Metric = Literal["accuracy", "rmse", "correlation", "sign"]
+Metric = Literal["accuracy", "rmse", "correlation", "sign", "coverage"]
 Chart = Literal["points", "curve", "posteriors", "signs"]
 
 METRIC_LABELS = {
     "accuracy": "Accuracy (%)",
     "rmse": "RMSE",
     "correlation": "Rank correlation",
+    "coverage": "Held-out domains within the range (%)",
     "sign": "Accuracy from 0 to 1, and the signs",
 }
 

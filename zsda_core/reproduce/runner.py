@@ -9,12 +9,13 @@ from pathlib import Path
 
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.experiments.trial import Trial
+from zsda_core.experiments.workers import run_trials
+from zsda_core.reproduce.outcomes import run_trial
 from zsda_core.reproduce.results import Table
 from zsda_core.reproduce.sources import MissingDataError
 from zsda_core.reproduce.store import TrialStore
 from zsda_core.reproduce.study import Slot, Study
 from zsda_core.reproduce.summary import summarise
-from zsda_core.reproduce.workers import run_trials
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,7 @@ class Reproduction:
         """Run the pending trials, storing each as it ends."""
         pending = self.pending()
         clock = Clock(pending)
-        with closing(run_trials(pending, jobs, scheduler)) as finished:
+        with closing(run_trials(run_trial, pending, jobs, scheduler)) as finished:
             for done, (trial, outcome) in enumerate(finished, start=1):
                 self.store.put(trial, outcome)
                 yield Progress(trial, done, len(pending), clock.left(trial, outcome["seconds"]))

@@ -11,6 +11,7 @@ from zsda_core.datasets.downloads import read_download
 from zsda_core.datasets.loading import available_datasets, load_dataset, load_named
 from zsda_core.datasets.titles import title_of
 from zsda_core.experiments.joining import join_features
+from zsda_core.task import Task
 
 JOINED = "office31-joined"
 FAR_TURNED = "far-turned-digits"
@@ -63,12 +64,21 @@ SOURCES = {
 }
 
 
+# The real tables, each a file of ``X``, ``y`` and ``domain``. Three have a namesake to fall back on.
+_TABLES: dict[str, Task] = {
+    **dict.fromkeys(("heart", "gas", "smartwatch", "vowels"), "classification"),
+    **dict.fromkeys(("parkinsons", "school"), "regression"),
+}
+
+
 def load_source(name: str, folder: Path | None = None) -> DomainDataset:
     """The named data set from ``folder`` if it is there, and else built in or from the cache."""
     if name == JOINED:
         return join_features([load_source(f"office31-{n}", folder) for n in ("resnet50", "dinov2")])
     if name == FAR_TURNED:
         return _far_turned_digits()
+    if (table := name.removeprefix("table-")) != name and table in _TABLES:
+        return _real_table(table, folder)
     if name not in SOURCES:
         return load_named(name)
     source = SOURCES[name]
@@ -79,6 +89,18 @@ def load_source(name: str, folder: Path | None = None) -> DomainDataset:
         return load_named(name)
     raise MissingDataError(
         f"{source.title} is not at hand. Run: {source.get}; or give a --data folder with {place}."
+    )
+
+
+def _real_table(name: str, folder: Path | None) -> DomainDataset:
+    place = f"real-tables/{name}.npz"
+    if folder and (folder / place).exists():
+        return load_dataset(folder / place, task=_TABLES[name])
+    if name in available_datasets():
+        return load_named(name)
+    raise MissingDataError(
+        f"The table {name} is not at hand. Give a --data folder with {place}, which "
+        "docs/reproduce.md describes."
     )
 
 

@@ -4,8 +4,8 @@ import json
 from pathlib import Path
 
 from zsda_core.experiments.trial import Trial
+from zsda_core.experiments.workers import Outcome
 from zsda_core.files import atomic_path
-from zsda_core.reproduce.outcomes import Outcome
 
 
 class TrialStore:

@@ -1,6 +1,6 @@
 """What an experiment is made of: which fits fill which cell of a table."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from operator import itemgetter
 from typing import Literal, TypeVar
@@ -8,9 +8,9 @@ from typing import Literal, TypeVar
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.experiments.split import Split
 from zsda_core.experiments.trial import Trial
+from zsda_core.experiments.workers import Outcome
 from zsda_core.registry import get_method
-from zsda_core.reproduce.outcomes import Outcome
-from zsda_core.reproduce.results import Chart, Metric
+from zsda_core.reproduce.results import Cell, Chart, Metric
 
 T = TypeVar("T")
 Grid = Literal["paper", "small"]
@@ -56,7 +56,8 @@ class Plan:
 class Slot:
     """One figure of a cell: read from the candidate that does best on source validation.
 
-    Slots of one cell that differ in ``part`` are averaged.
+    Slots of one cell that differ in ``part`` are averaged. With ``combines``, the figure is
+    instead made from the outcomes of all the candidates.
     """
 
     case: str
@@ -65,6 +66,7 @@ class Slot:
     candidates: Sequence[Trial]
     part: str = ""
     reads: Callable[[Outcome], float] = itemgetter("score")
+    combines: Callable[[Mapping[Trial, Outcome]], float] | None = None
 
 
 @dataclass(frozen=True)
@@ -72,7 +74,8 @@ class Study:
     """One table. ``slots`` is given the data set named ``data``, and then any in ``more_data``.
 
     ``claim`` is the method that is expected to lead, by label. It is judged on the cases whose
-    names end in ``judged_on``. ``spread`` says what varies under the ± sign.
+    names end in ``judged_on``. ``spread`` says what varies under the ± sign. ``judge`` gives
+    the findings of a study that has no such claim.
     """
 
     id: str
@@ -90,6 +93,7 @@ class Study:
     quoted: Printed = field(default_factory=dict)
     notes: Sequence[str] = ()
     more_data: Sequence[str] = ()
+    judge: Callable[[Sequence[Cell]], list[str]] | None = None
 
     @property
     def data_names(self) -> list[str]:

@@ -11,7 +11,7 @@ from scipy import stats
 
 from zsda_core.experiments.trial import Trial
 from zsda_core.experiments.warning import THRESHOLDS, separation
-from zsda_core.reproduce.outcomes import Outcome
+from zsda_core.experiments.workers import Outcome
 from zsda_core.reproduce.results import MEAN, Cell, Table
 from zsda_core.reproduce.study import Slot, Study, label
 
@@ -52,7 +52,7 @@ def summarise(study: Study, slots: Sequence[Slot], lookup: Lookup) -> Table:
         table,
         cells=_beside_printed(cells, study),
         spread=_SPREADS[study.spread] if any(c.spread is not None for c in cells) else "",
-        findings=_separation(figures) if study.metric == "sign" else _findings(study, figures),
+        findings=study.judge(cells) if study.judge else _findings(study, figures),
         posteriors=_posteriors(slots, picks) if study.chart == "posteriors" else [],
         seeds=sorted({slot.seed for slot in slots}),
         settings=_settings(slots),
@@ -73,6 +73,10 @@ def paired_p_value(first: Any, second: Any) -> float | None:
 def _pick(slot: Slot, lookup: Lookup) -> tuple[Trial, Outcome]:
     """The candidate that does best on source validation; the first of any that tie."""
     ended = [(trial, outcome) for trial in slot.candidates if (outcome := lookup(trial))]
+    if slot.combines:
+        # The trial stands for the slot's fits: one that changes with the seed, if any does.
+        trial, outcome = max(ended, key=lambda pair: pair[0].method.is_random)
+        return trial, outcome | {"score": slot.combines(dict(ended))}
     if len(ended) == 1:
         return ended[0]
     if any(np.isnan(outcome["validation"]) for _, outcome in ended):
@@ -97,7 +101,8 @@ def _figures(slots: Sequence[Slot], picks: list[tuple[Trial, Outcome]]) -> pd.Da
             "chosen": ", ".join(
                 f"{name}={value}"
                 for name, value in trial.params.items()
-                if any(other.params[name] != value for other in slot.candidates)
+                if not slot.combines
+                and any(other.params[name] != value for other in slot.candidates)
             ),
         }
         for slot, (trial, outcome) in zip(slots, picks, strict=True)
@@ -113,7 +118,8 @@ def _cells(study: Study, figures: pd.DataFrame) -> list[Cell]:
         and not _cases_not_run(study, figures)
         and MEAN not in cases
     ):
-        cases[MEAN] = figures.assign(chosen="")
+        in_every_case = figures.groupby("method")["case"].transform("nunique") == len(cases)
+        cases[MEAN] = figures[in_every_case].assign(chosen="")
     return [cell for case, rows in cases.items() for cell in _case_cells(study, str(case), rows)]
 
 
@@ -185,6 +191,8 @@ def _beside_printed(cells: list[Cell], study: Study) -> list[Cell]:
 
 def _findings(study: Study, figures: pd.DataFrame) -> list[str]:
     """Whether the method that should lead does so, on its mean over the cases."""
+    if study.metric == "sign":
+        return _separation(figures)
     if study.claim is None:
         return []
     by_seed = _by_seed(figures[figures["case"].str.endswith(study.judged_on)])

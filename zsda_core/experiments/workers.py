@@ -4,7 +4,7 @@ Each trial gets one thread, since the number of threads changes how sums are rou
 a network's whole course. Speed comes from running trials side by side.
 """
 
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from typing import Any
@@ -14,15 +14,19 @@ from threadpoolctl import threadpool_limits
 
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.experiments.trial import Trial
-from zsda_core.reproduce.outcomes import Outcome, run_trial
 
+# Plain numbers, fit for JSON.
+Outcome = dict[str, Any]
+Work = Callable[[Trial], Outcome]
 Finished = Generator[tuple[Trial, Outcome], None, None]
 
 _CONNECT_SECONDS = 10
 
 
-def run_trials(trials: Sequence[Trial], jobs: int = 1, scheduler: str | None = None) -> Finished:
-    """Start the trials in order, and yield each with its outcome as it ends."""
+def run_trials(
+    work: Work, trials: Sequence[Trial], jobs: int = 1, scheduler: str | None = None
+) -> Finished:
+    """Start the trials in order, and yield each with ``work(trial)`` as it ends."""
     if jobs == 0:
         raise ValueError("jobs must be a number of processes, or -1 for one per core; got 0.")
     if scheduler and jobs != 1:
@@ -30,13 +34,13 @@ def run_trials(trials: Sequence[Trial], jobs: int = 1, scheduler: str | None = N
     if not trials:
         return
     if scheduler:
-        yield from _on_cluster(trials, scheduler)
+        yield from _on_cluster(work, trials, scheduler)
     else:
-        yield from _on_this_machine(trials, jobs)
+        yield from _on_this_machine(work, trials, jobs)
 
 
-def _numbered(number: int, trial: Trial) -> tuple[int, Outcome]:
-    return number, run_trial(trial)
+def _numbered(work: Work, number: int, trial: Trial) -> tuple[int, Outcome]:
+    return number, work(trial)
 
 
 @contextmanager
@@ -52,10 +56,11 @@ def _one_thread(trials: Sequence[Trial]) -> Iterator[None]:
             yield
 
 
-def _on_this_machine(trials: Sequence[Trial], jobs: int) -> Finished:
+def _on_this_machine(work: Work, trials: Sequence[Trial], jobs: int) -> Finished:
     with _one_thread(trials):
         parallel = Parallel(jobs, return_as="generator_unordered", batch_size=1)
-        for number, outcome in parallel(delayed(_numbered)(*pair) for pair in enumerate(trials)):
+        calls = (delayed(_numbered)(work, *pair) for pair in enumerate(trials))
+        for number, outcome in parallel(calls):
             yield trials[number], outcome
 
 
@@ -63,11 +68,11 @@ def _on(data: Any, trial: Trial) -> Trial:
     return replace(trial, split=replace(trial.split, data=data))
 
 
-def _with_data(data: DomainDataset, trial: Trial) -> Outcome:
-    return run_trial(_on(data, trial))
+def _with_data(work: Work, data: DomainDataset, trial: Trial) -> Outcome:
+    return work(_on(data, trial))
 
 
-def _on_cluster(trials: Sequence[Trial], address: str) -> Finished:
+def _on_cluster(work: Work, trials: Sequence[Trial], address: str) -> Finished:
     try:
         from distributed import Client, as_completed
     except ImportError as error:
@@ -84,7 +89,7 @@ def _on_cluster(trials: Sequence[Trial], address: str) -> Finished:
         sent = {data: client.scatter([data], hash=False)[0] for data in {t.data for t in trials}}
         futures = {
             client.submit(
-                _with_data, sent[trial.data], _on(None, trial), priority=-number, pure=False
+                _with_data, work, sent[trial.data], _on(None, trial), priority=-number, pure=False
             ): trial
             for number, trial in enumerate(trials)
         }
