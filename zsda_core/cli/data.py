@@ -1,15 +1,16 @@
 """``zsda inspect``, ``zsda fetch`` and ``zsda embed``."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from zsda_core.cli.reading import Data, read, tell_notes, with_read_options
-from zsda_core.cli.terminal import AsJson, progress_bar, show, show_json, show_table
+from zsda_core.cli.terminal import AsJson, progress_bar, show, show_json, show_table, tell
 from zsda_core.datasets.catalogue import DOWNLOADS
-from zsda_core.datasets.options import HUB_MODELS, listing
+from zsda_core.datasets.options import HUB_MODELS, ReadError, listing
 
 if TYPE_CHECKING:
     from zsda_core.datasets.dataset import DomainDataset
@@ -39,11 +40,14 @@ def fetch(
     as_json: AsJson = False,
 ) -> None:
     """Download one of the papers' data sets into the cache."""
-    from zsda_core.datasets import downloads
+    from zsda_core.datasets import cache, downloads
 
     chosen = {"image_features": image_features, "device": device, "seed": seed}
+    replaces = (name or dataset) in cache.cached_names()
     with progress_bar() as progress:
         data = downloads.fetch(dataset, source, store_as=name, progress=progress, **chosen)
+    if replaces:
+        tell(f"Note: Replaced the earlier data set {data.name}.")
     tell_notes(data)
     _show_summary(data, as_json)
 
@@ -62,6 +66,7 @@ def embed(
     from zsda_core.datasets import cache
 
     own_name = f"{folder.resolve().stem}-{Path(image_features).name}"
+    named = bool(name)
     name = name or re.sub(r"[^\w.]+", "-", own_name).strip("-.")
     cache.cached_path(name)  # refuses a bad name before the work
     missing = "drop-rows" if skip_unreadable else "stop"
@@ -69,9 +74,29 @@ def embed(
     data = read([str(folder.absolute())], chosen)
     if data.thumbnails is None:
         raise ValueError(f"{folder} holds tables or arrays, which need no embedding.")
-    cache.store(name, data)
+    made_from = f"{folder.resolve()} by {image_features}"
+    if other := _other_set(name, data, made_from):
+        if not named:
+            raise ValueError(
+                f"There is already {other}. Run this again with a new --name, or with "
+                f"--name {name} to replace it."
+            )
+        tell(f"Note: This replaces {other}.")
+    cache.store(name, data, made_from)
     data.name = name
     _show_summary(data, as_json)
+
+
+def _other_set(name: str, data: "DomainDataset", made_from: str) -> str | None:
+    """Words for the cached set of this name, unless it has the same origin or the same content."""
+    from zsda_core.datasets import cache
+
+    if name not in cache.cached_names() or (earlier := cache.made_from(name)) == made_from:
+        return None
+    with suppress(ReadError):  # a damaged set is the user's to replace, too
+        if cache.load(name).fingerprint == data.fingerprint:
+            return None
+    return f"a data set {name}, made from {earlier or 'other images'}"
 
 
 def _show_summary(data: "DomainDataset", as_json: bool) -> None:

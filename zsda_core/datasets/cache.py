@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +12,7 @@ import pooch
 from zsda_core.datasets.builtin import BUILT_IN
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.datasets.inputs import reading
+from zsda_core.datasets.options import ReadError
 from zsda_core.files import atomic_path
 
 _DETAILS = ("task", "description", "feature_names", "attributes", "image_shape", "notes")
@@ -38,9 +40,12 @@ def _path(name: str) -> Path:
     return cache_folder() / "datasets" / f"{name}.npz"
 
 
-def store(name: str, data: DomainDataset) -> None:
-    """Keep ``data`` under ``name``, in an .npz that is also an ordinary input file."""
-    details = {key: getattr(data, key) for key in _DETAILS}
+def store(name: str, data: DomainDataset, made_from: str = "") -> None:
+    """Keep ``data`` under ``name``, in an .npz that is also an ordinary input file.
+
+    ``made_from`` says in words what the set was made from, to tell it from others of that name.
+    """
+    details = {key: getattr(data, key) for key in _DETAILS} | {"made_from": made_from}
     arrays = {"X": data.X, "y": data.y, "domain": data.domain, "labelled": data.labelled}
     for key, names in (("row_ids", data.row_ids), ("groups", data.groups)):
         if names is not None:
@@ -52,11 +57,19 @@ def store(name: str, data: DomainDataset) -> None:
         np.savez(scratch, allow_pickle=False, details=json.dumps(details), **arrays)
 
 
+def made_from(name: str) -> str:
+    """What ``store`` was told of the set. Empty if it was told nothing, or the set is damaged."""
+    with suppress(ReadError), reading(name, "a cached data set"), np.load(_path(name)) as stored:
+        return str(json.loads(stored["details"].item())["made_from"])
+    return ""
+
+
 def load(name: str) -> DomainDataset:
     path = _path(name)
     with reading(path, "a cached data set (fetch or embed it again)"), np.load(path) as stored:
         arrays = dict(stored)
         details = json.loads(arrays.pop("details").item())
+        details.pop("made_from", None)
         details["image_shape"] = details["image_shape"] and tuple(details["image_shape"])
         if "thumbnails" in arrays:
             images = np.split(arrays.pop("thumbnails"), arrays.pop("thumbnail_ends")[:-1])

@@ -42,7 +42,7 @@ def fetch(
     """
     if store_as:
         cache.cached_path(store_as)  # refuses a bad name before the work
-    cache.store(store_as or name, read_download(name, source, **options))
+    cache.store(store_as or name, read_download(name, source, **options), f"the download {name}")
     return cache.load(store_as or name)
 
 
