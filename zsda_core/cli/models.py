@@ -2,14 +2,18 @@
 
 import ast
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
 from zsda_core.cli import own_methods
+from zsda_core.cli.overwriting import guard_outputs
 from zsda_core.cli.reading import Data, read, with_read_options
 from zsda_core.cli.terminal import AsJson
 from zsda_core.registry import METHODS, get_method
+
+if TYPE_CHECKING:
+    from zsda_core.datasets.dataset import DomainDataset
 
 
 def _output(text: str) -> Any:
@@ -54,12 +58,13 @@ def run(
     reading: dict[str, Any],
 ) -> None:
     """Fit a method on the source domains, and score it on the targets beside its baseline."""
-    code = own_methods.load(methods)
-    get_method(method)
     params = dict(map(_setting, settings or []))
     if preprocessing:
         params["preprocessing"] = preprocessing
-    loaded = read(data, reading)
+    with guard_outputs(save, predictions, vectors, history, script):
+        own_methods.load(methods)
+        get_method(method)
+        loaded = read(data, reading)
 
     from zsda_core.cli.outputs import Outputs
     from zsda_core.cli.report import report_of, show_report
@@ -68,7 +73,7 @@ def run(
 
     trial = checked_trial(method, loaded, target, source, seed, params, known)
     targets, outputs = trial.split.targets, Outputs(save, predictions, vectors, history, script)
-    outputs.check(trial.estimator(), targets, [*data, *code])
+    outputs.check(trial.estimator(), targets)
     found = run_with_progress(trial)
     outputs.write(found, targets)
     outputs.write_script(trial)
@@ -98,35 +103,43 @@ def predict(
     reading: dict[str, Any],
 ) -> None:
     """Apply a saved model to new domains, with no training. Writes CSV unless told otherwise."""
-    from sklearn.base import is_classifier, is_regressor
-
     from zsda_core.cli.outputs import Outputs
     from zsda_core.cli.report import report_of, show_report
-    from zsda_core.datasets.loading import is_name
     from zsda_core.experiments.exports import predictions_table, to_csv
     from zsda_core.experiments.run import evaluate
     from zsda_core.persistence import load_model
 
-    code = own_methods.load(methods)
-    fitted = load_model(model, **get_method(method).own_modules if method else {})
-    if not (is_classifier(fitted) or is_regressor(fitted)):
-        raise ValueError(f"{model} holds a projection, which makes no predictions.")
-    task = "classification" if is_classifier(fitted) else "regression"
-    if not is_name(data[0]):
-        features = [str(name) for name in getattr(fitted, "feature_names_in_", [])]
-        reading = {"task": task, "features": features, **reading}
-    loaded = read(data, reading)
-    if loaded.task != task and loaded.labelled.any():
-        raise ValueError(f"The model is for {task}, but these data are for {loaded.task}.")
+    with guard_outputs(predictions, vectors):
+        own_methods.load(methods)
+        fitted = load_model(model, **get_method(method).own_modules if method else {})
+        loaded = _read_for(fitted, model, data, reading)
     targets = target or loaded.domain_names
     outputs = Outputs(predictions=predictions, vectors=vectors)
-    outputs.check(fitted, targets, [str(model), *data, *code])
+    outputs.check(fitted, targets)
     found = evaluate(fitted, loaded, targets)
     outputs.write(found, targets)
     report = {"method": type(fitted).__name__, "targets": targets} | report_of(found, targets)
     if not (as_json or predictions):
         typer.echo(to_csv(predictions_table(fitted, loaded, targets)).encode(), nl=False)
     show_report(report, as_json, aside=not predictions)
+
+
+def _read_for(model: Any, file: Path, data: list[str], reading: dict[str, Any]) -> "DomainDataset":
+    """The data, with the task and the features of the model that came from ``file``."""
+    from sklearn.base import is_classifier, is_regressor
+
+    from zsda_core.datasets.loading import is_name
+
+    if not (is_classifier(model) or is_regressor(model)):
+        raise ValueError(f"{file} holds a projection, which makes no predictions.")
+    task = "classification" if is_classifier(model) else "regression"
+    if not is_name(data[0]):
+        features = [str(name) for name in getattr(model, "feature_names_in_", [])]
+        reading = {"task": task, "features": features, **reading}
+    loaded = read(data, reading)
+    if loaded.task != task and loaded.labelled.any():
+        raise ValueError(f"The model is for {task}, but these data are for {loaded.task}.")
+    return loaded
 
 
 def _setting(text: str) -> tuple[str, Any]:

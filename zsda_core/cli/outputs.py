@@ -1,15 +1,14 @@
 """The files that ``zsda run`` and ``zsda predict`` write."""
 
-import os
 from collections.abc import Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from zsda_core.experiments import exports
 from zsda_core.experiments.evaluation import Evaluation
 from zsda_core.experiments.trial import Trial
-from zsda_core.files import atomic_path
+from zsda_core.files import write_text
 from zsda_core.method import OwnMethod
 from zsda_core.persistence import save_model
 from zsda_core.registry import offers
@@ -23,7 +22,7 @@ class Outputs:
     history: Path | None = None
     script: Path | None = None
 
-    def check(self, model: Any, targets: Sequence[str], inputs: list[str]) -> None:
+    def check(self, model: Any, targets: Sequence[str]) -> None:
         """Refuse now what would fail after the training."""
         if self.save and "model file" not in offers(model):
             raise ValueError(
@@ -36,15 +35,6 @@ class Outputs:
             raise ValueError("--history needs a method with steps, such as capls.")
         if self.predictions and not targets:
             raise ValueError("--predictions needs rows to predict: name a --target.")
-        paths = [path.resolve() for path in astuple(self) if path]
-        if len(set(paths)) < len(paths):
-            raise ValueError("Two of the files to write have the same name.")
-        for path in paths:
-            if path in (Path(given).resolve() for given in inputs if Path(given).is_file()):
-                raise ValueError(f"{path.name} is an input, and will not be overwritten.")
-            folder = next(parent for parent in path.parents if parent.exists())
-            if not folder.is_dir() or not os.access(folder, os.W_OK):
-                raise ValueError(f"Cannot write {path}: {folder} is not a folder open to you.")
 
     def write(self, found: Evaluation, targets: Sequence[str]) -> None:
         model, data = found.model, found.data
@@ -52,11 +42,11 @@ class Outputs:
             save_model(model, self.save)
         if self.predictions:
             table = exports.predictions_table(model, data, targets, found.rows)
-            _write(self.predictions, exports.to_csv(table))
+            write_text(self.predictions, exports.to_csv(table))
         if self.vectors:
-            _write(self.vectors, exports.to_csv(exports.vectors_table(model, data)))
+            write_text(self.vectors, exports.to_csv(exports.vectors_table(model, data)))
         if self.history:
-            _write(self.history, exports.to_csv(exports.history_table(model, data, targets)))
+            write_text(self.history, exports.to_csv(exports.history_table(model, data, targets)))
 
     def write_script(self, trial: Trial) -> None:
         if self.script:
@@ -72,9 +62,4 @@ class Outputs:
                 scored=split.scored or not split.targets,
                 methods_file=method.file if isinstance(method, OwnMethod) else None,
             )
-            _write(self.script, script)
-
-
-def _write(path: Path, text: str) -> None:
-    with atomic_path(path) as scratch:
-        scratch.write_bytes(text.encode())
+            write_text(self.script, script)

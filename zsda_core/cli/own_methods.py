@@ -17,8 +17,7 @@ MethodFiles = Annotated[
 ]
 
 
-def load(files: list[Path] | None) -> list[str]:
-    """Register the methods in these files, and give the files' paths."""
+def load(files: list[Path] | None) -> None:
+    """Register the methods in these files."""
     for file in files or []:
         load_methods(file)
-    return [str(file) for file in files or []]

@@ -51,9 +51,8 @@ def reproduce(
     from zsda_core.cli import reproducing
     from zsda_core.reproduce.study import Plan
 
-    code = own_methods.load(methods)
     plan = Plan(trials, grid, quick)
     request = reproducing.Request(
-        names, plan, only or [], data, on or [], method or [], code, reading
+        names, plan, only or [], data, on or [], method or [], methods or [], reading
     )
     reproducing.carry_out(request, out, jobs, scheduler)

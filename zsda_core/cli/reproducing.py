@@ -7,7 +7,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from zsda_core.cli import result_outputs
+from zsda_core.cli import own_methods, result_outputs
+from zsda_core.cli.overwriting import guard_outputs
 from zsda_core.cli.reading import read
 from zsda_core.cli.terminal import tell
 from zsda_core.reproduce import catalogue
@@ -32,7 +33,7 @@ class Request:
     folder: Path | None
     own_data: list[str]
     methods: list[str]
-    method_files: list[str]
+    method_files: list[Path]
     reading: dict[str, Any]
 
     def work(self, store: Path) -> Reproduction:
@@ -64,7 +65,7 @@ class Request:
             "only": self.only,
             "on": [Path(path).name for path in self.own_data],
             "method": self.methods,
-            "methods": [Path(path).name for path in self.method_files],
+            "methods": [path.name for path in self.method_files],
             "trials": self.plan.trials or [],
             "grid": [] if self.plan.grid == "paper" else self.plan.grid,
         } | {name.replace("_values", "_value"): given for name, given in self.reading.items()}
@@ -80,7 +81,9 @@ class Request:
 
 def carry_out(request: Request, out: Path, jobs: int, scheduler: str | None) -> None:
     result_outputs.stored(out)  # an unreadable file must stop the run before its hours, not after
-    work = request.work(out / "trials")
+    with guard_outputs(*result_outputs.paths(out)):
+        own_methods.load(request.method_files)
+        work = request.work(out / "trials")
     for message in work.missing.values():
         tell(f"Left out. {message}")
     tell(f"{len(work.trials)} fits, of which {len(work.pending())} have yet to run.")

@@ -4,13 +4,22 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import pandas as pd
+from plotly.offline import get_plotlyjs
 
 from zsda_core.cli.terminal import show, show_table
 from zsda_core.experiments.exports import to_csv
 from zsda_core.figures import results as figures
-from zsda_core.files import atomic_path
+from zsda_core.files import write_text
 from zsda_core.reproduce import catalogue, report
 from zsda_core.reproduce.results import MEAN, Table, read_results, write_results
+
+_PLOTLY = "plotly.min.js"
+
+
+def paths(out: Path) -> list[Path]:
+    """The files in ``out`` that a run may replace."""
+    tables = [out / f"results.{ending}" for ending in ("json", "md", "csv")]
+    return [*tables, out / "figures" / _PLOTLY, *out.glob("figures/*.html")]
 
 
 def stored(out: Path) -> list[Table]:
@@ -21,13 +30,8 @@ def stored(out: Path) -> list[Table]:
 
 def write(tables: list[Table], out: Path) -> None:
     write_results(tables, out / "results.json")
-    texts = {
-        "results.md": report.markdown(tables, catalogue.TITLES),
-        "results.csv": to_csv(report.flat_frame(tables)),
-    }
-    for name, text in texts.items():
-        with atomic_path(out / name) as scratch:
-            scratch.write_text(text, encoding="utf-8", newline="")
+    write_text(out / "results.md", report.markdown(tables, catalogue.TITLES))
+    write_text(out / "results.csv", to_csv(report.flat_frame(tables)))
 
 
 def draw(table: Table, folder: Path) -> None:
@@ -35,10 +39,10 @@ def draw(table: Table, folder: Path) -> None:
     drawn = {"": figures.overview(table)}
     if table.chart == "points" and MEAN in table.cases:
         drawn["-mean"] = figures.by_method(table)
-    folder.mkdir(exist_ok=True)
+    write_text(folder / _PLOTLY, get_plotlyjs())
     for suffix, figure in drawn.items():
         name = f"{table.id.replace('/', '-')}{suffix}.html"
-        figure.write_html(folder / name, include_plotlyjs="directory")
+        write_text(folder / name, figure.to_html(include_plotlyjs="directory"))
 
 
 def show_result(table: Table) -> None:

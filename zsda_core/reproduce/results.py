@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from zsda_core.files import atomic_path
+from zsda_core.files import write_text
 
 FORMAT = 1
 MEAN = "Mean"
@@ -110,8 +110,7 @@ def read_results(path: Path) -> list[Table]:
 def write_results(tables: list[Table], path: Path) -> None:
     stored = [asdict(table) | {"cells": [_filled(c) for c in table.cells]} for table in tables]
     text = json.dumps({"format": FORMAT, "tables": stored}, indent=1, ensure_ascii=False)
-    with atomic_path(path) as scratch:
-        scratch.write_text(text + "\n", encoding="utf-8")
+    write_text(path, text + "\n")
 
 
 def _filled(cell: Cell) -> dict[str, Any]:

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from zsda_core.experiments.trial import Trial
-from zsda_core.files import atomic_path
+from zsda_core.files import write_text
 from zsda_core.reproduce.outcomes import Outcome
 
 
@@ -26,9 +26,7 @@ class TrialStore:
         return self._outcomes[trial.key]
 
     def put(self, trial: Trial, outcome: Outcome) -> None:
-        with atomic_path(self._path(trial)) as scratch:
-            text = json.dumps({"trial": trial.identity, "outcome": outcome})
-            scratch.write_text(text, encoding="utf-8")
+        write_text(self._path(trial), json.dumps({"trial": trial.identity, "outcome": outcome}))
 
     def _path(self, trial: Trial) -> Path:
         return self.folder / f"{trial.key}.json"
