@@ -115,6 +115,17 @@ def test_a_broken_download_leaves_nothing(server, cache, name, withheld, message
     assert kept_files(cache) == []
 
 
+@pytest.mark.parametrize("reply", [b"", b"<html>Are you a robot?</html>"])
+@pytest.mark.parametrize("name", ["office-home", "office31-images"])
+def test_an_empty_or_wrong_reply_says_which_file_to_put_where(server, cache, name, reply):
+    server.files[f"home/{name}.zip"] = reply
+    with pytest.raises(ValueError) as caught:
+        fetch(name)
+    place = cache / "downloads" / name / f"{name}.zip"
+    assert f"Save {server.url}/home/{name}.zip as {place}" in str(caught.value)
+    assert kept_files(cache) == []
+
+
 def test_another_pickle_is_not_opened(server, tmp_path, monkeypatch):
     content = gzip.compress(pickle.dumps([]))
     (tmp_path / "MNIST_6rot.pkl.gz").write_bytes(content)

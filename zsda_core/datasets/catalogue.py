@@ -126,7 +126,7 @@ DOWNLOADS = {
         (
             RemoteFile(
                 "office-home.zip",
-                "https://figshare.com/ndownloader/files/46093947",
+                "https://ndownloader.figshare.com/files/46093947",
                 "be46195bd8737e997ade333341a6c943139f974211bbbf726d760c990124f749",
             ),
         ),

@@ -81,9 +81,8 @@ def _gather_and_read(name: str, source: str | None, options: ReadOptions) -> Dom
             raise
         for path in new:
             path.unlink(missing_ok=True)
-        raise ValueError(
-            f"{error} Fetch again, or put sound files in {paths[0].parent}."
-        ) from error
+        by_hand = (_by_hand(name, file) for file in DOWNLOADS[name].files if not file.sha256)
+        raise ValueError(" ".join([str(error), *by_hand])) from error
     data.notes += notes
     return data
 
@@ -141,16 +140,27 @@ def _download(name: str, file: RemoteFile, mirror: str | None, progress: Progres
         )
         store = pooch.Pooch(folder, "", {file.name: file.sha256}, {file.name: url})
         try:
-            return Path(store.fetch(file.name, downloader=downloader))
+            path = Path(store.fetch(file.name, downloader=downloader))
         except OSError as error:
             cause = type(error).__name__
         except ValueError as error:
             raise ValueError(
-                f"The file at {url} does not match its checksum, and was discarded."
+                f"The reply from {url} does not match its checksum, and was discarded. "
+                + _by_hand(name, file)
             ) from error
-    raise _AbsentError(
-        f"{urls[-1]} could not be downloaded ({cause}). Save {file.url} as {folder / file.name} "
-        "and fetch again (--from names a mirror or a folder)."
+        else:
+            if path.stat().st_size:
+                return path
+            path.unlink()
+            cause = "the reply was empty"
+    raise _AbsentError(f"{urls[-1]} could not be downloaded ({cause}). {_by_hand(name, file)}")
+
+
+def _by_hand(name: str, file: RemoteFile) -> str:
+    """Some hosts give a script nothing, or a page of their own, and yet serve a browser."""
+    return (
+        f"Save {file.url} as {_folder(name) / file.name} and fetch again (--from names a mirror or "
+        "a folder)."
     )
 
 
