@@ -1,23 +1,38 @@
+import hashlib
+import json
+import sqlite3
 import sys
+from contextlib import closing
 
 import numpy as np
 import pytest
+import torch
+from PIL import Image
 
 from zsda_core import load_dataset
+from zsda_core.datasets import cache as cached_sets
 from zsda_core.datasets import embedding
 from zsda_core.datasets.loading import load_upload
 from zsda_core.preprocessing import unit_rows
 
 transformers = pytest.importorskip("transformers", reason="Needs the images extra.")
 
+SIZES = {
+    "image_size": 32,
+    "hidden_size": 8,
+    "intermediate_size": 8,
+    "num_hidden_layers": 1,
+    "num_attention_heads": 1,
+}
+
 
 @pytest.fixture(scope="module")
 def tiny(tmp_path_factory):
     """A model's folder. A classifier's checkpoint has no pooler, which loading would make up."""
     folder = tmp_path_factory.mktemp("tiny")
-    sizes = {"hidden_size": 8, "num_hidden_layers": 1, "num_attention_heads": 1}
-    config = transformers.ViTConfig(image_size=32, intermediate_size=8, **sizes)
+    config = transformers.ViTConfig(**SIZES)
     transformers.ViTForImageClassification(config).save_pretrained(folder)
+    transformers.ViTImageProcessorPil(size=32).save_pretrained(folder)
     return str(folder)
 
 
@@ -74,5 +89,87 @@ def test_what_cannot_run_is_explained(tiny, picture, tmp_path, monkeypatch):
     with pytest.raises(ValueError, match="cannot use the device 'cuda:99'"):
         load_upload(files, image_features=tiny, device="cuda:99")
     monkeypatch.setitem(sys.modules, "transformers", None)
-    with pytest.raises(ValueError, match=r"zsda\[images\]"):
+    with pytest.raises(ValueError, match=r'pip install "\.\[images\]"'):
         load_upload(files, image_features=tiny)
+
+
+@pytest.mark.parametrize(
+    ("kind", "settings"),
+    [
+        ("MobileViT", {"crop_size": 32}),
+        ("EfficientNet", {"rescale_offset": True, "rescale_factor": 1 / 127.5}),
+        ("ViT", {"do_normalize": False}),
+    ],
+)
+def test_a_model_is_fed_as_its_own_processor_would(kind, settings, picture, tmp_path):
+    model = transformers.ViTModel(transformers.ViTConfig(**SIZES)).eval()
+    processor = getattr(transformers, f"{kind}ImageProcessorPil")(size=32, **settings)
+    for part in (model, processor):
+        part.save_pretrained(tmp_path / "model")
+    image = Image.fromarray(np.random.default_rng(0).integers(0, (255, 99, 30), (32, 32, 3), "u1"))
+    data = load_upload({"1.png": picture(image)}, image_features=str(tmp_path / "model"))
+    with torch.no_grad():
+        expected = model(**processor(image, return_tensors="pt")).pooler_output
+    np.testing.assert_allclose(data.X, expected, atol=1e-6)
+
+
+def test_weights_alone_are_fed_the_usual_way_only_if_their_kind_has_one(picture, tmp_path):
+    transformers.ViTModel(transformers.ViTConfig(**SIZES)).save_pretrained(tmp_path / "vit")
+    transformers.BeitModel(transformers.BeitConfig(**SIZES)).save_pretrained(tmp_path / "beit")
+    with pytest.warns(UserWarning, match="standardised as for ImageNet"):
+        assert load_upload({"1.png": picture()}, image_features=str(tmp_path / "vit")).X.any()
+    with pytest.raises(ValueError, match=r"lacks preprocessor_config\.json"):
+        load_upload({"1.png": picture()}, image_features=str(tmp_path / "beit"))
+
+
+def test_a_model_whose_features_would_be_random_is_refused(picture, tmp_path):
+    masking = transformers.ViTMAEModel(transformers.ViTMAEConfig(patch_size=8, **SIZES))
+    unfinished = transformers.ViTModel(transformers.ViTConfig(**SIZES))
+    unfinished.config.num_hidden_layers = 2
+    for model, message in ((masking, "other features each time"), (unfinished, "lack weights")):
+        for part in (model, transformers.ViTImageProcessorPil(size=32)):
+            part.save_pretrained(tmp_path / message)
+        with pytest.raises(ValueError, match=message):
+            load_upload({"1.png": picture()}, image_features=str(tmp_path / message))
+
+
+def first_release_store(cache, model, image, thumbnail):
+    """Features that are all 7, where the first release would have kept those of ``image``."""
+    (cache / "embeddings").mkdir(parents=True)
+    name = hashlib.sha256(repr(model).encode()).hexdigest()[:16]
+    row = hashlib.sha256(image).digest(), np.full(8, 7, np.float32).tobytes(), thumbnail
+    with closing(sqlite3.connect(cache / "embeddings" / f"{name}.sqlite")) as store, store:
+        store.execute("CREATE TABLE images (key PRIMARY KEY, features, thumbnail)")
+        store.execute("INSERT INTO images VALUES (?, ?, ?)", row)
+
+
+@pytest.mark.parametrize(
+    ("model", "mode", "served"),
+    [
+        ("facebook/dinov2-small", "RGB", True),
+        ("facebook/dinov2-small", "I;16", False),
+        ("apple/mobilevit-small", "RGB", False),
+    ],
+)
+def test_only_right_features_of_the_first_release_are_served_and_no_picture_is_kept(
+    tiny, picture, cache, monkeypatch, model, mode, served
+):
+    image, encoder = picture(Image.new(mode, (8, 8), 200)), embedding._Encoder(tiny, "cpu")
+    first_release_store(cache, model, image, picture(1, "JPEG"))
+    monkeypatch.setattr(embedding, "_Encoder", lambda *arguments: encoder)
+    data = load_upload({"1.png": image, "2.png": picture(2)}, image_features=model)
+    assert (data.X[0] == 7).all() == served
+    assert all(b"JFIF" in thumbnail for thumbnail in data.thumbnails)
+    assert not any(b"JFIF" in path.read_bytes() for path in (cache / "embeddings").iterdir())
+
+
+def test_a_set_that_the_first_release_made_with_another_model_is_doubted():
+    data = load_dataset("turning-moons")
+    data.description = "Features are from apple/mobilevit-small."
+    cached_sets.store("photos", data)
+    assert load_dataset("photos").notes == []
+    arrays = dict(np.load(cached_sets.cached_path("photos")))
+    details = json.loads(arrays.pop("details").item())
+    del details["made_from"]
+    np.savez(cached_sets.cached_path("photos"), details=json.dumps(details), **arrays)
+    assert "may be wrong" in load_dataset("photos").notes[0]

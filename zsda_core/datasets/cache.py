@@ -12,7 +12,7 @@ import pooch
 from zsda_core.datasets.builtin import BUILT_IN
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.datasets.inputs import reading
-from zsda_core.datasets.options import ReadError
+from zsda_core.datasets.options import HUB_MODELS, WARNING, ReadError
 from zsda_core.files import atomic_path
 
 _DETAILS = ("task", "description", "feature_names", "attributes", "image_shape", "notes")
@@ -69,9 +69,21 @@ def load(name: str) -> DomainDataset:
     with reading(path, "a cached data set (fetch or embed it again)"), np.load(path) as stored:
         arrays = dict(stored)
         details = json.loads(arrays.pop("details").item())
-        details.pop("made_from", None)
+        if details.pop("made_from", None) is None:
+            details["notes"] += _doubts(details["description"])
         details["image_shape"] = details["image_shape"] and tuple(details["image_shape"])
         if "thumbnails" in arrays:
             images = np.split(arrays.pop("thumbnails"), arrays.pop("thumbnail_ends")[:-1])
             details["thumbnails"] = [image.tobytes() for image in images]
         return DomainDataset(**arrays, **details, name=name, origin={"source": name})
+
+
+def _doubts(description: str) -> list[str]:
+    """Notes for a set from the first release, which fed every model as it did the HUB_MODELS."""
+    model = re.search(r"Features are from (.+)\.$", description)
+    if model is None or model[1] in HUB_MODELS:
+        return []
+    return [
+        f"{WARNING}These features were made without the processor settings of {model[1]}, and may "
+        "be wrong. Fetch or embed the images again."
+    ]

@@ -71,7 +71,9 @@ def _on_cluster(trials: Sequence[Trial], address: str) -> Finished:
     try:
         from distributed import Client, as_completed
     except ImportError as error:
-        raise ValueError("A scheduler needs Dask: pip install 'zsda[cluster]'.") from error
+        raise ValueError(
+            'A scheduler needs Dask. In the source folder of zsda, run: pip install ".[cluster]"'
+        ) from error
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except OSError as error:
