@@ -12,7 +12,9 @@ from typer.testing import CliRunner
 
 from zsda_core import load_dataset
 from zsda_core.cli import app
+from zsda_core.cli.reading import read
 from zsda_core.datasets import cache
+from zsda_core.files import write_text
 
 RUN = "run sites --target d0 --method slpp"
 REPRODUCE = "reproduce leave-one-out --method slpp --trials 1"
@@ -70,6 +72,21 @@ def test_no_command_writes_over_what_it_read(command, own_methods):
     before = contents()
     assert "is an input" in zsda(command, status=1)
     assert contents() == before
+
+
+@pytest.mark.parametrize("write", [write_text, Path.write_text])
+def test_the_data_of_a_command_that_forgets_the_guard_are_safe_too(write, monkeypatch):
+    monkeypatch.setattr(app, "registered_commands", [*app.registered_commands])
+
+    @app.command()
+    def careless(out: Path):
+        read(["sites"], {})
+        write(out, "results")
+
+    before = contents()
+    assert "is an input" in zsda("careless sites/d0.csv", status=1)
+    assert contents() == before
+    write(Path("sites/d0.csv"), "Its owner may change it afterwards.")
 
 
 def test_an_earlier_output_beside_the_inputs_is_replaced():

@@ -2,12 +2,14 @@
 
 import io
 import sys
+import warnings
 from typing import Any
 
 import typer
 from typer.core import TyperGroup
 
 from zsda_core.cli import data, models, reproduce, serve
+from zsda_core.cli.overwriting import forget_inputs
 from zsda_core.cli.terminal import tell
 
 
@@ -21,6 +23,19 @@ class _Commands(TyperGroup):
         except (ValueError, OSError) as error:
             tell(f"Error: {error}")
             raise typer.Exit(1) from error
+        except (MemoryError, RuntimeError) as error:
+            if not _is_lack_of_memory(error):
+                raise
+            tell("Error: There is not enough memory. Use smaller settings, or less data.")
+            raise typer.Exit(1) from error
+        finally:
+            forget_inputs()
+
+
+def _is_lack_of_memory(error: Exception) -> bool:
+    """torch reports it as a RuntimeError."""
+    words = ("can't allocate memory", "out of memory")
+    return isinstance(error, MemoryError) or any(each in str(error) for each in words)
 
 
 app = typer.Typer(
@@ -39,4 +54,5 @@ app.command()(reproduce.reproduce)
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a name that the terminal cannot show
+    warnings.showwarning = lambda message, *details, **more: tell(f"Warning: {message}")
     app(prog_name="zsda")

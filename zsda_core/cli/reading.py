@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from zsda_core.cli.overwriting import protect_inputs
 from zsda_core.cli.terminal import progress_bar, tell
 from zsda_core.datasets import options
 from zsda_core.task import Task
@@ -70,7 +71,7 @@ def read(data: list[str], reading: dict[str, Any]) -> "DomainDataset":
     """Load the data, and say what was guessed on the way."""
     from zsda_core.datasets.loading import load_dataset
 
-    with progress_bar() as progress:
+    with protect_inputs(), progress_bar() as progress:
         loaded = load_dataset(data[0] if len(data) == 1 else data, progress=progress, **reading)
     tell_notes(loaded)
     return loaded
