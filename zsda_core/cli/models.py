@@ -9,7 +9,7 @@ import typer
 from zsda_core.cli import own_methods
 from zsda_core.cli.overwriting import guard_outputs
 from zsda_core.cli.reading import Data, read, with_read_options
-from zsda_core.cli.terminal import AsJson
+from zsda_core.cli.terminal import AsJson, show_csv
 from zsda_core.registry import METHODS, get_method
 
 if TYPE_CHECKING:
@@ -120,7 +120,7 @@ def predict(
     outputs.write(found, targets)
     report = {"method": type(fitted).__name__, "targets": targets} | report_of(found, targets)
     if not (as_json or predictions):
-        typer.echo(to_csv(predictions_table(fitted, loaded, targets)).encode(), nl=False)
+        show_csv(to_csv(predictions_table(fitted, loaded, targets)))
     show_report(report, as_json, aside=not predictions)
 
 

@@ -10,7 +10,7 @@ import typer
 
 from zsda_core.cli import own_methods
 from zsda_core.cli.terminal import tell
-from zsda_core.datasets.limits import MB, PUBLIC_LIMITS, Limits
+from zsda_core.datasets.limits import MB, PUBLIC_LIMITS, Limits, means_on
 
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
@@ -28,7 +28,7 @@ def serve(
     """Open the app in a browser."""
     if public:
         os.environ["ZSDA_PUBLIC"] = "1"
-    public = os.environ.get("ZSDA_PUBLIC") == "1"
+    public = means_on(os.environ.get("ZSDA_PUBLIC", ""))
     if host not in _LOOPBACK and not public:
         tell(f"Warning: anyone who reaches {host} can use this machine freely; consider --public.")
     own_methods.load(methods)  # the server runs in this process, and so knows them

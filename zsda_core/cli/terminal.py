@@ -2,7 +2,6 @@
 
 import json
 import math
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Annotated, Any
@@ -13,37 +12,39 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, T
 from rich.table import Table
 
 from zsda_core.datasets import options
+from zsda_core.visible import visible
 
 AsJson = Annotated[bool, typer.Option("--json", help="Write one JSON object to standard output.")]
-
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 def _console(stderr: bool) -> Console:
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
 
 
-def _printable(value: object) -> str:
-    """Names come from files, and must not move the cursor."""
-    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], str(value))
-
-
 def tell(message: str) -> None:
-    _console(stderr=True).print(_printable(message), soft_wrap=True)
+    _console(stderr=True).print(visible(message), soft_wrap=True)
 
 
 def show(line: str) -> None:
-    _console(stderr=False).print(_printable(line), soft_wrap=True)
+    _console(stderr=False).print(visible(line), soft_wrap=True)
 
 
 def show_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     table = Table(box=None, pad_edge=False)
     for position, name in enumerate(header):
-        table.add_column(_printable(name), justify="right" if position else "left", overflow="fold")
+        table.add_column(visible(name), justify="right" if position else "left", overflow="fold")
     for row in rows:
-        table.add_row(*map(_printable, row))
+        table.add_row(*map(visible, row))
     show("")
     _console(stderr=False).print(table)
+
+
+def show_csv(text: str) -> None:
+    """For standard output, which may reach a terminal through any number of pipes."""
+    safe = "\r\n".join(visible(line, keep="\t\n") for line in text.split("\r\n"))
+    if safe != text:
+        tell("Note: Control characters are spelt out here. A file (--predictions) keeps them.")
+    typer.echo(safe.encode(), nl=False)
 
 
 def show_json(content: dict[str, Any]) -> None:
@@ -75,7 +76,9 @@ def progress_bar() -> Iterator[options.Progress]:
 
     def report(work: str, done: int, total: int) -> None:
         nonlocal logged
-        bar.update(task, description=work, completed=done, total=total or None, visible=True)
+        bar.update(
+            task, description=visible(work), completed=done, total=total or None, visible=True
+        )
         tenth = (work, 10 * done // max(total, done, 1))
         if bar.disable and tenth != logged and (bar.tasks[0].elapsed or 0) > 2:
             logged = tenth

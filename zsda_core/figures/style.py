@@ -3,6 +3,7 @@
 import html
 import math
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ import plotly.graph_objects as go
 from plotly.colors import sample_colorscale
 
 from zsda_core.datasets.dataset import DomainDataset
+from zsda_core.visible import visible
 
 # The app's chart swaps these two for its theme's text and background colours.
 INK = "#262731"
@@ -43,7 +45,7 @@ Trace = dict[str, Any]
 
 def text(name: object) -> str:
     """A name from a user's file, safe from Plotly's markup. Never put one in a hovertemplate."""
-    return html.escape(str(name), quote=False)
+    return html.escape(visible(name, keep="\t\n"), quote=False)
 
 
 def texts(names: Iterable[object]) -> list[str]:
@@ -79,8 +81,12 @@ def ordered_colours(values: Sequence[float] | np.ndarray) -> list[str]:
 
 
 def domain_colours(data: DomainDataset) -> dict[str, str]:
-    names = data.domain_names
-    return dict(zip(names, ordered_colours(range(len(names))), strict=True))
+    return dict(zip(data.domain_names, _even_colours(len(data.domain_names)), strict=True))
+
+
+@lru_cache(maxsize=8)
+def _even_colours(count: int) -> list[str]:
+    return ordered_colours(range(count))
 
 
 def fade(colour: str, opacity: float) -> str:

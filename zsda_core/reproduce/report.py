@@ -7,6 +7,7 @@ from itertools import groupby
 import pandas as pd
 
 from zsda_core.reproduce.results import METRIC_LABELS, Cell, Table
+from zsda_core.visible import visible
 
 _INTRODUCTION = """\
 # Results
@@ -146,4 +147,4 @@ def _pipe_table(table: Table, methods: Sequence[str]) -> str:
 
 def _plain(text: str) -> str:
     """Text that Markdown shows as it is, on one line: names come from the user's data."""
-    return re.sub(r"([\\`*_\[\]|&$~]|<(?! ))", r"\\\1", " ".join(text.split()))
+    return re.sub(r"([\\`*_\[\]|&$~]|<(?! ))", r"\\\1", visible(" ".join(text.split())))

@@ -14,6 +14,7 @@ from pages.parts.runtime.work import Work
 from zsda_core.experiments.split import Split
 from zsda_core.figures import clouds
 from zsda_core.inspection.recording import Branch, Recording
+from zsda_core.visible import visible
 
 
 @dataclass(frozen=True)
@@ -111,7 +112,7 @@ def panel(split: Split, trunk: Recording) -> None:
         "edit": made + ["banned"] * len(edits.banned),
     }
     with st.expander(f"Your edits: {len(rows):,}"):
-        st.dataframe(pd.DataFrame(table), hide_index=True)
+        st.dataframe(pd.DataFrame(table).map(visible), hide_index=True)
     st.caption(
         "Corrected rows are always selected, under your label, and banned rows never. A run with "
         "corrections has had help, so its score is no longer an unsupervised one. A link does "

@@ -11,6 +11,7 @@ from pages.parts.runtime.cache import figure
 from zsda_core.experiments.split import Split
 from zsda_core.figures import curves
 from zsda_core.inspection.recording import PHASES, Recording
+from zsda_core.visible import visible
 
 _SELECTIONS = {
     "class": (
@@ -127,6 +128,6 @@ def confusion(recording: Recording) -> None:
     shares = {"step 0": first["accuracy"], f"step {len(history) - 1}": last["accuracy"]}
     st.markdown("**Accuracy by class**")
     st.dataframe(
-        pd.DataFrame({"rows": last["rows"], **shares}).rename(index=str),
+        pd.DataFrame({"rows": last["rows"], **shares}).rename(index=visible),
         column_config={name: st.column_config.NumberColumn(format="percent") for name in shares},
     )

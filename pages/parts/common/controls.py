@@ -8,6 +8,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from pages.parts.runtime import state
+from zsda_core.visible import visible
 
 T = TypeVar("T")
 N = TypeVar("N", int, float)
@@ -24,6 +25,12 @@ def _bind(name: str, value: Any, then: Callable[[], None] | None = None) -> dict
 
     st.session_state[key] = value
     return {"key": key, "on_change": changed}
+
+
+def _showing_safely(arguments: dict[str, Any]) -> dict[str, Any]:
+    """Options may be names from a user's file."""
+    describe = arguments.get("format_func", str)
+    return arguments | {"format_func": lambda option: visible(describe(option))}
 
 
 def one_of(options: Sequence[T]) -> Callable[[list[str]], T]:
@@ -53,7 +60,7 @@ def choice(
     """One of ``options``, the first by default. ``widget`` may be a radio or a select slider."""
     value = state.read(name, options[0] if default is None else default, one_of(options), under)
     if state.current().draws:
-        widget(label, options, **_bind(name, value, then), **arguments)
+        widget(label, options, **_bind(name, value, then), **_showing_safely(arguments))
     return value
 
 
@@ -72,11 +79,12 @@ def choices(
     **arguments: Any,
 ) -> list[T]:
     def parse(texts: list[str]) -> list[T]:
-        return [one_of(options)([text]) for text in dict.fromkeys(texts) if text]
+        known = {str(option): option for option in options}
+        return [known[text] for text in dict.fromkeys(texts) if text]
 
     values = state.read(name, list(default), parse, under)
     if state.current().draws:
-        st.multiselect(label, options, **_bind(name, values, then), **arguments)
+        st.multiselect(label, options, **_bind(name, values, then), **_showing_safely(arguments))
     return values
 
 

@@ -8,6 +8,7 @@ import streamlit as st
 
 from zsda_core.registry import METHODS
 from zsda_core.task import Task
+from zsda_core.visible import visible
 
 
 class PageEndError(Exception):
@@ -16,7 +17,7 @@ class PageEndError(Exception):
 
 def plain(text: object) -> str:
     """``text`` for any place that reads Markdown, which then shows it as typed."""
-    escaped = re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", " ".join(str(text).split()))
+    escaped = re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", visible(" ".join(str(text).split())))
     # Links, icons and emoji are found after escapes are undone; a word joiner breaks them up.
     return re.sub(r"(\\:(?=\S)|\\@|(?<=www)\\\.)", "\\1\u2060", escaped, flags=re.IGNORECASE)
 
