@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 import safetensors.numpy
 
+from tests.oversized import model_file, with_classes
 from zsda_core import load_model, make_estimator, save_model
 from zsda_core.persistence import model_from_bytes, model_to_bytes
 
@@ -70,3 +71,17 @@ def test_a_failed_save_leaves_the_old_file(model, tmp_path, monkeypatch):
         save_model(model, path)
     assert path.read_bytes() == before
     assert list(tmp_path.iterdir()) == [path]
+
+
+def test_a_small_file_cannot_claim_much_memory():
+    with pytest.raises(ValueError, match="names are too many and too long"):
+        model_from_bytes(with_classes(["x" * 30_000, *map(str, range(25_000))]))
+    with pytest.raises(ValueError, match="holds something else"):
+        model_from_bytes(with_classes([["x" * 30_000, "y"]]))
+
+    def repeat_a_tensor(header, tensors):
+        weights = header["state"]["weights"]
+        weights |= dict.fromkeys(map(str, range(9)), weights["g.weight"])
+
+    with pytest.raises(ValueError, match=r"damaged.*g\.weight"):
+        model_from_bytes(model_file(repeat_a_tensor, max_epochs=0))

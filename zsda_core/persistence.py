@@ -26,6 +26,8 @@ FORMAT_VERSION = 2
 
 # What stands in a file's settings for a torch module of the user's own.
 _OWN_MODULE = "own"
+# What the names in a file may take beyond the file's own size, once they are padded.
+_SPARE_CHARACTERS = 10_000_000
 _SHARED = ("n_features_in_", "feature_names_in_", "classes_", "source_domains_")
 
 
@@ -105,7 +107,7 @@ def model_from_bytes(content: bytes, *, network: Any = None, encoder: Any = None
     model = estimator_class(str(header.get("estimator")))()
     modules = _needed_modules(header, {"network": network, "encoder": encoder})
     try:
-        stored = _decode(header, tensors)
+        stored = _decode(header, dict(tensors), _TextBudget(len(content)))
         model.set_params(**stored["settings"] | modules)
         if "device" in stored["settings"]:
             model.set_params(device="cpu")
@@ -118,7 +120,14 @@ def model_from_bytes(content: bytes, *, network: Any = None, encoder: Any = None
             raise ValueError("it claims more features than it has weights")
         model._restore(_upgraded(model, stored["state"], header["format_version"]))
         _try_out(model)
-    except (LookupError, TypeError, ValueError, AttributeError, RuntimeError) as error:
+    except (
+        LookupError,
+        TypeError,
+        ValueError,
+        AttributeError,
+        RuntimeError,
+        OverflowError,
+    ) as error:
         if modules:
             raise ValueError(
                 f"The model file's weights do not fit the {' and '.join(modules)} given. Build "
@@ -128,6 +137,20 @@ def model_from_bytes(content: bytes, *, network: Any = None, encoder: Any = None
     if modules:
         model._hand_back_weights()
     return model
+
+
+def stored_parts(content: bytes) -> dict[str, Any]:
+    """What a model file holds, as plain values and arrays, with no model built from them."""
+    header, tensors = _open(content)
+    try:
+        return dict(_decode(header, tensors, _TextBudget(len(content))))
+    except (LookupError, TypeError, ValueError, RecursionError) as error:
+        raise ValueError(f"The model file is damaged: its parts do not fit ({error}).") from error
+
+
+def header_length(content: bytes) -> int:
+    """The number of bytes that describe a model file's content, before its tensors."""
+    return int.from_bytes(content[:8], "little")
 
 
 def _needed_modules(header: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]:
@@ -167,8 +190,8 @@ def _open(content: bytes) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
         raise ValueError("This is not a zsda model file, or it was cut short.") from error
     try:
         # safetensors offers its metadata for files on disk only.
-        length = int.from_bytes(content[:8], "little")
-        header = json.loads(json.loads(content[8 : 8 + length])["__metadata__"]["zsda"])
+        description = json.loads(content[8 : 8 + header_length(content)])
+        header = json.loads(description["__metadata__"]["zsda"])
         newer = header["format_version"] > FORMAT_VERSION
     except (KeyError, TypeError, ValueError, RecursionError) as error:
         raise ValueError("This safetensors file is not a zsda model file.") from error
@@ -204,13 +227,30 @@ def _encode(value: Any, path: str, tensors: dict[str, np.ndarray]) -> Any:
     return value.item() if isinstance(value, np.generic) else value
 
 
-def _decode(value: Any, tensors: dict[str, np.ndarray]) -> Any:
+class _TextBudget:
+    """NumPy pads every text to the longest of its array, so a small file could claim gigabytes."""
+
+    def __init__(self, file_size: int) -> None:
+        self.characters = _SPARE_CHARACTERS + file_size
+
+    def take(self, texts: list[str]) -> None:
+        if not all(isinstance(text, str) for text in texts):
+            raise ValueError("a list of names holds something else")
+        self.characters -= len(texts) * max(map(len, texts), default=0)
+        if self.characters < 0:
+            raise ValueError("its names are too many and too long")
+
+
+def _decode(value: Any, unused: dict[str, np.ndarray], budget: _TextBudget) -> Any:
+    """The reverse of ``_encode``. Each tensor serves once, since each use may copy it."""
     if isinstance(value, list):
-        return [_decode(item, tensors) for item in value]
+        return [_decode(item, unused, budget) for item in value]
     if not isinstance(value, dict):
         return value
     if "$array" in value:
-        return tensors[value["$array"]]
+        return unused.pop(value["$array"])
     if "$text" in value:
+        if not value["object"]:
+            budget.take(value["$text"])
         return np.array(value["$text"], dtype=object if value["object"] else str)
-    return {key: _decode(item, tensors) for key, item in value.items()}
+    return {key: _decode(item, unused, budget) for key, item in value.items()}

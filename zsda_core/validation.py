@@ -14,9 +14,11 @@ from sklearn.utils.multiclass import check_classification_targets
 DomainNames = Mapping[int, str] | Sequence[str] | None
 
 
-def check_count(name: str, value: Any, least: int = 1) -> None:
+def check_count(name: str, value: Any, least: int = 1, most: int | None = None) -> None:
     if not isinstance(value, Integral) or isinstance(value, bool) or int(value) < least:
         raise ValueError(f"{name} must be a whole number of at least {least}; got {value!r}.")
+    if most is not None and int(value) > most:
+        raise ValueError(f"{name} must be at most {most:,}; got {int(value):,}.")
 
 
 def check_number(name: str, value: Any, below: float = math.inf, positive: bool = False) -> None:

@@ -272,3 +272,38 @@ def test_too_few_groups_to_validate_on_are_reported(table):
     grid = ("--grid", "small", "--trials", "1", "--method", "latent", "--group-column", "arm")
     failed = zsda("reproduce", "leave-one-out", "--on", "t.csv", *grid, status=1)
     assert "no setting can be chosen" in failed.stderr
+
+
+@pytest.mark.parametrize(
+    ("method", "setting", "message"),
+    [
+        ("latent", "n_hidden=100000000", "weights, and the limit is"),
+        ("baseline", f"n_hidden={10**30}", "weights, and the limit is"),
+        ("latent", "n_latent=100000000", "n_latent must be at most"),
+        ("latent", "encoder_layers=100000000", "encoder_layers must be at most"),
+        ("ccsa", "min_updates=100000000", "min_updates must be at most"),
+    ],
+)
+def test_a_size_past_all_reason_is_refused(method, setting, message):
+    refused = zsda("run", "t.csv", "--method", method, "--set", setting, status=1)
+    assert message in refused.stderr
+
+
+@pytest.mark.parametrize("error", [MemoryError(), RuntimeError("can't allocate memory: 8 TB")])
+def test_a_lack_of_memory_is_one_message(monkeypatch, error):
+    def fail(trial):
+        raise error
+
+    monkeypatch.setattr("zsda_core.cli.running.run_with_progress", fail)
+    assert "not enough memory" in zsda("run", "t.csv", status=1).stderr
+
+
+def test_a_name_cannot_steer_the_terminal_and_a_file_keeps_it(table):
+    name = "a\x1b[2J\x9b\u202eb"
+    table.replace("12", name).replace("c", "c\x1b[1m").to_csv("t.csv", index=False)
+    run = zsda("run", "t.csv", "--method", "slpp", "--target", "a", "--save", "model")
+    shown = zsda("predict", "model", "t.csv")
+    assert not set(run.output + shown.output) & set("\x1b\x9b\u202e")
+    assert r"a\x1b[2J\x9b\u202eb" in shown.stdout and "spelt out" in shown.stderr
+    zsda("predict", "model", "t.csv", "--predictions", "p.csv")
+    assert name in set(pd.read_csv("p.csv")["predicted"])

@@ -17,7 +17,7 @@ from zsda_core.latent.model import LatentArchitecture, LatentDomainModel
 from zsda_core.latent.posterior import Posterior
 from zsda_core.latent.predictor import DomainPredictor
 from zsda_core.latent.start import spread_the_sources
-from zsda_core.nn.devices import in_chunks, tensor_for, to_array
+from zsda_core.nn.devices import SCORES_AT_ONCE, in_chunks, tensor_for, to_array
 from zsda_core.nn.estimator import NetworkEstimator
 from zsda_core.nn.rows import TrainingRows
 from zsda_core.nn.settings import Preset
@@ -26,7 +26,9 @@ from zsda_core.validation import check_choice, check_count
 # L of Eq. 7.
 N_DRAWS = 10
 
-# How many pairs of a row and a point ``predict_at`` takes at once.
+_MOST_LATENT = 10_000
+
+# ``predict_at`` takes this many pairs of a row and a point at once, and fewer with many classes.
 _PAIRS_AT_ONCE = 2**16
 
 
@@ -107,7 +109,8 @@ class LatentEstimator(NetworkEstimator):
             expectations = to_array(network.likelihood.expectation(network(rows, points)))
             return expectations if proba else self._decide(expectations)
 
-        chunks = x.split(max(_PAIRS_AT_ONCE // max(len(points), N_DRAWS), 1))
+        pairs = min(_PAIRS_AT_ONCE, SCORES_AT_ONCE // network.likelihood.n_outputs)
+        chunks = x.split(max(pairs // max(len(points), N_DRAWS), 1))
         return np.concatenate([predict(rows) for rows in chunks], axis=1)
 
     def _read_points(self, Z: Any) -> np.ndarray:
@@ -142,7 +145,7 @@ class LatentEstimator(NetworkEstimator):
         return super()._chosen_network()
 
     def _design(self, preset: Preset) -> LatentArchitecture:
-        check_count("n_latent", self.n_latent)
+        check_count("n_latent", self.n_latent, most=_MOST_LATENT)
         check_choice("conditioning", self.conditioning, ("head", "film"))
         if not isinstance(self.encoder, nn.Module):
             check_choice("encoder, unless it is a torch module,", self.encoder, ("auto",))

@@ -36,7 +36,8 @@ def posterior_from(model: LatentDomainModel, means_of_eta: Tensor) -> Posterior:
 
 
 def predict(model: LatentDomainModel, x: Tensor, draws: Tensor) -> Tensor:
-    return torch.cat([model.predict(chunk, draws) for chunk in in_chunks(x)])
+    chunks = in_chunks(x, scores_per_row=len(draws) * model.likelihood.n_outputs)
+    return torch.cat([model.predict(chunk, draws) for chunk in chunks])
 
 
 def by_domain(function: Callable[[Tensor], Tensor], x: Tensor, codes: np.ndarray) -> Tensor:

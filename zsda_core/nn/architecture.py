@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any, Self
 
 from torch import Generator, nn
@@ -60,6 +61,11 @@ class Architecture:
             return OwnModule("encoder", self.own["encoder"], self.n_features, generator)
         first = CentredDense if centred else Dense
         return Perceptron((self.n_features, *self.encoder), generator, first=first)
+
+    def count_weights(self, n_outputs: int) -> int:
+        """Roughly: those of the dense layers, and ``n_outputs`` for each unit of h's last."""
+        parts = (self.n_features, *self.hidden, n_outputs), (self.n_features, *self.encoder)
+        return sum(n_in * n_out for part in parts for n_in, n_out in pairwise(part))
 
     def sizes(self) -> dict[str, Any]:
         """All but the user's modules: what a model file holds."""

@@ -6,6 +6,8 @@ from torch import Tensor, nn
 
 # Rows that pass through a network at once outside training, which bounds its activations' memory.
 ROWS_AT_ONCE = 4096
+# With many classes they are fewer, so that no more than this many scores are held.
+SCORES_AT_ONCE = 2**22
 
 
 def usable_device(name: str) -> torch.device:
@@ -26,8 +28,8 @@ def tensor_for(module: nn.Module, values: np.ndarray) -> Tensor:
     )
 
 
-def in_chunks(rows: Tensor) -> tuple[Tensor, ...]:
-    return rows.split(ROWS_AT_ONCE)
+def in_chunks(rows: Tensor, scores_per_row: int = 1) -> tuple[Tensor, ...]:
+    return rows.split(min(ROWS_AT_ONCE, max(SCORES_AT_ONCE // scores_per_row, 1)))
 
 
 def to_array(values: Tensor) -> np.ndarray:

@@ -204,6 +204,8 @@ class NetworkEstimator(TransformerMixin, BaseEstimator, ABC):
             X, y, sample_domain, domain_names, groups, continuing
         )
         architecture = self._design(preset)
+        n_outputs = self._likelihood.n_outputs * getattr(architecture, "n_latent", 1)
+        settings.check_weights(architecture.count_weights(n_outputs))
         if not continuing:
             self._architecture: Architecture = architecture
         elif not self._architecture.is_like(architecture):
@@ -227,7 +229,7 @@ class NetworkEstimator(TransformerMixin, BaseEstimator, ABC):
     def _preset(self) -> settings.Preset:
         """Check the settings, and resolve those that are "auto"."""
         check_count("max_epochs", self.max_epochs, least=0)
-        check_count("min_updates", self.min_updates)
+        check_count("min_updates", self.min_updates, most=settings.MOST_UPDATES)
         check_number("validation_fraction", self.validation_fraction, below=1)
         network = self._chosen_network()
         name = "paper" if isinstance(network, nn.Module) else network

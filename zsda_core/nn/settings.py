@@ -28,6 +28,11 @@ PRESETS = {
 # The paper's set-up for School, its one regression task.
 PAPER_REGRESSION = Preset(10, encoder_layers=2)
 
+# Training holds about eight copies of the weights, at four bytes each: 8 GB at this limit.
+_MOST_WEIGHTS = 250_000_000
+_MOST_LAYERS = 1000
+MOST_UPDATES = 100_000
+
 _ADJUSTABLE = ("n_hidden", "encoder_layers", "dropout", "learning_rate", "batch_size")
 
 
@@ -42,6 +47,15 @@ def adjusted(preset: Preset, params: dict[str, Any]) -> Preset:
             check_number(name, value, positive=True)
             given[name] = float(value)
         else:
-            check_count(name, value)
+            check_count(name, value, most=_MOST_LAYERS if name == "encoder_layers" else None)
             given[name] = int(value)
     return replace(preset, **given)
+
+
+def check_weights(n_weights: int) -> None:
+    """Refuse a network that would take the machine's memory, before it takes any."""
+    if n_weights > _MOST_WEIGHTS:
+        raise ValueError(
+            f"This network would have about {n_weights:,} weights, and the limit is "
+            f"{_MOST_WEIGHTS:,}. Lower n_hidden, encoder_layers or n_latent."
+        )
