@@ -1,4 +1,5 @@
 import os
+import sys
 import time
 
 import pytest
@@ -18,3 +19,9 @@ def test_a_crash_or_a_stall_is_a_message_and_the_next_upload_is_read():
     with pytest.raises(ValueError, match="encoding") as caught:
         isolated(load_upload, {"a.csv": b"\xff\xfe"})
     assert caught.value.option == "encoding"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Memory is watched on Linux alone.")
+def test_a_reader_that_takes_too_much_memory_is_ended():
+    with pytest.raises(ValueError, match="more memory than this server allows"):
+        IsolatedReader(seconds=120, megabytes=1)(time.sleep, 60)

@@ -13,6 +13,7 @@ from zsda_core.datasets.inputs import InputFile, reading, unpacked_size
 from zsda_core.datasets.limits import Limits
 from zsda_core.datasets.options import ReadError
 
+_MOST_VECTORS = 5  # for each row: a label, a domain, a group, an id and a lone feature
 _MAT_HEADER_BYTES = 128
 _MAT_COMPRESSED = 15
 _BLOCK_BYTES = 2048  # deflate shrinks by about 1,000 to 1 at most, so a block stays under 3 MB
@@ -22,11 +23,18 @@ class _Budget:
     """Counts one file's cells against the limit."""
 
     def __init__(self, file: InputFile, limits: Limits) -> None:
-        self.name, self.limits, self.cells = str(file.path), limits, 0
+        self.name, self.limits = str(file.path), limits
+        self.cells = self.entries = 0
 
     def take(self, shape: tuple[int, ...]) -> None:
-        self.cells += math.prod(shape)
-        self.limits.check("cells", self.cells, self.name)
+        """Vectors, which hold labels, domains and ids, are counted apart from the features."""
+        size = math.prod(shape)
+        if size == max(shape, default=1):
+            self.entries += size
+            self.limits.check("cells", self.entries // _MOST_VECTORS, self.name)
+        else:
+            self.cells += size
+            self.limits.check("cells", self.cells, self.name)
 
 
 def read_container(file: InputFile, wanted: Collection[str], limits: Limits) -> dict[str, Any]:

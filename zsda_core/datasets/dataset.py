@@ -174,11 +174,23 @@ class DomainDataset:
 
     def rows(self, domains: Names) -> np.ndarray:
         """The indices of the rows of one or several domains, in order."""
-        return np.flatnonzero(np.isin(self.domain, self._known(domains)))
+        return np.flatnonzero(self._within(domains))
 
     def labelled_rows(self, domains: Names) -> np.ndarray:
         """Those of ``rows`` that have a label."""
-        return np.flatnonzero(np.isin(self.domain, self._known(domains)) & self.labelled)
+        return np.flatnonzero(self._within(domains) & self.labelled)
+
+    def _within(self, domains: Names) -> np.ndarray:
+        return np.isin(self._row_codes, [self._codes[name] for name in self._known(domains)])
+
+    @cached_property
+    def _codes(self) -> dict[str, int]:
+        """Each domain's index in ``domain_names``."""
+        return {name: code for code, name in enumerate(self.domain_names)}
+
+    @cached_property
+    def _row_codes(self) -> np.ndarray:
+        return self._source_codes(np.arange(len(self.X)))
 
     def roles(self, target: Names = None, sources: Names = None) -> tuple[list[str], list[str]]:
         """The targets and the sources, checked. Sources default to all other labelled domains."""
@@ -187,10 +199,11 @@ class DomainDataset:
             chosen = [d for d in self.labelled_domains if d not in targets]
         else:
             chosen = self._known(sources)
+        labelled = set(self.labelled_domains)
         for name in chosen:
             if name in targets:
                 raise ValueError(f"Domain {name!r} cannot be both a source and a target.")
-            if name not in self.labelled_domains:
+            if name not in labelled:
                 raise ValueError(f"Domain {name!r} has no labels, so it cannot be a source.")
         if not chosen:
             raise ValueError("There is no source: at least one labelled domain must be left.")
@@ -258,7 +271,7 @@ class DomainDataset:
             names = [names]
         wanted = [str(name) for name in names]
         for name in wanted:
-            if name not in self.domain_names:
+            if name not in self._codes:
                 shown = listing(self.domain_names, 20)
                 raise ValueError(f"There is no domain {name!r}. The domains are: {shown}.")
         return list(dict.fromkeys(wanted))

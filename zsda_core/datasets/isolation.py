@@ -3,20 +3,25 @@
 The .mat, Excel and Parquet parsers are native code, which a damaged file can crash or stall.
 """
 
+import math
 import os
 import threading
 import time
 from collections.abc import Callable
+from concurrent.futures import wait
 from concurrent.futures.process import BrokenProcessPool
+from pathlib import Path
 from typing import Any, TypeVar
 
 from joblib.externals.loky import ProcessPoolExecutor
 
+from zsda_core.datasets.limits import MB
 from zsda_core.datasets.options import ReadError
 
 T = TypeVar("T")
 
 _IDLE_SECONDS = 300
+_WATCH_SECONDS = 0.02
 
 
 def _end_with(parent: int) -> None:
@@ -31,11 +36,23 @@ def _end_with(parent: int) -> None:
         threading.Thread(target=watch, daemon=True).start()
 
 
-class IsolatedReader:
-    """Runs one call at a time in a worker, and replaces a worker that dies or overruns."""
+def _megabytes_of(process: int) -> float:
+    """The memory that a process holds, or 0 where the system does not say."""
+    try:
+        pages = int(Path(f"/proc/{process}/statm").read_text().split()[1])
+    except OSError:
+        return 0
+    return pages * os.sysconf("SC_PAGE_SIZE") / MB
 
-    def __init__(self, seconds: float = 60) -> None:
-        self.seconds = seconds
+
+class IsolatedReader:
+    """Runs one call at a time in a worker, and replaces a worker that dies or overruns.
+
+    With ``megabytes``, a worker that holds more memory is replaced too. That needs Linux.
+    """
+
+    def __init__(self, seconds: float = 60, megabytes: float = math.inf) -> None:
+        self.seconds, self.megabytes = seconds, megabytes
         self._lock = threading.Lock()
         self._worker: ProcessPoolExecutor | None = None
 
@@ -45,10 +62,23 @@ class IsolatedReader:
                 1, timeout=_IDLE_SECONDS, initializer=_end_with, initargs=(os.getpid(),)
             )
             try:
-                result: T = self._worker.submit(read, *args, **options).result(self.seconds)
-            except (BrokenProcessPool, TimeoutError) as error:
+                deadline = time.monotonic() + self.seconds
+                process = self._worker.submit(os.getpid).result(self.seconds)
+                work = self._worker.submit(read, *args, **options)
+                while not wait([work], _WATCH_SECONDS).done:
+                    if time.monotonic() > deadline:
+                        raise TimeoutError
+                    if _megabytes_of(process) > self.megabytes:
+                        raise MemoryError
+                result: T = work.result()
+            except (BrokenProcessPool, TimeoutError, MemoryError) as error:
                 self._worker.shutdown(kill_workers=True)
                 self._worker = None
+                if isinstance(error, MemoryError):
+                    raise ReadError(
+                        "Reading this upload takes more memory than this server allows. Use fewer "
+                        "rows or columns, or run zsda on your own machine."
+                    ) from error
                 raise ReadError(
                     f"The reader crashed on this upload or took over {self.seconds:g} seconds: "
                     "the file is damaged or too large. Save it again, perhaps as CSV."

@@ -14,6 +14,7 @@ _MEANINGS = {
     "domains": "domains",
     "image_pixels": "pixels",
     "name_length": "characters",
+    "rows": "rows",
 }
 
 
@@ -34,6 +35,7 @@ class Limits:
     domains: int = 10_000
     image_pixels: int = 64_000_000
     name_length: int = 200
+    rows: int = 200_000_000
 
     def check(self, limit: str, found: int, subject: str) -> None:
         """Refuse ``subject`` if ``found`` is above the named limit."""
@@ -45,6 +47,7 @@ class Limits:
 
     def check_shape(self, n_rows: int, n_features: int, subject: str) -> None:
         self.check("features", n_features, subject)
+        self.check("rows", n_rows, subject)
         self.check("cells", n_rows * n_features, subject)
 
 
@@ -57,4 +60,10 @@ PUBLIC_LIMITS = Limits(
     classes=200,
     domains=500,
     image_pixels=16_000_000,
+    rows=100_000,
 )
+
+
+def means_on(setting: object) -> bool:
+    """How ``ZSDA_PUBLIC`` is read. Any spelling that is not a clear "no" keeps a server safe."""
+    return str(setting).strip().lower() not in ("", "0", "false", "no", "off")

@@ -143,6 +143,7 @@ def _read(
         read = {file.path for file in files}
         others = listing(file.path for file in found if file.path not in read)
         data.notes.append(f"Read the {kind}, and left out: {others}.")
+    options.limits.check("rows", len(data.X), name)
     options.limits.check("domains", len(data.domain_names), name)
     if data.classes is not None:
         options.limits.check("classes", len(data.classes), name)

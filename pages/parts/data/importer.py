@@ -26,7 +26,7 @@ LIMITS = PUBLIC_LIMITS if PUBLIC else Limits()
 # The visitor's files: those that wait to be confirmed, and the last that were.
 _WAITING, _USED = "waiting files", "files"
 
-_isolated = IsolatedReader()
+_isolated = IsolatedReader(megabytes=800) if PUBLIC else IsolatedReader()
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from zsda_core.datasets.limits import MB
 from zsda_core.datasets.options import ReadError, ReadOptions
 from zsda_core.datasets.tables.columns import may_have_role
 from zsda_core.datasets.tables.margins import SAMPLE_ROWS, find_header, too_long
-from zsda_core.datasets.tables.table import Table, check_size, filled_rows, settle_decimal
+from zsda_core.datasets.tables.table import Table, check_size, filled_rows, row_cap, settle_decimal
 
 _SEPARATORS = "\t;|,"  # a tie goes to the earlier: commas occur inside cells, the others seldom
 _USUAL_GAPS = ["", "NA", "N/A", "NaN", "nan", "null", "NULL"]
@@ -54,7 +54,7 @@ def _read(text: io.TextIOWrapper, table: Table, options: ReadOptions, head_only:
     settle_decimal(table, cells, separator, options)
 
     width = len(header.names)
-    most_rows = SAMPLE_ROWS if head_only else options.limits.cells // width + 1
+    most_rows = SAMPLE_ROWS if head_only else row_cap(width, options.limits)
     # pandas uses several cores, but only on a path that it may read to the end.
     whole = table.on_disk if table.on_disk and _fits(table.on_disk, most_rows) else None
     text.seek(0)

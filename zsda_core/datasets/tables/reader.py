@@ -17,6 +17,7 @@ from zsda_core.datasets.tables.columns import Roles, choose_roles
 from zsda_core.datasets.tables.features import Feature, FeatureChooser, named_features
 from zsda_core.datasets.tables.formats import read_table
 from zsda_core.datasets.tables.stack import Stack
+from zsda_core.datasets.tables.table import feature_cells
 from zsda_core.task import Task
 
 # Fewer, such as "control" and "treated", leave no fifth to validate on.
@@ -78,10 +79,12 @@ def _read_stack(files: Sequence[InputFile], options: ReadOptions) -> Stack:
     for done, file in enumerate(files):
         options.progress("Reading tables", done, len(files))
         tables.append(read_table(file, options))
-        n_cells += tables[-1].frame.size
+        n_cells += feature_cells(*tables[-1].frame.shape)
         options.limits.check("cells", n_cells, "The set of tables")
     stack = Stack(tables)
-    options.limits.check("cells", sum(stack.sizes) * len(stack.names), "The set of tables")
+    options.limits.check(
+        "cells", feature_cells(sum(stack.sizes), len(stack.names)), "The set of tables"
+    )
     return stack
 
 

@@ -12,6 +12,8 @@ from zsda_core.datasets.options import DecimalMark, ReadOptions
 from zsda_core.datasets.tables.cells import guess_decimal
 
 _SPARE_COLUMNS = 64  # allowed beyond the limit on features, for the label, ids and the like
+_SPARE_ROWS = 1000  # the same for rows: titles, blank lines and totals
+_ROLES = 4  # the label, the domain, the group and the id
 
 
 @dataclass
@@ -27,7 +29,18 @@ class Table:
 
 def check_size(n_rows: int, n_columns: int, limits: Limits, name: str) -> None:
     limits.check("features", n_columns - _SPARE_COLUMNS, name)
-    limits.check("cells", n_rows * n_columns, name)
+    limits.check("rows", n_rows - _SPARE_ROWS, name)
+    limits.check("cells", feature_cells(n_rows, n_columns), name)
+
+
+def feature_cells(n_rows: int, n_columns: int) -> int:
+    """The cells that count while it is not yet known which columns hold labels and the like."""
+    return n_rows * max(n_columns - _ROLES, 1)
+
+
+def row_cap(n_columns: int, limits: Limits) -> int:
+    """Read no more rows than this: ``check_size`` refuses a table that has so many."""
+    return min(limits.cells // feature_cells(1, n_columns), limits.rows + _SPARE_ROWS) + 1
 
 
 def settle_decimal(
