@@ -157,3 +157,31 @@ def test_each_tab_has_its_own_jobs_until_it_has_been_closed_a_while(lane):
     visitor.tabs["closed"] -= visitors.RELOAD_SECONDS + 1
     assert [job.wanted for job in jobs] == [True, False]
     visitor.jobs.clear()
+
+
+def test_without_a_cookie_an_idle_tab_is_present_until_it_has_closed(monkeypatch):
+    visitor, open_tabs = visitors.find(token := uuid.uuid4().hex), {"idle"}
+    monkeypatch.setattr(visitors, "_is_open", open_tabs.__contains__)
+    visitor.tabs["idle"] = time.monotonic()
+    leave(visitor, visitors.KEEP_SECONDS + 1)
+    visitors.sweep()
+    open_tabs.clear()
+    visitors.sweep()
+    assert visitor in visitors.everyone()
+    leave(visitor, visitors.KEEP_SECONDS + 1)
+    visitors.sweep()
+    assert visitors.find(token) is not visitor
+
+
+def test_a_cancelled_job_that_cannot_stop_yet_keeps_nobody_waiting(lane, gate):
+    log, people = [], {name: someone() for name in "abc"}
+    jobs = {
+        name: lane.request(who, "s", name, gated(gate, log, name)) for name, who in people.items()
+    }
+    assert lane.place(jobs["b"]) == 1
+    people["a"].jobs.clear()
+    assert lane.place(jobs["b"]) == 0 and until(lambda: sorted(log) == ["a", "b"])
+    people["b"].jobs.clear()
+    assert lane.place(jobs["c"]) == 1  # a worker has only one stand-in
+    gate.set()
+    assert jobs["c"].finished.wait(30)

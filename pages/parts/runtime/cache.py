@@ -3,7 +3,6 @@
 A key holds the fingerprint of the data, so a result reaches only those who hold the same data.
 """
 
-import os
 import sys
 import threading
 from collections.abc import Callable, Hashable
@@ -15,14 +14,11 @@ import plotly.graph_objects as go
 import torch
 from cachetools import LRUCache, cached
 
+from pages.parts.runtime.environment import megabytes
 from zsda_core.datasets.dataset import DomainDataset
 
 P = ParamSpec("P")
 T = TypeVar("T")
-
-
-def megabytes(variable: str, default: int) -> int:
-    return int(os.environ.get(variable, default)) * 2**20
 
 
 def weigh(value: Any, seen: set[int] | None = None) -> int:

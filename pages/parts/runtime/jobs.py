@@ -9,11 +9,13 @@ from pages.parts.common.text import PageEndError, halt, plain
 from pages.parts.runtime import state, visitors
 from pages.parts.runtime.cache import call_key
 from pages.parts.runtime.lanes import QUICK, Job, Lane, QueueFullError
+from zsda_core.datasets.dataset import DomainDataset
 
 T = TypeVar("T")
 
 POLL_SECONDS = 0.6
 _PATIENCE_SECONDS = 0.7
+_MOST_CELLS_AT_ONCE, _MOST_SCORES_AT_ONCE, _MOST_DOMAINS_AT_ONCE = 4_000_000, 170_000, 200
 
 
 def run(
@@ -63,6 +65,32 @@ def result(
     if latest is None or not done:
         raise PageEndError
     return latest
+
+
+def is_large(data: DomainDataset) -> bool:
+    """Whether going through these data may take more than a moment."""
+    n_rows, n_features = data.X.shape
+    n_classes = 1 if data.classes is None else len(data.classes)
+    return (
+        n_rows * n_features > _MOST_CELLS_AT_ONCE
+        or n_rows * max(n_classes, 10) > _MOST_SCORES_AT_ONCE
+        or len(data.domain_names) > _MOST_DOMAINS_AT_ONCE
+    )
+
+
+def call(data: DomainDataset, slot: str, doing: str, function: Callable[..., T], *args: Any) -> T:
+    """``function(*args)``, as a job if the data are large. The page ends here until it is in.
+
+    For small data it runs at once, so that a click on a map never waits behind others' work.
+    """
+    if not is_large(data):
+        drop(slot)
+        return function(*args)
+    return result(slot, doing, _call, function, *args)[0]
+
+
+def _call(function: Callable[..., T], *args: Any) -> Iterator[tuple[T]]:
+    yield (function(*args),)  # in a tuple, since None would mean "no result yet"
 
 
 def resume(slot: str) -> None:

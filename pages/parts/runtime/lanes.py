@@ -56,11 +56,13 @@ def _paused_bytes(job: Job[Any]) -> int:
 class Lane:
     """First come, first served. Equal jobs are one job, which runs while anyone waits for it.
 
-    A job that nobody wants any more is paused, and goes on from there if it is asked for soon.
+    A job that nobody wants any more is paused, and goes on from there if it is asked for soon. It
+    stops at its next result. Since that may be far off, as in another library's fit, each worker
+    has one stand-in that serves the queue meanwhile.
     """
 
     def __init__(self, workers: int, budget: int) -> None:
-        self._free_workers = workers
+        self._workers = workers
         self._lock = threading.Lock()
         self._waiting: list[Job[Any]] = []
         self._running: list[Job[Any]] = []
@@ -79,12 +81,13 @@ class Lane:
             active = (job for job in self._running + self._waiting if job.key == key)
             job = self._finished.get(key) or next(active, None) or self._enqueue(key, results)
             visitor.jobs[slot] = job
+            self._start_next()
             return job
 
     def place(self, job: Job[Any]) -> int:
         """1 for the next to run, and 0 for a job that does not wait."""
         with self._lock:
-            self._drop_unwanted()
+            self._start_next()
             return self._waiting.index(job) + 1 if job in self._waiting else 0
 
     def store(self, key: Hashable, result: Any) -> None:
@@ -99,10 +102,18 @@ class Lane:
             raise QueueFullError(f"The queue is full, with {MAX_WAITING} jobs. Try again shortly.")
         job = self._paused.pop(key, None) or Job(key, results)
         self._waiting.append(job)
-        if self._free_workers:
-            self._free_workers -= 1
-            threading.Thread(target=self._work, daemon=True).start()
         return job
+
+    def _start_next(self) -> None:
+        self._drop_unwanted()
+        while self._waiting and self._has_room():
+            job = self._waiting.pop(0)
+            self._running.append(job)
+            threading.Thread(target=self._work, args=(job,), daemon=True).start()
+
+    def _has_room(self) -> bool:
+        wanted = sum(job.wanted for job in self._running)
+        return wanted < self._workers and len(self._running) < 2 * self._workers
 
     def _drop_unwanted(self) -> None:
         self._waiting = [job for job in self._waiting if job.wanted]
@@ -114,16 +125,10 @@ class Lane:
                 self._finished[job.key] = job
         job.finished.set()
 
-    def _work(self) -> None:
-        while True:
-            with self._lock:
-                self._drop_unwanted()
-                if not self._waiting:
-                    self._free_workers += 1
-                    return
-                job = self._waiting.pop(0)
-                self._running.append(job)
-            self._run(job)
+    def _work(self, job: Job[Any]) -> None:
+        self._run(job)
+        with self._lock:
+            self._start_next()
 
     def _run(self, job: Job[Any]) -> None:
         try:

@@ -1,5 +1,6 @@
 """What is set once for the whole server: its mode, its files, its threads and its routes."""
 
+import asyncio
 import os
 import warnings
 from collections.abc import AsyncIterator
@@ -12,10 +13,12 @@ from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import FileResponse
 from starlette.routing import Route
+from streamlit import config
 
-from pages.parts.runtime.visitors import TrackVisitors
+from pages.parts.runtime import environment, visitors
+from zsda_core.datasets.limits import MB, PUBLIC_LIMITS
 
-PUBLIC = os.environ.get("ZSDA_PUBLIC") == "1"
+PUBLIC = environment.PUBLIC
 ROOT = Path(__file__).resolve().parents[3]
 ASSETS = ROOT / "assets"
 PAGES = {
@@ -41,6 +44,19 @@ def _plotly(request: Request) -> FileResponse:
     return FileResponse(str(script), headers={"Cache-Control": "max-age=31536000, immutable"})
 
 
+def _close_to_strangers() -> None:
+    """What ``zsda app --public`` passes as flags, for a host that runs app.py directly."""
+    megabytes = min(config.get_option("server.maxUploadSize"), PUBLIC_LIMITS.upload_bytes // MB)
+    config.set_option("server.maxUploadSize", megabytes)
+    config.set_option("client.showErrorDetails", "none")
+
+
+async def _keep_sweeping() -> None:
+    while True:
+        await asyncio.sleep(visitors.SWEEP_SECONDS)
+        visitors.sweep()
+
+
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
     """Give each fit one thread: visitors share the cores, and no result depends on the load."""
@@ -55,10 +71,14 @@ async def lifespan(app: object) -> AsyncIterator[None]:
     torch.set_num_threads(1)
     # The first optimiser takes seconds to import its parts. No visitor should wait for that.
     torch.optim.Adam([torch.zeros(1)])
+    if PUBLIC:
+        _close_to_strangers()
+    sweeping = asyncio.create_task(_keep_sweeping())
     with threadpool_limits(1):
         yield
+    sweeping.cancel()
 
 
 # Under any prefix, since a reverse proxy may serve the app from a sub-path.
 ROUTES = [Route("/{prefix:path}" + PLOTLY_FILE, _plotly)]
-MIDDLEWARE = [Middleware(TrackVisitors)]
+MIDDLEWARE = [Middleware(visitors.TrackVisitors)]

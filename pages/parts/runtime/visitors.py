@@ -18,12 +18,14 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from pages.parts.runtime.cache import megabytes, weigh
+from pages.parts.runtime.cache import weigh
+from pages.parts.runtime.environment import megabytes
 
 COOKIE = "zsda_visitor"
 GRACE_SECONDS = 120
 KEEP_SECONDS = 1800
 RELOAD_SECONDS = 20
+SWEEP_SECONDS = 5
 WORK_CHARACTERS = 4_000_000
 UPLOAD_BYTES = megabytes("ZSDA_UPLOADS_MB", 1024)
 
@@ -113,16 +115,27 @@ _lock = threading.Lock()
 
 
 def find(token: str) -> Visitor:
-    """The visitor with this token, seen now. Forgets those who left long ago."""
+    """The visitor with this token, seen now."""
     with _lock:
         found = _visitors.setdefault(token, Visitor())
         found.last_seen = time.monotonic()
-        for other, visitor in list(_visitors.items()):
-            if visitor.absence > KEEP_SECONDS:
-                del _visitors[other]
+    sweep()
+    return found
+
+
+def sweep() -> None:
+    """Note who is still here, and forget those who left long ago.
+
+    Without a cookie nothing tells us when a tab closes, so its absence counts from the last sweep.
+    """
+    with _lock:
+        for token, visitor in list(_visitors.items()):
+            if visitor.absence == 0:
+                visitor.last_seen = time.monotonic()
+            elif visitor.absence > KEEP_SECONDS:
+                del _visitors[token]
             elif not visitor.present:
                 visitor.jobs.clear()
-    return found
 
 
 def everyone() -> list[Visitor]:
@@ -141,6 +154,18 @@ def current() -> Visitor:
     return visitor
 
 
+def _new_cookie(request: HTTPConnection) -> str:
+    """``Secure`` if the browser came by TLS, whether that ends here or at a proxy."""
+    cookie = f"{COOKIE}={secrets.token_hex(16)}; Path=/; HttpOnly; SameSite=Lax"
+    headers = request.headers
+    by_tls = (
+        request.scope.get("scheme") == "https"
+        or headers.get("x-forwarded-proto", "").lower().startswith("https")
+        or "proto=https" in headers.get("forwarded", "").lower().replace('"', "")
+    )
+    return f"{cookie}; Secure" if by_tls else cookie
+
+
 class TrackVisitors:
     """ASGI middleware that hands out the cookie and counts each visitor's open connections."""
 
@@ -154,8 +179,7 @@ class TrackVisitors:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
                 if headers.get("content-type", "").startswith("text/html"):
-                    value = f"{COOKIE}={secrets.token_hex(16)}; Path=/; HttpOnly; SameSite=Lax"
-                    headers.append("set-cookie", value)
+                    headers.append("set-cookie", _new_cookie(HTTPConnection(scope)))
             await send(message)
 
         if scope["type"] != "websocket" or token is None:

@@ -13,6 +13,7 @@ from pages.parts.runtime import jobs, state, visitors
 from pages.parts.runtime.cache import call_key, key_of, shared
 from pages.parts.runtime.lanes import TRAINING, Job
 from pages.parts.runtime.server import ASSETS, PUBLIC
+from pages.parts.vectors import model_limits
 from zsda_core.datasets.builtin import BUILT_IN
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.datasets.digits import ANGLES
@@ -28,7 +29,7 @@ READY_DATA = "rotated-digits"
 READY = {READY_DATA: [str(angle) for angle in ANGLES], "vowels": ["fold-1"]}
 MOST_EPOCHS = 300 if PUBLIC else 2000
 _UPLOAD = "model-"
-_MOST_UNITS = 256 if PUBLIC else 4096
+_MOST_UNITS = model_limits.MOST_UNITS if PUBLIC else 4096
 _MODEL_MEGABYTES = 20 if PUBLIC else 200
 
 
@@ -214,6 +215,8 @@ def _receive(split: Split) -> None:
         return
     digest = hashlib.sha256(file.getvalue()).hexdigest()
     try:
+        if PUBLIC:
+            model_limits.check(file.getvalue())
         model = model_from_bytes(file.getvalue())
         _check_fits(model, split)
         remark = f"Your uploaded model, {plain(file.name)}"

@@ -1,0 +1,109 @@
+"""How a server comes to be public, and what it then refuses."""
+
+import asyncio
+import os
+import runpy
+
+import pytest
+import streamlit as st
+from starlette.responses import HTMLResponse
+from streamlit import config
+from streamlit.runtime.secrets import Secrets
+
+from pages.parts.runtime import environment, server, visitors
+from pages.parts.vectors import model_limits, models
+from tests.oversized import model_file, with_classes
+
+
+@pytest.fixture
+def configured():
+    """``configured(name)`` may be changed by the test, and is put back after it."""
+    before = {}
+    yield lambda name: before.setdefault(name, config.get_option(name))
+    for name, value in before.items():
+        config.set_option(name, value)
+
+
+@pytest.mark.parametrize(
+    ("secret", "variable", "public"),
+    [
+        ('"1"', "", True),
+        ("1", "", True),
+        ("true", "", True),
+        ('"0"', "1", True),
+        ("false", "", False),
+        ('"0"', "", False),
+    ],
+)
+def test_secrets_count_from_the_start(secret, variable, public, configured, tmp_path, monkeypatch):
+    (file := tmp_path / "secrets.toml").write_text(f"ZSDA_PUBLIC = {secret}\nZSDA_CACHE_MB = 3")
+    configured("secrets.files")
+    config.set_option("secrets.files", [str(file)])
+    monkeypatch.setattr(st, "secrets", Secrets())
+    monkeypatch.setattr(st.secrets.__class__, "_maybe_install_file_watchers", lambda self: None)
+    monkeypatch.setattr(os, "environ", {"ZSDA_PUBLIC": variable})
+    fresh = runpy.run_path(environment.__file__)
+    assert fresh["PUBLIC"] is public
+    assert fresh["megabytes"]("ZSDA_CACHE_MB", 512) == 3 * 2**20
+
+
+def test_a_public_server_without_the_command_has_its_limits_too(configured):
+    names = "server.maxUploadSize", "client.showErrorDetails"
+    assert list(map(configured, names)) == [200, "full"]
+    server._close_to_strangers()
+    assert list(map(config.get_option, names)) == [50, "none"]
+
+
+@pytest.mark.parametrize(
+    ("scheme", "headers", "secure"),
+    [
+        ("http", [], False),
+        ("https", [], True),
+        ("http", [(b"x-forwarded-proto", b"https, http")], True),
+        ("http", [(b"x-forwarded-proto", b"http")], False),
+        ("http", [(b"forwarded", b'for=unknown;proto="https"')], True),
+    ],
+)
+def test_the_cookie_is_secure_behind_tls(scheme, headers, secure):
+    sent = []
+
+    async def send(message):
+        sent.append(message)
+
+    app = visitors.TrackVisitors(HTMLResponse("A page"))
+    asyncio.run(app({"type": "http", "scheme": scheme, "headers": headers}, None, send))
+    flags = dict(sent[0]["headers"])[b"set-cookie"].split(b"; ")
+    assert (b"Secure" in flags) == secure and b"HttpOnly" in flags
+
+
+def more_epochs(header, tensors):
+    tensors["/state/history/kl"] = tensors["/state/history/kl"].repeat(10_000)
+
+
+@pytest.mark.parametrize(
+    ("make", "message"),
+    [
+        (lambda: with_classes(["0", "1" * 30_000]), "30,000 characters in one name"),
+        (lambda: with_classes([*map(str, range(25_000))]), "25,000 classes"),
+        (lambda: with_classes(["x" * 5_000_000]), "bytes of names and settings"),
+        (lambda: model_file(max_epochs=0, n_hidden=1000), "1,000 units"),
+        (lambda: model_file(max_epochs=0, n_latent=500), "500 numbers"),
+        (lambda: model_file(max_epochs=0, encoder_layers=20), "21 layers"),
+        (lambda: model_file(more_epochs, max_epochs=0), "9,999 epochs"),
+        (lambda: model_file(lambda header, _: header.pop("state"), max_epochs=0), "damaged"),
+        (lambda: model_file(method="slpp"), "no domain vectors"),
+        (lambda: b"not a model", "not a zsda model"),
+    ],
+)
+def test_an_oversized_model_is_refused_before_it_is_built(make, message):
+    with pytest.raises(ValueError, match=message):
+        model_limits.check(make())
+
+
+def test_the_page_takes_a_usual_model_and_says_why_not_a_large_one(page, monkeypatch):
+    monkeypatch.setattr(models, "PUBLIC", True)
+    shown = page("vectors", data="turning-moons", model="Upload")
+    for units, words in ((1000, "units in one layer"), (100, "Your uploaded model")):
+        content = model_file(max_epochs=0, n_hidden=units)
+        shown.test.file_uploader(key="model file").set_value(("mine", content, ""))
+        assert words in shown.run().text
