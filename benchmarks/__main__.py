@@ -6,7 +6,7 @@ from importlib import import_module
 
 from benchmarks.measure import Row, matmul_rate
 
-NAMES = ("subspace", "latent", "order", "layout", "reading", "browser", "load")
+NAMES = ("subspace", "latent", "order", "layout", "reading", "browser", "load", "oversized")
 
 
 def table_line(row: Row) -> str:

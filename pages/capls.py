@@ -4,11 +4,13 @@ import streamlit as st
 
 from pages.parts.capls import branches, inspector, linked, stepping
 from pages.parts.common import controls, selection, takeaway
+from pages.parts.runtime.server import PUBLIC
 from pages.parts.subspace import common
-from zsda_core.experiments.exports import history_table, predictions_table
+from zsda_core.experiments.exports import history_bytes, history_table, predictions_table
 from zsda_core.experiments.warning import capls_warning
 
 TABS = ["Accuracy", "Phases", "Confidence", "Flips", "Confusion", "Rows", "What if", "Take away"]
+MOST_HISTORY_BYTES = 50_000_000
 
 st.title(
     "CAPLS",
@@ -72,6 +74,11 @@ with body:
             "history": lambda: history_table(model, data, split.targets),
         }
         st.caption("The predictions are the last step's. The history has every row at every step.")
+        if PUBLIC and history_bytes(model, data, split.targets) > MOST_HISTORY_BYTES:
+            del tables["history"]
+            st.caption(
+                "This history is too large for a shared server. `zsda run --history` has it."
+            )
         script = takeaway.script_for(split, setup.method, setup.params)
         prefix = setup.method
         if branched:

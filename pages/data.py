@@ -5,6 +5,7 @@ import streamlit as st
 from pages.parts.common import controls, live, selection
 from pages.parts.common.text import finding, note_text, plain, sampling_note
 from pages.parts.data import gallery
+from pages.parts.runtime import jobs
 from pages.parts.runtime.cache import figure
 from zsda_core.datasets.options import WARNING
 from zsda_core.datasets.titles import title_of
@@ -20,7 +21,8 @@ with body:
 
 split = selection.pick()
 data = split.data
-chosen = [name for name in data.domain_names if name in split.targets + split.sources]
+in_split = {*split.targets, *split.sources}
+chosen = [name for name in data.domain_names if name in in_split]
 finding(
     f"**{plain(title_of(data.name))}**: {len(data.X):,} rows of {data.X.shape[1]:,} features, in "
     f"{len(data.domain_names)} domains, for {data.task}."
@@ -50,6 +52,5 @@ with left:
             st.caption("The axes are the two directions in which the rows vary most.")
 with right:
     st.markdown("**Rows by domain and label**")
-    live.chart(
-        figure(samples.label_counts, data, chosen), "counts", "Row counts by domain and label", 410
-    )
+    counts = jobs.call(data, "counts", "Counting", figure, samples.label_counts, data, chosen)
+    live.chart(counts, "counts", "Row counts by domain and label", 410)

@@ -133,6 +133,14 @@ def history_table(capls: Any, data: DomainDataset, targets: Names) -> pd.DataFra
     return pd.concat(steps, ignore_index=True)
 
 
+def history_bytes(capls: Any, data: DomainDataset, targets: Names) -> int:
+    """Roughly the size of ``history_table`` as CSV, from one step's names."""
+    rows = data.rows(targets)
+    names = [*_identify(data, rows).values(), data.y[rows], capls.steps_[-1].pseudo_labels]
+    characters = sum(len(str(name)) for column in names for name in column.tolist())
+    return len(capls.steps_) * (characters + 35 * len(rows))  # the numbers and the commas
+
+
 _SCRIPT = """\
 from zsda_core import load_dataset
 {imports}

@@ -26,6 +26,7 @@ _BRANCH_LOOKS = (
     ("#60ab9e", "longdashdot"),
 )
 _MOST_FLIPS = 8
+_MOST_CONFUSED = 70
 
 
 def step_axis(n_steps: int) -> dict[str, Any]:
@@ -158,19 +159,32 @@ def _flip_ticks(pairs: Sequence[tuple[Any, Any]], history: History) -> dict[str,
     }
 
 
+def most_confused(counts: pd.DataFrame) -> np.ndarray:
+    """The places of the classes that a picture has room for: those in the most mistakes."""
+    table = counts.to_numpy()
+    mistakes = table.sum(axis=0) + table.sum(axis=1) - 2 * table.diagonal()
+    return np.sort(np.argsort(-mistakes, kind="stable")[:_MOST_CONFUSED])
+
+
 def confusion_table(counts: pd.DataFrame, lines: str, columns: str) -> go.Figure:
-    names, font = clipped(counts.index), tick_font(len(counts))
-    picture = heat_table(pd.DataFrame(counts.to_numpy(), names, names), columns, lines)
+    kept = most_confused(counts)
+    if len(kept) < len(counts):
+        columns += f" (the {len(kept)} most confused of {len(counts):,} classes)"
+    names, font = clipped(counts.index[kept]), tick_font(len(kept))
+    shown = pd.DataFrame(counts.iloc[kept, kept].to_numpy(), names, names)
+    picture = heat_table(shown, columns, lines)
     return picture.update_layout(xaxis=font, yaxis=font)
 
 
 def confusion(run: Recording) -> go.Figure:
     """The confusion matrix at each step, all on one scale of colour."""
     history = run.history
-    tables = [history.confusion(step) for step in range(len(history))]
+    last = history.confusion(-1)
+    kept = most_confused(last)
+    tables = [history.confusion(step).iloc[kept, kept] for step in range(len(history))]
     most = max(table.to_numpy().max() for table in tables)
     lines = "true class" if history.scored else "pseudo-label at step 0"
-    picture = confusion_table(tables[-1], lines, "pseudo-label").update_traces(zmax=most)
+    picture = confusion_table(last, lines, "pseudo-label").update_traces(zmax=most)
     small = np.min_scalar_type(most)
     picture.frames = [{"data": [{"type": "heatmap", "z": t.to_numpy(small)}]} for t in tables]
     return picture

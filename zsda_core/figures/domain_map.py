@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,8 @@ from zsda_core.latent.posterior import Posterior
 # With more domains than FEW, contours are drawn at 1σ alone. With more than CROWD, only the
 # held-out ones get a name and a contour of their own, and only if they are few.
 FEW, CROWD = 12, 30
+# Beyond this many, further contours would only darken the picture.
+MOST_CONTOURS = 150
 _TURN = np.linspace(0, 2 * np.pi, 41)
 _CIRCLE = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
 _GAP = np.full((1, 2), np.nan)
@@ -54,14 +57,32 @@ class DomainMap:
     close: bool = False
     pictures: list[str] | None = None
 
-    @property
+    @cached_property
     def places(self) -> np.ndarray:
         return self.plane.project(self.posterior.mean)
 
+    def thinned(self, most: int) -> "DomainMap":
+        """At most ``most`` domains: held-out ones for up to half of that, and a fixed sample."""
+        if len(self.names) <= most:
+            return self
+        first = style.sample_rows(np.flatnonzero(self.held_out), most // 2)
+        rest = np.setdiff1d(np.arange(len(self.names)), first)
+        kept = np.union1d(first, style.sample_rows(rest, most - len(first)))
+        return replace(
+            self,
+            names=[self.names[i] for i in kept],
+            held_out=self.held_out[kept],
+            posterior=Posterior(self.posterior.mean[kept], self.posterior.std[kept]),
+            colours=[self.colours[i] for i in kept],
+            values=None if self.values is None else self.values.iloc[kept],
+            pictures=None,
+        )
+
     def window(self, *more: np.ndarray) -> Window:
         """Axis ranges that hold every domain and ``more`` places, in a map's usual shape."""
-        outlines = [self.places] if self.close else map(self.contours, range(len(self.names)))
-        lines = np.vstack([*outlines, *more])
+        some = self.thinned(MOST_CONTOURS)
+        outlines = [] if self.close else list(map(some.contours, range(len(some.names))))
+        lines = np.vstack([self.places, *outlines, *more])
         lines = lines[~np.isnan(lines[:, 0])]
         across, up = style.span(lines[:, 0], 0.12), style.span(lines[:, 1], 0.12)
         if self.plane.is_line:
@@ -95,7 +116,8 @@ def map_domains(
     attribute: str | None = None,
 ) -> DomainMap:
     """The map of a fitted model. The plane is that of two ``coordinates``, or the principal one."""
-    names = [d for d in data.domain_names if sources is None or d in targets or d in sources]
+    wanted = {*targets, *(data.domain_names if sources is None else sources)}
+    names = [name for name in data.domain_names if name in wanted]
     posterior, held_out = latent_space.posteriors(model, data, names), np.isin(names, targets)
     plane = Plane.through(posterior.mean[~held_out], coordinates)
     own = style.domain_colours(data)
@@ -111,6 +133,20 @@ def map_domains(
     if known.any():
         colours[known] = _value_colours(values[known])
     return replace(found, colours=colours.tolist(), values=values)
+
+
+def map_epoch(
+    model: Any, number: int, data: DomainDataset, plane: Plane | None = None
+) -> DomainMap:
+    """The sources as training recorded them at one epoch. No row is read."""
+    epoch, names, own = model.history_[number], model.source_domains_, style.domain_colours(data)
+    return DomainMap(
+        names,
+        np.zeros(len(names), dtype=bool),
+        Posterior(epoch.means, epoch.stds),
+        plane or Plane.through(epoch.means),
+        [own.get(name, GREY) for name in names],
+    )
 
 
 def _value_colours(values: pd.Series) -> list[str]:
@@ -155,7 +191,8 @@ def domain_traces(atlas: DomainMap) -> list[Trace]:
         for i in np.flatnonzero(own).tolist()
     ]
     if crowded:
-        faint = [np.vstack([atlas.contours(i, [1]), _GAP]) for i in np.flatnonzero(~own).tolist()]
+        others = style.sample_rows(np.flatnonzero(~own), MOST_CONTOURS - own.sum())
+        faint = [np.vstack([atlas.contours(i, [1]), _GAP]) for i in others.tolist()]
         crowd = _contour("crowd", np.vstack(faint), GREY, False, 0)
         traces.insert(0, crowd | {"opacity": 0.18})
     roles = np.where(atlas.held_out, "held out", "source")
@@ -302,12 +339,7 @@ def replay_figure(
     atlas: DomainMap, model: Any, epochs: Sequence[int], data: DomainDataset
 ) -> go.Figure:
     """The sources' posteriors with a frame for each of ``epochs``, beside the prior."""
-    names, own = model.source_domains_, style.domain_colours(data)
-    colours, none = [own.get(name, GREY) for name in names], np.zeros(len(names), dtype=bool)
-    stages = [
-        DomainMap(names, none, Posterior(epoch.means, epoch.stds), atlas.plane, colours)
-        for epoch in (model.history_[number] for number in epochs)
-    ]
+    stages = [map_epoch(model, n, data, atlas.plane).thinned(MOST_CONTOURS) for n in epochs]
     origin = np.zeros((1, len(atlas.plane.axes)))
     ring = replace(stages[0], posterior=Posterior(origin, origin + 1)).contours(0, [1])
     prior = {

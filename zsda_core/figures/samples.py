@@ -12,6 +12,9 @@ from zsda_core.figures import images, names, style
 from zsda_core.figures.style import Trace, figure, text, texts
 from zsda_core.preprocessing import Preprocessor
 
+# The most bars that count labels, and the most coloured parts in all of them.
+_MOST_BARS, _MOST_PARTS = 150, 4500
+
 
 def is_flat(data: DomainDataset) -> bool:
     """Whether a picture can hold the rows exactly: two features and a class, or x and y."""
@@ -155,35 +158,44 @@ def gallery(
 
 def label_counts(data: DomainDataset, domains: Sequence[str]) -> go.Figure:
     """A bar per domain, divided by class; for regression, by tenth of the labels' range."""
+    title = "domain"
+    if len(domains) > _MOST_BARS:
+        title += f" ({_MOST_BARS} of {len(domains):,})"
+        domains = [domains[i] for i in style.sample_rows(np.arange(len(domains)), _MOST_BARS)]
     rows = data.rows(domains)
     known = rows[data.labelled[rows]]
     labels = pd.Series(data.y[known])
     if data.task == "regression" and len(known):
         labels = pd.cut(labels.astype(float), 10).map(lambda part: float(f"{part.mid:.3g}"))
     counts = pd.crosstab(data.domain[known], labels.to_numpy()).reindex(domains, fill_value=0)
-    kinds = counts.columns.to_numpy()
+    room = min(_MOST_PARTS // len(domains), _MOST_BARS)
+    rare = counts.columns.difference(counts.sum().nlargest(room).index)
+    kinds = counts.columns.drop(rare).to_numpy()
     if data.task == "classification":
         colours = style.class_colours(data, kinds)
     else:
         colours = style.ordered_colours(kinds) if len(kinds) else []
     parts = [(text(k), counts[k], colour) for k, colour in zip(kinds, colours, strict=True)]
+    if len(rare):
+        parts.append((f"{len(rare):,} rarer classes", counts[rare].sum(axis=1), style.GREY))
     if len(known) < len(rows):
         blank = pd.Series(data.domain[np.setdiff1d(rows, known)]).value_counts()
         parts.append(("unlabelled", blank.reindex(domains, fill_value=0), style.GRID))
+    short = names.labels(domains)
     bars = [
         {
             "type": "bar",
             "orientation": "h",
             "name": name,
             "x": count.to_numpy(),
-            "hovertext": [f"{name}: {n} in {text(domain)}" for domain, n in count.items()],
+            "hovertext": [f"{name}: {n} in {at}" for at, n in zip(short, count, strict=True)],
             "hoverinfo": "text",
             "marker": {"color": colour, "line": {"color": style.PAPER, "width": 0.5}},
             "showlegend": len(parts) <= 12,
         }
         for name, count, colour in parts
     ]
-    downward = style.named_axis("domain", domains) | {"autorange": "reversed"}
+    downward = style.named_axis(title, domains) | {"autorange": "reversed"}
     key = "label near" if data.task == "regression" else "label"
     return figure(bars, {"title_text": "rows"}, downward, barmode="stack", legend_title_text=key)
 
@@ -226,7 +238,8 @@ def against_truth(data: DomainDataset, rows: np.ndarray, predicted: np.ndarray) 
     else:
         classes = np.unique(np.concatenate([values for values, _ in sides.values()]))
         places, across = np.arange(len(classes)), style.named_axis("", names.clipped(classes), 16)
-        counts = [np.sum(values[:, None] == classes, axis=0) for values, _ in sides.values()]
+        codes = (np.searchsorted(classes, values) for values, _ in sides.values())
+        counts = [np.bincount(each, minlength=len(classes)) for each in codes]
     bars = [
         {
             "type": "bar",

@@ -5,7 +5,8 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from zsda_core.figures import style
-from zsda_core.figures.style import figure, text
+from zsda_core.figures.names import labels
+from zsda_core.figures.style import figure
 
 
 def heat_table(
@@ -13,10 +14,11 @@ def heat_table(
 ) -> go.Figure:
     """A table as a heat map, with the numbers written in while there is room."""
     small = max(values.shape) <= 12
+    lines, columns = (labels(names) for names in (values.index, values.columns))
     cells = {
         "type": "heatmap",
         "z": values.to_numpy(dtype=np.float32),
-        "text": [[f"{text(r)} · {text(c)}" for c in values.columns] for r in values.index],
+        "text": [[f"{line} · {column}" for column in columns] for line in lines],
         "hovertemplate": f"%{{text}}: %{{z:{form}}}<extra></extra>",
         "texttemplate": f"%{{z:{form}}}" if small else "",
         "textfont": {"color": style.INK},

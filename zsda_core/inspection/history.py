@@ -133,7 +133,8 @@ class History:
         """True class against pseudo-label. With no labels, step 0's stands in for the truth."""
         rows = self.known if self.scored else slice(None)
         reference = self.truth if self.scored else self.labels[0]
-        return confusion(self.classes, self.classes[reference[rows]], self.names(step)[rows])
+        counts = confusion(np.arange(len(self.classes)), reference[rows], self.labels[step, rows])
+        return counts.set_axis(self.classes).set_axis(self.classes, axis="columns")
 
     def class_scores(self, step: int) -> pd.DataFrame:
         """``rows`` and ``accuracy`` for each class that the labelled target rows have."""

@@ -1,7 +1,7 @@
 """Looking into a latent model: where domains lie, and how good the model at any point is."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,8 +16,12 @@ from zsda_core.latent.posterior import Posterior
 
 _SET_SIZES = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 5000)
 _SUBSETS = 40
-# Points predicted at once, which bounds the memory of their class scores.
-_POINTS_AT_ONCE = 32
+# Subsets are drawn from at most this many of a domain's rows.
+_SUBSET_POOL = 20_000
+# Points predicted at once, and the bytes of their predictions, which may be long names.
+_POINTS_AT_ONCE, _BYTES_AT_ONCE = 32, 2**25
+# Where hundreds of points are scored: the most rows for each, and the most rows × classes.
+_MOST_SCORED_ROWS, _MOST_SCORES = 10_000, 400_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +42,7 @@ class Plane:
         if n_latent == 1:
             return cls(np.zeros(1), np.array([[1.0, 0.0]]), ("z", ""))
         if coordinates is None and n_latent > 2:
-            axes = np.linalg.svd(means - centre)[2][:2].T
+            axes = np.linalg.svd(means - centre, full_matrices=len(means) < 2)[2][:2].T
             axes = axes * np.sign(axes[np.abs(axes).argmax(axis=0), [0, 1]])
             titles = "principal axis 1 of z", "principal axis 2 of z"
         else:
@@ -77,10 +81,21 @@ def scores_at(model: Any, data: DomainDataset, rows: np.ndarray, points: np.ndar
     if not len(known):
         return np.full(len(points), np.nan)
     X, truth = features_for(model, data, known), data.y[known]
-    batches = np.array_split(points, math.ceil(len(points) / _POINTS_AT_ONCE))
+    answer_bytes = len(known) * getattr(model, "classes_", truth).itemsize
+    at_once = min(_POINTS_AT_ONCE, max(_BYTES_AT_ONCE // answer_bytes, 1))
+    batches = np.array_split(points, math.ceil(len(points) / at_once))
     return np.array(
         [metrics.score(data.task, truth, y) for part in batches for y in model.predict_at(X, part)]
     )
+
+
+def scored_rows(model: Any, data: DomainDataset, domain: str) -> np.ndarray:
+    """The labelled rows on which many points are scored: of a large domain, a fixed sample."""
+    rows = data.labelled_rows(domain)
+    most = min(_MOST_SCORED_ROWS, _MOST_SCORES // len(getattr(model, "classes_", [None])))
+    if len(rows) <= most:
+        return rows
+    return np.sort(np.random.default_rng(0).choice(rows, most, replace=False))
 
 
 def domain_scores_at(
@@ -100,15 +115,27 @@ def swap_scores(
     model: Any, data: DomainDataset, domains: Sequence[str], means: np.ndarray
 ) -> pd.DataFrame:
     """The score on each labelled domain (a column) under each domain's vector (a row)."""
-    columns = {name: scores_at(model, data, data.rows(name), means) for name in domains}
-    return pd.DataFrame(columns, index=list(domains)).dropna(axis="columns")
+    *_, table = iter_swap_scores(model, data, domains, means)
+    assert table is not None
+    return table
+
+
+def iter_swap_scores(
+    model: Any, data: DomainDataset, domains: Sequence[str], means: np.ndarray
+) -> Iterator[pd.DataFrame | None]:
+    """None after each domain, so that the caller can stop, and at last ``swap_scores``."""
+    columns = {}
+    for name in domains:
+        columns[name] = scores_at(model, data, scored_rows(model, data, name), means)
+        yield None
+    yield pd.DataFrame(columns, index=list(domains)).dropna(axis="columns")
 
 
 @dataclass(frozen=True, eq=False)
 class SetSizes:
     """Posterior means (n_sizes, n_subsets, K) of random subsets of a domain, and each one's score.
 
-    A score is that of the model at the subset's mean, on the whole domain.
+    A score is that of the model at the subset's mean, on the domain's ``scored_rows``.
     """
 
     sizes: list[int]
@@ -118,13 +145,17 @@ class SetSizes:
 
 def set_sizes(model: Any, data: DomainDataset, domain: str) -> SetSizes:
     rows, rng = data.rows(domain), np.random.default_rng(0)
-    sizes = [size for size in _SET_SIZES if size < len(rows)] + [len(rows)]
+    sizes = [size for size in _SET_SIZES if size < len(rows)]
+    pool = rows if len(rows) <= _SUBSET_POOL else rng.choice(rows, _SUBSET_POOL, replace=False)
     # Each subset grows by taking further rows, so its mean traces a path to the domain's.
-    orders = np.array([rng.permutation(len(rows)) for _ in range(_SUBSETS)])
-    X = features_for(model, data, rows)
-    means = np.array([model.subset_posteriors(X, orders[:, :size]).mean for size in sizes])
-    scores = scores_at(model, data, rows, means.reshape(-1, means.shape[-1]))
-    return SetSizes(sizes, means, scores.reshape(len(sizes), -1))
+    orders = np.array([rng.permutation(len(pool)) for _ in range(_SUBSETS)])
+    X = features_for(model, data, pool)
+    parts = [model.subset_posteriors(X, orders[:, :size]).mean for size in sizes]
+    whole = model.posterior(features_for(model, data, rows)).mean
+    means = np.array([*parts, np.tile(whole, (_SUBSETS, 1))])
+    points = means.reshape(-1, len(whole))
+    scores = scores_at(model, data, scored_rows(model, data, domain), points)
+    return SetSizes([*sizes, len(rows)], means, scores.reshape(len(means), -1))
 
 
 def separation(posterior: Posterior) -> float:

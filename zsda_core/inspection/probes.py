@@ -89,9 +89,15 @@ class Path:
 
 
 def trace(model: Any, baseline: Any, stages: Stages) -> Path:
+    *_, path = iter_trace(model, baseline, stages)
+    return path
+
+
+def iter_trace(model: Any, baseline: Any, stages: Stages) -> Iterator[Path]:
+    """The path so far, after each stage."""
     amounts, found, scores = [], [], []
     for amount, probe in stages:
         amounts.append(amount)
         found.append(model.posterior(features_for(model, probe, probe.rows(_NAME))))
         scores.append([evaluate(each, probe, _NAME).score for each in (model, baseline)])
-    return Path(np.array(amounts), latent_space.stack(found), *np.array(scores, dtype=float).T)
+        yield Path(np.array(amounts), latent_space.stack(found), *np.array(scores, dtype=float).T)

@@ -1,5 +1,6 @@
 """Is a map real? It should come back under other seeds, and go when the domains are shuffled."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -13,6 +14,7 @@ from zsda_core.experiments.split import Split
 from zsda_core.experiments.trial import Trial
 
 LOW_AGREEMENT = 0.7
+_MOST_COMPARED = 1000  # sources, whose pairs are half a million
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +44,8 @@ def agreement(model: Any, refits: Sequence[Any]) -> float | None:
 
     Distances do not change when a map is turned or mirrored. None with under four sources.
     """
-    own, *others = (pdist(each.source_posterior_.mean) for each in (model, *refits))
+    some = slice(None, None, math.ceil(len(model.source_domains_) / _MOST_COMPARED))
+    own, *others = (pdist(each.source_posterior_.mean[some]) for each in (model, *refits))
     if len(model.source_domains_) < 4:
         return None
     if not all(np.ptp(distances) for distances in (own, *others)):

@@ -11,11 +11,12 @@ import streamlit as st
 from pages.parts.capls import edits, stepping
 from pages.parts.common import controls, live
 from pages.parts.common.text import plain
-from pages.parts.runtime import state
+from pages.parts.runtime import jobs, state
 from pages.parts.runtime.cache import figure, shared
 from zsda_core.experiments.split import Split
 from zsda_core.figures import clouds, images, steps
 from zsda_core.inspection.recording import Recording, nearest_sources
+from zsda_core.visible import visible
 
 TAB_SETTING, ROWS_TAB, BRANCH_TAB = "capls-tab", "Rows", "What if"
 
@@ -85,7 +86,8 @@ def _nearest(split: Split, recording: Recording, rows: np.ndarray) -> np.ndarray
 
 
 def _neighbours(split: Split, recording: Recording, rows: np.ndarray) -> None:
-    data, nearest = split.data, _nearest(split, recording, rows)
+    data = split.data
+    nearest = jobs.call(data, "nearest", "Finding neighbours", _nearest, split, recording, rows)
     label = "Each row, and to its right its nearest source rows at the last step, with true labels"
     if images.has_images(data):
         drawing = figure(steps.neighbours, data, rows, nearest)
@@ -93,7 +95,7 @@ def _neighbours(split: Split, recording: Recording, rows: np.ndarray) -> None:
     else:
         cells = [
             [
-                f"{name}: {data.y[row] if data.labelled[row] else 'unlabelled'}"
+                visible(f"{name}: {data.y[row] if data.labelled[row] else 'unlabelled'}")
                 for row, name in zip(line, clouds.row_names(data, line), strict=True)
             ]
             for line in np.column_stack([rows, nearest])
@@ -115,7 +117,7 @@ def _name_entry(split: Split) -> None:
         elif typed:
             st.toast(f"No target row is named {plain(typed[:60])}.")
 
-    first, last = clouds.row_names(split.data, rows[[0, -1]])
+    first, last = map(visible, clouds.row_names(split.data, rows[[0, -1]]))
     st.text_input(
         "Or pick a row by its id", key="row-name", on_change=pick, placeholder=f"{first} … {last}"
     )
@@ -143,7 +145,7 @@ def _edit_controls(split: Split, recording: Recording, rows: list[int]) -> None:
             "Label to correct them to",
             [_OWN_LABELS, *range(len(classes))] if own else range(len(classes)),
             format_func=lambda i: (
-                "to their true labels" if i == _OWN_LABELS else f"to {classes[i]}"
+                "to their true labels" if i == _OWN_LABELS else f"to {visible(classes[i])}"
             ),
             key="correction",
             label_visibility="collapsed",

@@ -39,7 +39,8 @@ _CAVEATS = {
 def split_of(data: DomainDataset, targets: list[str], sources: list[str] | None = None) -> Split:
     """With the sources in the data's own order, so that equal choices share one cached result."""
     found = Split.of(data, targets, sources or None)
-    return replace(found, sources=tuple(d for d in data.domain_names if d in found.sources))
+    chosen = set(found.sources)
+    return replace(found, sources=tuple(name for name in data.domain_names if name in chosen))
 
 
 @shared

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
+import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
@@ -20,34 +21,50 @@ from zsda_core.figures import domain_map, latent_curves, samples, tables
 from zsda_core.inspection import latent_space
 from zsda_core.inspection.refits import LOW_AGREEMENT, Refits, agreement, iter_refits
 
-_MOST_BARS = 8
+_MOST_BARS, _MOST_SWAPPED = 8, 150
 
 
-def _swap_table(view: View) -> go.Figure:
-    atlas, regression = view.atlas, view.data.task == "regression"
-    scores = latent_space.swap_scores(
+def _score_swaps(view: View) -> Iterator[str | None]:
+    atlas, regression = view.atlas.thinned(_MOST_SWAPPED), view.data.task == "regression"
+    for scores in latent_space.iter_swap_scores(  # noqa: B007  (the last is the whole table)
         view.models.latent, view.data, atlas.names, atlas.posterior.mean
-    )
+    ):
+        yield None
     form = ".3g" if regression else ".0%"
-    return tables.heat_table(scores, "scored on", "with the vector of", form, regression)
-
-
-def _score_swaps(view: View) -> Iterator[str]:
-    yield figure(_swap_table, view)
+    yield tables.heat_table(scores, "scored on", "with the vector of", form, regression).to_json()
 
 
 def swaps(view: View) -> None:
     st.markdown(
         f"The {score_name(view.data.task)} on each domain under each domain's vector. If the "
-        "vectors matter, the diagonal is best. Scores on sources include training rows."
+        "vectors matter, the diagonal is best. Scores on sources include training rows, and a "
+        "very large domain is scored on a sample."
     )
     table, _ = jobs.run("swaps", "Scoring", _score_swaps, view)
     if table:
         live.chart(table, "swaps", "Scores of each vector on each domain", 440)
+        if (n_domains := len(view.atlas.names)) > _MOST_SWAPPED:
+            st.caption(f"These are {_MOST_SWAPPED} of the {n_domains:,} domains, held-out first.")
 
 
-def _refit(split: Split, recipe: Recipe) -> Iterator[Refits]:
-    yield from iter_refits(recipe.trial(split))
+class _Refitted(NamedTuple):
+    """The fits so far, each seed's means for the map's domains, and the control's map."""
+
+    refits: Refits
+    means: dict[str, np.ndarray]
+    control: domain_map.DomainMap | None
+
+
+def _refit(split: Split, recipe: Recipe, names: list[str]) -> Iterator[_Refitted]:
+    means: dict[str, np.ndarray] = {}
+    for refits in iter_refits(recipe.trial(split)):
+        for seed, model in list(refits.by_seed.items())[len(means) :]:
+            means = means | {f"seed {seed}": latent_space.posteriors(model, split.data, names).mean}
+        control = None
+        if refits.control:
+            control = domain_map.map_domains(refits.control, refits.shuffled.data)
+            control = replace(control, colours=[domain_map.GREY] * len(control.names))
+        yield _Refitted(refits, means, control)
 
 
 def reality(view: View) -> None:
@@ -61,23 +78,18 @@ def reality(view: View) -> None:
         return
     if not controls.toggle("Train two refits and a control", "refits"):
         return
-    refits, _ = jobs.run("refits", "Refitting", _refit, split, recipe, lane=TRAINING)
-    others = {
-        f"seed {seed}": latent_space.posteriors(model, view.data, view.atlas.names).mean
-        for seed, model in (refits.by_seed if refits else {}).items()
-    }
+    found, _ = jobs.run(
+        "refits", "Refitting", _refit, split, recipe, view.atlas.names, lane=TRAINING
+    )
+    refits, means, control = found or (None, {}, None)
     left, right = st.columns(2)
     with left:
-        live.chart(
-            domain_map.refits_figure(view.atlas, others), "refits", MAP_LABEL, view=view.zoom
-        )
+        live.chart(domain_map.refits_figure(view.atlas, means), "refits", MAP_LABEL, view=view.zoom)
         st.caption(_spread("This model", view.models.latent))
         if refits and refits.by_seed:
             _say_agreement(agreement(view.models.latent, list(refits.by_seed.values())))
-    if refits and refits.control:
+    if refits and control:
         with right:
-            control = domain_map.map_domains(refits.control, refits.shuffled.data)
-            control = replace(control, colours=[domain_map.GREY] * len(control.names))
             live.chart(domain_map.map_figure(control), "control", "The control's posteriors")
             warning = latent_space.collapse_warning(control.posterior) or ""
             st.caption(f"{_spread('With shuffled names', refits.control)} {warning}")
@@ -135,4 +147,6 @@ def portrait(view: View) -> None:
         title = list(parts)[i]
         with column:
             st.markdown(title)
-            live.chart(figure(parts[title], view, domain), f"portrait-{i}", title, 280)
+            slot, draw = f"portrait-{i}", parts[title]
+            drawing = jobs.call(view.data, slot, "Comparing", figure, draw, view, domain)
+            live.chart(drawing, slot, title, 280)

@@ -8,7 +8,7 @@ import streamlit as st
 
 from pages.parts.common import controls, live
 from pages.parts.common.text import counted, plain, sampling_note, score_name
-from pages.parts.runtime import address, state
+from pages.parts.runtime import address, jobs, state
 from pages.parts.runtime.cache import figure, shared
 from pages.parts.vectors.models import Models
 from pages.parts.vectors.view import View
@@ -21,6 +21,7 @@ from zsda_core.inspection import latent_space
 MAP_HEIGHT = 420
 MAP_LABEL = "Each domain's posterior in the latent plane"
 _LANDSCAPE_CELLS = 24
+_MOST_BARS = 500
 
 
 @shared
@@ -32,7 +33,8 @@ def set_sizes(split: Split, models: Models, domain: str) -> latent_space.SetSize
 def _landscape(view: View, domain: str, window: domain_map.Window) -> list[style.Trace]:
     sides = [np.linspace(*side, _LANDSCAPE_CELLS) for side in window]
     points = view.atlas.plane.lift(np.stack(np.meshgrid(*sides), axis=-1).reshape(-1, 2))
-    scores = latent_space.scores_at(view.models.latent, view.data, view.data.rows(domain), points)
+    rows = latent_space.scored_rows(view.models.latent, view.data, domain)
+    scores = latent_space.scores_at(view.models.latent, view.data, rows, points)
     shape = _LANDSCAPE_CELLS, _LANDSCAPE_CELLS
     vector = view.atlas.places[view.atlas.names.index(domain)]
     low_is_good = view.data.task == "regression"
@@ -71,7 +73,7 @@ def size_figure(view: View, domain: str, size: int | None = None) -> go.Figure:
 
 
 def _scores(view: View, z: np.ndarray) -> go.Figure:
-    atlas = view.atlas
+    atlas = view.atlas.thinned(_MOST_BARS)
     scores = latent_space.domain_scores_at(view.models.latent, view.data, atlas.names, z)
     return latent_curves.domain_scores(view.data.task, scores, atlas.held_out, atlas.colours)
 
@@ -131,6 +133,16 @@ def _described(view: View, domain: str) -> str:
     )
 
 
+def _note_samples(view: View, domain: str) -> None:
+    sampling_note(domain_map.MOST_CONTOURS, len(view.atlas.names), "domains' contours")
+    n_scored = len(latent_space.scored_rows(view.models.latent, view.data, domain))
+    if n_scored < (n_labelled := len(view.data.labelled_rows(domain))):
+        st.caption(
+            f"The shading and the scores of subsets use {n_scored:,} of this domain's "
+            f"{n_labelled:,} labelled rows."
+        )
+
+
 @address.fragment
 def explore(view: View) -> None:
     atlas, data = view.atlas, view.data
@@ -149,7 +161,7 @@ def explore(view: View) -> None:
                 under=view.split,
                 format_func=partial(_described, view),
             )
-        study = set_sizes(view.split, view.models, domain)
+        study = jobs.call(data, "sizes", "Sampling", set_sizes, view.split, view.models, domain)
         with second:
             size = pick_size(study)
         scored = not np.isnan(study.scores).any()
@@ -161,7 +173,9 @@ def explore(view: View) -> None:
     index = atlas.names.index(domain)
     with picture:
         live.chart(
-            figure(map_figure, view, domain, size, shaded, click),
+            jobs.call(
+                data, "map", "Drawing", figure, map_figure, view, domain, size, shaded, click
+            ),
             "map",
             f"{MAP_LABEL}. Click, or press the arrow keys, to try the model at any point.",
             MAP_HEIGHT,
@@ -170,6 +184,7 @@ def explore(view: View) -> None:
             click=click,
             on_point=partial(write_click, "z"),
         )
+        _note_samples(view, domain)
     z = atlas.plane.lift(np.array(click)) if click else atlas.posterior.mean[index]
     with right:
         with st.container(horizontal=True, vertical_alignment="center", key="model-at"):
@@ -182,11 +197,13 @@ def explore(view: View) -> None:
                 st.markdown(f"**The model at the vector of {plain(domain)}** · click the map")
         flat = samples.is_flat(data)
         label = "Its predictions in the chosen domain"
-        live.chart(figure(_behaviour, view, domain, z), "behaviour", label, 340 if flat else 200)
+        behaviour = jobs.call(data, "behaviour", "Predicting", figure, _behaviour, view, domain, z)
+        live.chart(behaviour, "behaviour", label, 340 if flat else 200)
         if flat:
             sampling_note(style.MAX_POINTS, study.sizes[-1])
-        scores = figure(_scores, view, z)
+        scores = jobs.call(data, "scores", "Scoring", figure, _scores, view, z)
         live.chart(scores, "scores", "Its score on each domain", 135 if flat else 185)
+        sampling_note(_MOST_BARS, len(atlas.names), "domains")
         if scored:
             with st.expander("How many rows does z need?", expanded=size < study.sizes[-1]):
                 curve = figure(size_figure, view, domain, size)

@@ -31,22 +31,30 @@ def _turned(split: Split) -> str:
     return (*split.targets, *split.sources)[0]
 
 
-@shared
-def path(split: Split, models: Models, kind: str, *details: Any) -> probes.Path:
+def _stages(split: Split, kind: str, *details: Any) -> probes.Stages:
     makers: dict[str, Any] = {
         "Mix": probes.mixtures,
         "Add noise": probes.noises,
         "Skew classes": probes.skews,
     }
     if kind == "Rotate":
-        stages = probes.rotations(split.data.name, _turned(split))
-    else:
-        stages = makers[kind](split.data, *details)
-    return probes.trace(models.latent, models.baseline, stages)
+        return probes.rotations(split.data.name, _turned(split))
+    stages: probes.Stages = makers[kind](split.data, *details)
+    return stages
 
 
-def _figures(view: View, kind: str, *details: Any) -> Iterator[tuple[str, str | None, list[str]]]:
-    found, task = path(view.split, view.models, kind, *details), view.data.task
+@shared
+def path(split: Split, models: Models, kind: str, *details: Any) -> probes.Path:
+    return probes.trace(models.latent, models.baseline, _stages(split, kind, *details))
+
+
+def _figures(
+    view: View, kind: str, *details: Any
+) -> Iterator[tuple[str, str | None, list[str]] | None]:
+    models, task = view.models, view.data.task
+    stages = _stages(view.split, kind, *details)
+    for found in probes.iter_trace(models.latent, models.baseline, stages):  # noqa: B007
+        yield None
     title, form = KINDS[kind]
     labels = [form.format(amount) for amount in found.amounts]
     atlas = domain_map.path_figure(view.atlas, found.posterior.mean, labels).to_json()

@@ -2,12 +2,20 @@
 
 from dataclasses import replace
 
+import pandas as pd
 import streamlit as st
 
 from pages.parts.common import takeaway
+from pages.parts.runtime import jobs
 from pages.parts.vectors.view import View
 from zsda_core.experiments import exports
 from zsda_core.experiments.run import evaluate
+from zsda_core.visible import visible
+
+
+def _per_class(view: View) -> pd.DataFrame:
+    found = evaluate(view.models.latent, view.data, view.split.targets)
+    return found.per_class.rename(index=visible)
 
 
 def take_away(view: View) -> None:
@@ -24,5 +32,5 @@ def take_away(view: View) -> None:
     takeaway.panel(recipe.method if recipe else "latent", tables, model, script)
     if data.task == "classification" and view.split.scored:
         percent = st.column_config.NumberColumn(format="percent")
-        per_class = evaluate(model, data, targets).per_class
+        per_class = jobs.call(data, "per-class", "Scoring", _per_class, view)
         st.dataframe(per_class, column_config={"accuracy": percent}, width="content")

@@ -5,7 +5,8 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from pages.parts.common import live, player
-from pages.parts.common.text import score_name, score_text
+from pages.parts.common.text import sampling_note, score_name, score_text
+from pages.parts.runtime import jobs
 from pages.parts.runtime.cache import figure
 from pages.parts.vectors.explorer import MAP_HEIGHT, MAP_LABEL
 from pages.parts.vectors.models import Models
@@ -20,7 +21,10 @@ def watch(split: Split, models: Models) -> None:
     """The newest posteriors and the curves so far."""
     latent, data = models.latent, split.data
     st.markdown(f"Epoch **{models.epochs}** of {latent.max_epochs}. Stop at any time to explore.")
-    atlas = domain_map.map_domains(latent.latest(), data, split.targets, split.sources)
+    if jobs.is_large(data):  # the sources alone, as training has recorded them
+        atlas = domain_map.map_epoch(latent, models.epochs, data)
+    else:
+        atlas = domain_map.map_domains(latent.latest(), data, split.targets, split.sources)
     curves = latent_curves.training(
         data.task, latent.history_, models.baseline.history_, latent.max_epochs
     )
@@ -65,12 +69,14 @@ def replay(view: View) -> None:
     captions = [_caption(view, number) for number in epochs]
     kept = epochs.index(latent.best_epoch_)
     player.show("replay", captions, start=kept, under=view.models, interval=350)
-    atlas, curves = figure(_replay_map, view), figure(_replay_curves, view)
+    atlas = jobs.call(view.data, "replay", "Drawing", figure, _replay_map, view)
+    curves = figure(_replay_curves, view)
     left, right = st.columns([11, 9])
     with left:
         live.chart(atlas, "replay-map", MAP_LABEL, view=view.zoom, player="replay")
     with right:
         live.chart(curves, "replay-curves", CURVES_LABEL, player="replay")
+    sampling_note(domain_map.MOST_CONTOURS, len(latent.source_domains_), "sources")
     st.caption(
         "Every posterior starts near the prior, the guess before any data. Training raises the "
         "log-likelihood (how well the labels are predicted) and pays for each departure from the "

@@ -8,6 +8,7 @@ import streamlit as st
 
 from pages.parts.common import controls
 from pages.parts.common.text import accuracy_text, finding, listed, score_name, score_text
+from pages.parts.runtime import jobs
 from pages.parts.runtime.cache import key_of, shared
 from pages.parts.vectors.models import Models
 from zsda_core.datasets.dataset import DomainDataset
@@ -91,7 +92,9 @@ def pick(split: Split, models: Models) -> View:
             and len(split.sources) > 1
             and controls.toggle("Zoom to the means", "close", len(split.sources) > FEW)
         )
-    return View(split, models, pairs.get(plane), None if colour == "domain" else colour, close)
+    view = View(split, models, pairs.get(plane), None if colour == "domain" else colour, close)
+    jobs.call(split.data, "atlas", "Placing the domains", _atlas, view)
+    return view
 
 
 @shared
@@ -116,7 +119,8 @@ def verdict(split: Split, models: Models) -> None:
     elif not split.scored:
         finding(f"The held-out rows have no labels to score. *Take away* has predictions.{badge}")
     else:
-        ours, theirs = (_score(task, scores) for scores in held_out_scores(split, models))
+        both = jobs.call(split.data, "verdict", "Scoring", held_out_scores, split, models)
+        ours, theirs = (_score(task, scores) for scores in both)
         finding(
             f"Held-out {score_name(task)}: {ours} with domain vectors, {theirs} for the baseline."
             + badge,

@@ -1,0 +1,99 @@
+"""With many rows, classes or domains, work goes through the queue and pictures are bounded."""
+
+import json
+import threading
+
+import numpy as np
+import pytest
+
+from pages.parts.common import selection
+from pages.parts.runtime import server
+from pages.parts.vectors import checks, models
+from pages.parts.vectors.view import View
+from tests.app.odd_data import blobs
+from tests.oversized import dataset
+from zsda_core.experiments import exports
+from zsda_core.figures import samples
+from zsda_core.inspection import latent_space
+from zsda_core.nn.estimator import NetworkEstimator
+
+
+def size(figure):
+    return len(json.dumps(figure))
+
+
+def test_no_page_thread_passes_large_data_through_a_network(page, monkeypatch):
+    threads, read = set(), NetworkEstimator._read
+
+    def noting(self, X):
+        threads.add(threading.current_thread().name)
+        return read(self, X)
+
+    shown = page("data", dataset(500, domains=250))
+    monkeypatch.setattr(NetworkEstimator, "_read", noting)
+    for tab in ("Replay training", "One domain", "Take away"):
+        settings = {"epochs": "1", "landscape": "1", "vectors-tab": tab}
+        shown.go("vectors", data=shown.settings["data"], **settings)
+        assert "map" in shown.charts and max(map(size, shown.charts.values())) < 500_000
+    assert "Drawing 150 of 250 domains' contours" in shown.text
+    assert threads and all("_work" in name for name in threads)
+
+
+def test_swapping_vectors_can_stop_after_each_domain_and_keeps_the_held_out_one():
+    split = selection.split_of(dataset(400, domains=200), ["d77"])
+    *_, pair = models.train(split, models.Recipe(max_epochs=0))
+    *pauses, table = checks._score_swaps(View(split, pair))
+    cells = json.loads(table)["data"][0]["text"]
+    assert len(pauses) >= len(cells) == len(cells[0]) == 150
+    assert "d77 · d77" in np.diagonal(cells)
+
+
+def test_many_classes_are_scored_on_fewer_rows_and_in_smaller_pieces():
+    data, pieces = dataset(4000, classes=1000), []
+    *_, pair = models.train(selection.split_of(data, ["d1"]), models.Recipe(max_epochs=0))
+    rows = latent_space.scored_rows(pair.latent, data, "d1")
+    assert len(rows) == 400 and set(data.domain[rows]) == {"d1"}
+    pair.latent._for_float64.register_forward_hook(lambda *call: pieces.append(call[2].numel()))
+    pair.latent.predict_at(data.X[rows], np.zeros((32, 2)))
+    assert sum(pieces) == 32 * 400 * 1000 and max(pieces) <= 2**22
+
+
+@pytest.mark.parametrize("name", ["capls", "unseen"])
+def test_a_confusion_matrix_shows_the_most_confused_classes(page, name):
+    settings = {f"{name}-tab": "Confusion", "flat": "PCA", "d": "4"}
+    steps = {"steps": "2"} if name == "capls" else {}
+    matrix = page(name, dataset(1200, classes=300), **settings, **steps).charts["confusion"]
+    assert "70 most confused of 300" in matrix["layout"]["xaxis"]["title"]["text"]
+    assert size(matrix) < 200_000
+
+
+def test_label_counts_are_bounded_and_lose_no_row_of_a_domain():
+    data = dataset(40_000, classes=500, domains=400)
+    figure = samples.label_counts(data, data.domain_names)
+    assert "150 of 400" in figure.layout.yaxis.title.text and len(figure.to_json()) < 300_000
+    assert sum(np.asarray(bar.x) for bar in figure.data).tolist() == [100] * 150
+
+
+def test_a_public_server_offers_no_history_that_would_fill_its_memory(page, monkeypatch):
+    monkeypatch.setattr(server, "PUBLIC", True)
+    shown = page("capls", blobs(), steps="1", flat="PCA", **{"capls-tab": "Take away"})
+    assert len(shown.test.get("download_button")) == 4
+    monkeypatch.setattr(exports, "history_bytes", lambda *run: 10**9)
+    assert "too large" in shown.run().text and len(shown.test.get("download_button")) == 3
+
+
+@pytest.mark.parametrize(
+    ("name", "settings"),
+    [
+        ("data", {"look": "Points by label"}),
+        ("vectors", {"epochs": "1", "vectors-tab": "Take away"}),
+        ("capls", {"steps": "1", "flat": "PCA", "capls-tab": "Rows"}),
+        ("unseen", {"flat": "PCA"}),
+    ],
+)
+def test_a_name_cannot_reverse_its_neighbours(page, name, settings):
+    shown = page(name, blobs(("a\u202eb", "c", "d"), target="e\u202ef"), **settings)
+    options = [box.options for box in (*shown.test.selectbox, *shown.test.multiselect)]
+    tables = [table.value.to_csv() for table in shown.test.dataframe]
+    seen = json.dumps([shown.text, shown.charts, options, tables], ensure_ascii=False)
+    assert "\u202e" not in seen and "u202e" in seen
