@@ -30,8 +30,10 @@ from zsda_core.validation import check_count, is_blank, is_masked
 # L of Eq. 7.
 N_DRAWS = 10
 
+_MOST_LATENT = 10_000
+
 # ``predict_at`` takes about this many numbers at once: a row's features or outputs, at each point.
-_NUMBERS_AT_ONCE = 2**23
+_NUMBERS_AT_ONCE = 2**22
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -221,7 +223,7 @@ class DomainVectorEstimator(NetworkEstimator):
         return inference.by_domain(of_one_domain, x, codes)
 
     def _design(self, preset: Preset) -> LatentArchitecture:
-        check_count("n_latent", self.n_latent)
+        check_count("n_latent", self.n_latent, most=_MOST_LATENT)
         shared = vars(super()._design(preset))
         return LatentArchitecture(**shared, n_latent=int(self.n_latent), film=False)
 

@@ -43,7 +43,8 @@ def as_posterior(q: Normal) -> Posterior:
 
 
 def predict(model: Model, x: Tensor, draws: Tensor) -> Tensor:
-    return torch.cat([model.predict(chunk, draws) for chunk in in_chunks(x)])
+    chunks = in_chunks(x, scores_per_row=len(draws) * model.likelihood.n_outputs)
+    return torch.cat([model.predict(chunk, draws) for chunk in chunks])
 
 
 def predict_pooled(model: MixedModel, x: Tensor) -> Tensor:
