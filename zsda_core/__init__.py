@@ -16,6 +16,7 @@ __all__, __getattr__ = lazy_exports(
         "datasets.dataset": ["DomainDataset"],
         "datasets.loading": ["load_dataset"],
         "experiments.run": ["fit_method", "evaluate"],
+        "experiments.advice.advise": ["advise"],
         "registry": ["make_estimator", "register_method"],
         "persistence": ["load_model", "save_model"],
     },

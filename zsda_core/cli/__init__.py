@@ -8,7 +8,7 @@ from typing import Any
 import typer
 from typer.core import TyperGroup
 
-from zsda_core.cli import data, models, reproduce, serve
+from zsda_core.cli import data, models, new_site, reproduce, serve
 from zsda_core.cli.overwriting import forget_inputs
 from zsda_core.cli.terminal import tell
 
@@ -46,9 +46,10 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command("app")(serve.serve)
-for command in (data.inspect, models.run, models.predict, data.fetch, data.embed):
+for command in (data.inspect, new_site.shift, new_site.advise, models.run, models.predict):
     app.command()(command)
-app.command()(reproduce.reproduce)
+for command in (data.fetch, data.embed, reproduce.reproduce):
+    app.command()(command)
 
 
 def main() -> None:

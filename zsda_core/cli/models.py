@@ -27,11 +27,14 @@ _Vectors = Annotated[Path | None, _output("Each domain's latent vector (CSV).")]
 @with_read_options
 def run(
     data: Data,
-    method: Annotated[str, typer.Option(help=f"{', '.join(METHODS)}, or your own.")] = "latent",
+    method: Annotated[
+        list[str] | None,
+        typer.Option(help=f"One of {', '.join(METHODS)}, or your own. By default, latent."),
+    ] = None,
     methods: own_methods.MethodFiles = None,
     target: Annotated[
         list[str] | None,
-        typer.Option(help="A domain to hold out. Repeatable. By default, those with no labels."),
+        typer.Option(help="A domain to hold out. Repeatable. By default, those that lack labels."),
     ] = None,
     source: Annotated[
         list[str] | None,
@@ -58,20 +61,26 @@ def run(
     reading: dict[str, Any],
 ) -> None:
     """Fit a method on the source domains, and score it on the targets beside its baseline."""
+    name, *more = dict.fromkeys(method or ["latent"])
+    if more:
+        raise ValueError(
+            f"zsda run fits one --method, and was given {', '.join([name, *more])}. To compare "
+            "methods, use zsda advise, or zsda reproduce leave-one-out --on DATA with each --method."
+        )
     params = dict(map(_setting, settings or []))
     if preprocessing:
         params["preprocessing"] = preprocessing
     with guard_outputs(save, predictions, vectors, history, script):
         own_methods.load(methods)
-        get_method(method)
+        get_method(name)
         loaded = read(data, reading)
 
     from zsda_core.cli.outputs import Outputs
-    from zsda_core.cli.report import report_of, show_report
+    from zsda_core.cli.report import report_of, scores_of, show_report
     from zsda_core.cli.running import checked_trial, describe, run_with_progress
     from zsda_core.experiments.warning import source_warning
 
-    trial = checked_trial(method, loaded, target, source, seed, params, known)
+    trial = checked_trial(name, loaded, target, source, seed, params, known)
     targets, outputs = trial.split.targets, Outputs(save, predictions, vectors, history, script)
     outputs.check(trial.estimator(), targets)
     found = run_with_progress(trial)
@@ -81,7 +90,7 @@ def run(
     if warning := source_warning(found.model, trial.split):
         report["warnings"].append(warning)
     if baseline and found.score is not None and (beside := trial.baseline()):
-        report["baseline"] = {"method": beside.name} | run_with_progress(beside).scores
+        report["baseline"] = {"method": beside.name} | scores_of(run_with_progress(beside))
     show_report(report, as_json)
 
 

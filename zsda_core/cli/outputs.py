@@ -26,8 +26,8 @@ class Outputs:
         """Refuse now what would fail after the training."""
         if self.save and "model file" not in offers(model):
             raise ValueError(
-                "--save cannot hold this method, since a model file holds no code. --script "
-                "writes a few lines that fit it again."
+                "--save cannot hold this method without a pickle, and a model file holds no code. "
+                "--script writes a few lines that fit it again."
             )
         if self.vectors and "domain vectors" not in offers(model):
             raise ValueError("--vectors needs a method with domain vectors, such as latent.")

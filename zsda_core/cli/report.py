@@ -17,18 +17,34 @@ _SCORES = (
     "accuracy",
     "balanced_accuracy",
     "rmse",
+    "auroc",
     "known_accuracy",
     "unseen_accuracy",
     "harmonic_mean",
 )
 
 
+def scores_of(found: Evaluation) -> dict[str, Any]:
+    """The scores, with a 95% interval for the first of them, and the AUROC for two classes."""
+    low, high = found.interval or (None, None)
+    scores: dict[str, Any] = found.scores | {"interval": {"low": low, "high": high}}
+    return scores if (auroc := found.auroc) is None else scores | {"auroc": auroc}
+
+
+def scores_text(scores: dict[str, Any]) -> str:
+    names = [name for name in _SCORES if scores.get(name) is not None]
+    parts = [f"{name.replace('_', ' ')} {_figure(name, scores[name])}" for name in names]
+    if parts and (ends := _interval(names[0], scores)):
+        parts[0] += f" (95% interval {ends})"
+    return ", ".join(parts) or "no target labels to score"
+
+
 def report_of(found: Evaluation, targets: Sequence[str]) -> dict[str, Any]:
-    report: dict[str, Any] = {"n_rows": len(found.rows), **found.scores}
+    report: dict[str, Any] = {"n_rows": len(found.rows), **scores_of(found)}
     report["preprocessing"] = found.model.preprocessor_.kind
     if "subspace" in offers(found.model):
         report["centring"] = found.model.centring_
-    report["per_domain"] = {name: found.within(name).scores for name in targets}
+    report["per_domain"] = {name: scores_of(found.within(name)) for name in targets}
     if found.data.task == "classification":
         per_class = metrics.class_scores(*map(as_text, found.labelled_pairs))
         report["per_class"] = per_class.to_dict("index")
@@ -68,19 +84,27 @@ def show_report(report: dict[str, Any], as_json: bool, aside: bool = False) -> N
     if report.get("centring") == "balanced":
         say("Centred as if the classes were equally large. The paper's way: --set centring=paper.")
     for result in filter(None, (report, report.get("baseline"))):
-        scores = ", ".join(f"{name.replace('_', ' ')} {_figure(name, result)}" for name in names)
-        say(f"{result['method']}: {scores or 'no target labels to score'}")
+        say(f"{result['method']}: {scores_text(result)}")
     if aside or not names:
         return
     if len(report["targets"]) > 1:
-        domains = report["per_domain"].items()
-        show_table(("domain", names[0]), ((d, _figure(names[0], row)) for d, row in domains))
+        main, domains = names[0], report["per_domain"].items()
+        lines = ((d, _figure(main, row[main]), _interval(main, row)) for d, row in domains)
+        show_table(("domain", main, "95% interval"), lines)
     if classes := report.get("per_class"):
-        rows = ((name, row["rows"], _figure("accuracy", row)) for name, row in classes.items())
+        rows = (
+            (name, row["rows"], _figure("accuracy", row["accuracy"]))
+            for name, row in classes.items()
+        )
         show_table(("class", "rows", "accuracy"), rows)
 
 
-def _figure(name: str, scores: dict[str, Any]) -> str:
-    if pd.isna(value := scores[name]):
+def _interval(name: str, scores: dict[str, Any]) -> str:
+    low, high = scores["interval"].values()
+    return "" if low is None else f"{_figure(name, low)} to {_figure(name, high)}"
+
+
+def _figure(name: str, value: float | None) -> str:
+    if pd.isna(value):
         return "-"
-    return f"{value:.4g}" if name == "rmse" else f"{value:.1%}"
+    return format(value, {"rmse": ".4g", "auroc": ".3f"}.get(name, ".1%"))

@@ -3,14 +3,26 @@
 from typing import Any
 from warnings import catch_warnings
 
-from zsda_core.cli.terminal import progress_bar
+from zsda_core.cli.terminal import progress_bar, tell
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.datasets.options import listing
 from zsda_core.experiments.evaluation import Evaluation
-from zsda_core.experiments.split import Split
+from zsda_core.experiments.split import Split, default_targets
 from zsda_core.experiments.trial import Trial, plain
 from zsda_core.registry import get_method
 from zsda_core.subspace.self_check import PoorFitWarning
+
+
+def checked_split(
+    data: DomainDataset, target: list[str] | None, sources: list[str] | None
+) -> Split:
+    if not data.labelled.any():
+        raise ValueError("No row has a label. Name the labels' column (--label-column).")
+    split = Split.of(data, target or default_targets(data, sources), sources or None)
+    if not split.targets and not data.labelled.all():
+        partly = listing(dict.fromkeys(data.domain[~data.labelled].tolist()))
+        tell(f"Note: Some rows of {partly} have no label. To predict them, name a --target.")
+    return split
 
 
 def checked_trial(
@@ -23,13 +35,9 @@ def checked_trial(
     known: list[str] | None,
 ) -> Trial:
     """Refuse, in the options' own terms, what cannot work."""
-    if not data.labelled.any():
-        raise ValueError("No row has a label. Name the labels' column (--label-column).")
-    target = target or [
-        domain for domain in data.domain_names if domain not in data.labelled_domains
-    ]
+    split = checked_split(data, target, sources)
     method = get_method(name)
-    if not target and method.sees != "nothing":
+    if not split.targets and method.sees != "nothing":
         raise ValueError(f"{name} needs a --target, one of: {listing(data.domain_names)}.")
     if known and method.sees != "some labels":
         raise ValueError(f"--known does not apply to {name}, which sees no target labels.")
@@ -38,7 +46,7 @@ def checked_trial(
         raise ValueError(
             f"{name} has no setting {listing(unknown)}. It has: {', '.join(settings)}."
         )
-    return Trial.of(name, Split.of(data, target, sources or None), seed, params, known or None)
+    return Trial.of(name, split, seed, params, known or None)
 
 
 def describe(trial: Trial) -> dict[str, Any]:

@@ -5,6 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from sklearn.metrics import roc_auc_score
 
 from zsda_core.baselines.adapters import call
 from zsda_core.datasets.dataset import DomainDataset
@@ -22,6 +23,10 @@ class Evaluation:
         The accuracy, from 0 to 1, or the RMSE. None if no row has a label.
     scores : dict
         ``accuracy`` and ``balanced_accuracy``, or ``rmse``.
+    interval : (float, float) or None
+        A 95% interval for ``score``, over these rows.
+    auroc : float or None
+        The area under the ROC curve, for a model of two classes that gives probabilities.
     per_class : DataFrame
         ``rows`` and ``accuracy`` for each class.
 
@@ -58,6 +63,21 @@ class Evaluation:
     @property
     def scores(self) -> dict[str, float | None]:
         return metrics.scores(self.data.task, *self.labelled_pairs)
+
+    @property
+    def interval(self) -> tuple[float, float] | None:
+        return metrics.interval(self.data.task, *self.labelled_pairs)
+
+    @property
+    def auroc(self) -> float | None:
+        classes = getattr(self.model, "classes_", [])
+        if len(classes) != 2 or not hasattr(self.model, "predict_proba"):
+            return None
+        truth, names = as_text(self.labelled_pairs[0]), as_text(np.asarray(classes))
+        if set(truth) != set(names):
+            return None
+        second = apply(self.model, "predict_proba", self.data, self.rows)[:, 1]
+        return float(roc_auc_score(truth == names[1], second[self.data.labelled[self.rows]]))
 
     @property
     def per_class(self) -> pd.DataFrame:

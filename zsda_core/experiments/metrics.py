@@ -4,6 +4,7 @@ from typing import Literal
 
 import numpy as np
 import pandas as pd
+from scipy import stats
 
 from zsda_core.task import Task
 
@@ -19,6 +20,29 @@ def score(task: Task, truth: np.ndarray, predicted: np.ndarray) -> float | None:
     if task == "classification":
         return float(np.mean(truth == predicted))
     return float(np.sqrt(np.mean((truth.astype(float) - predicted) ** 2)))
+
+
+def interval(task: Task, truth: np.ndarray, predicted: np.ndarray) -> tuple[float, float] | None:
+    """A 95% interval for ``score``, over these rows: Wilson's, or Student's on the squared errors.
+
+    It says how well these rows measure these domains, and nothing of how another would score.
+    """
+    if len(truth) < 2:
+        return None
+    if task == "classification":
+        hits = stats.binomtest(int(np.sum(truth == predicted)), len(truth))
+        low, high = hits.proportion_ci(method="wilson")
+    else:
+        squares = (truth.astype(float) - predicted) ** 2
+        margin = stats.t.ppf(0.975, len(squares) - 1) * stats.sem(squares)
+        low, high = np.sqrt([max(squares.mean() - margin, 0), squares.mean() + margin])
+    return float(low), float(high)
+
+
+def score_text(task: Task, score: float | None) -> str:
+    if score is None:
+        return "no labels"
+    return f"{score:.1%}" if task == "classification" else f"{score:.3g}"
 
 
 def class_scores(truth: np.ndarray, predicted: np.ndarray) -> pd.DataFrame:

@@ -60,10 +60,11 @@ class Split:
         return bool(self.data.labelled[self.target_rows].any())
 
 
-def default_targets(data: DomainDataset) -> list[str]:
+def default_targets(data: DomainDataset, sources: Names = None) -> list[str]:
     """The domains with no labels. If there is none, those in which at least half have none."""
     shares = pd.Series(data.labelled).groupby(data.domain, sort=False).mean()
-    for chosen in (shares == 0, shares <= 0.5):
+    is_free = ~shares.index.isin(data.domain[data.rows(sources)])
+    for chosen in (shares == 0, is_free & (shares <= 0.5)):
         if chosen.any() and not chosen.all():
             return [str(name) for name in shares.index[chosen]]
     return []

@@ -1,0 +1,184 @@
+"""``advise``: rank the methods on held-out sources, refit the best, and predict the target."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import closing
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import pandas as pd
+
+from zsda_core.datasets.dataset import DomainDataset, Names
+from zsda_core.experiments.advice import findings
+from zsda_core.experiments.advice.contest import Contest, candidate, score_fold
+from zsda_core.experiments.advice.novelty import unlike_targets
+from zsda_core.experiments.advice.ranking import Range
+from zsda_core.experiments.evaluation import Evaluation
+from zsda_core.experiments.exports import predictions_table
+from zsda_core.experiments.gaps import domain_losses
+from zsda_core.experiments.split import Split, default_targets
+from zsda_core.experiments.trial import Trial
+from zsda_core.experiments.workers import Outcome, run_trials
+from zsda_core.registry import METHODS
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Advice:
+    """Which method to use at a new site, what to expect of it, and its predictions.
+
+    Attributes
+    ----------
+    method : str
+        The name of the simplest method that is tied with the best.
+    ranking : DataFrame
+        A row for each method, best first: ``method``, ``label``, ``score`` (the mean accuracy from
+        0 to 1, or the RMSE, over held-out sources), ``low`` and ``high`` (its 95% interval),
+        ``tied`` (with the best) and ``adapts``.
+    expected : Range or None
+        ``low`` and ``high``, between which four new domains in five should score. None with one
+        source, which can say nothing of that.
+    findings, warnings : list of str
+        The verdict in words, and reasons to doubt it.
+    aside : dict
+        Why each method that is not ranked is not.
+    model : estimator
+        The method, refitted on all the sources.
+    predictions : DataFrame or None
+        A row for each of the target's, if there is a target.
+    evaluation : Evaluation or None
+        Those predictions against any labels that the target has, which chose nothing.
+    """
+
+    method: str
+    ranking: pd.DataFrame
+    expected: Range | None
+    findings: list[str]
+    warnings: list[str]
+    aside: dict[str, str]
+    trial: Trial
+    model: Any = None
+    predictions: pd.DataFrame | None = None
+    evaluation: Evaluation | None = None
+
+    def __repr__(self) -> str:
+        return "\n".join([*self.findings, *self.warnings])
+
+    @classmethod
+    def of(cls, contest: Contest, outcomes: Mapping[Trial, Outcome]) -> Self | None:
+        """From the methods that have finished, if any has, and with no model yet."""
+        ranking = contest.ranking(outcomes)
+        if ranking is None:
+            return None
+        rows = [
+            {"method": name, "label": METHODS[name].label, "score": ranking.score(name)}
+            | ranking.interval(name)._asdict()
+            | {"tied": name in ranking.tied, "adapts": METHODS[name].adapts}
+            for name in ranking.order
+        ]
+        unranked = {
+            name: _why_unranked([outcomes.get(trial) for trial in trials])
+            for name, trials in contest.trials.items()
+            if name not in ranking.order
+        }
+        return cls(
+            ranking.choice,
+            pd.DataFrame(rows),
+            None if contest.has_one_source else ranking.expected(ranking.choice),
+            findings.findings(contest, ranking),
+            findings.warnings(contest, []),
+            contest.aside | unranked,
+            candidate(ranking.choice, contest.split, contest.seed),
+        )
+
+    def with_model(self, contest: Contest, model: Any) -> Self:
+        """Completed by the fitted model of ``trial``."""
+        split = contest.split
+        if not split.targets:
+            return replace(self, model=model)
+        return replace(
+            self,
+            model=model,
+            warnings=findings.warnings(contest, unlike_targets(split)),
+            predictions=predictions_table(model, split.data, split.targets),
+            evaluation=self.trial.evaluate(model),
+        )
+
+
+def _why_unranked(outcomes: list[Outcome | None]) -> str:
+    errors = [outcome["error"] for outcome in outcomes if outcome and "error" in outcome]
+    if errors:
+        return f"It could not be fitted on every fold. {errors[0]}"
+    return "Its predictions were not finite." if all(outcomes) else "It had not finished."
+
+
+def so_far(contest: Contest, outcomes: Mapping[Trial, Outcome]) -> Advice:
+    """The advice from these outcomes. Raises ValueError if no method has got through."""
+    if advice := Advice.of(contest, outcomes):
+        return advice
+    reason = _why_unranked([outcomes.get(trial) for trial in contest.trials["linear"]])
+    raise ValueError(f"No method can be ranked, not even the linear model. {reason}")
+
+
+def advise(
+    data: DomainDataset,
+    target: Names = None,
+    sources: Names = None,
+    *,
+    seed: int = 0,
+    jobs: int = 1,
+    scheduler: str | None = None,
+) -> Advice:
+    """Choose a method for a new site, by holding out whole source domains in turn.
+
+    Parameters
+    ----------
+    data : DomainDataset
+    target : str or list of str, optional
+        The domains to predict. Their labels play no part in the choice. By default, those with
+        no labels or, failing that, with at most half.
+    sources : str or list of str, optional
+        By default, all other labelled domains.
+    seed : int, default=0
+    jobs : int, default=1
+        Fits at a time, or -1 for one per core.
+    scheduler : str, optional
+        A Dask scheduler's address, in place of ``jobs``.
+
+    Returns
+    -------
+    Advice
+    """
+    targets = default_targets(data, sources) if target is None else target
+    contest = Contest(Split.of(data, targets, sources), seed)
+    with closing(run_trials(score_fold, contest.all_trials, jobs, scheduler)) as finished:
+        advice = so_far(contest, dict(finished))
+    return advice.with_model(contest, advice.trial.fit())
+
+
+@dataclass(frozen=True)
+class Progress:
+    """The advice as it stands after ``done`` of ``total`` methods."""
+
+    advice: Advice | None
+    done: int
+    total: int
+
+
+def iter_advice(split: Split, seed: int = 0, most_methods: int | None = None) -> Iterator[Progress]:
+    """As ``advise``, yielding after each epoch. With ``most_methods``, only the first compete."""
+    contest, outcomes = Contest(split, seed), {}
+    entries = list(contest.trials.values())[:most_methods]
+    progress = Progress(None, 0, len(entries))
+    for done, trials in enumerate(entries, start=1):
+        for trial in trials:
+            try:
+                for model in trial.iter_fit():  # noqa: B007  (the last is the fitted one)
+                    yield progress
+                outcomes[trial] = {"losses_by_domain": domain_losses(trial.evaluate(model))}
+            except ValueError as error:
+                outcomes[trial] = {"error": str(error)}
+        progress = Progress(Advice.of(contest, outcomes), done, len(entries))
+        yield progress
+    advice = so_far(contest, outcomes)
+    for model in advice.trial.iter_fit():  # noqa: B007
+        yield progress
+    yield replace(progress, advice=advice.with_model(contest, model))

@@ -1,0 +1,78 @@
+"""A ranking in plain words."""
+
+from collections.abc import Sequence
+
+from zsda_core.datasets.options import listing
+from zsda_core.experiments.advice.contest import Contest
+from zsda_core.experiments.advice.ranking import Ranking
+from zsda_core.experiments.metrics import score_text
+from zsda_core.registry import METHODS
+
+FEW_SOURCES = 5
+
+
+def findings(contest: Contest, ranking: Ranking) -> list[str]:
+    """What to expect, whether adapting helps, and which methods are tied."""
+    sentences = _expectation(contest, ranking), _adapting(ranking), _ties(ranking)
+    return [sentence for sentence in sentences if sentence]
+
+
+def warnings(contest: Contest, unlike: Sequence[str]) -> list[str]:
+    """Reasons to doubt the ranking and the range."""
+    found, n_sources = [], len(contest.split.sources)
+    if contest.has_one_source:
+        found.append(
+            "One source is too few to tell how any method does at a new site. These scores are on "
+            "rows held back from that source, and a new site may well score worse."
+        )
+    elif n_sources < FEW_SOURCES:
+        found.append(
+            f"{n_sources} sources are too few to tell methods apart with confidence. Take the "
+            "ranking as a hint, and the range as rough."
+        )
+    if unlike:
+        found.append(
+            f"The target {listing(unlike)} is unlike any of the sources, so what held between them "
+            "may not hold there. Label a few of its rows to check."
+        )
+    return found
+
+
+def _label(method: str) -> str:
+    return METHODS[method].label
+
+
+def _expectation(contest: Contest, ranking: Ranking) -> str:
+    choice, task = ranking.choice, ranking.task
+    use = f"Best choice: {_label(choice)}."
+    if choice == "constant":
+        use = "No method is clearly better than a constant, which ignores the features."
+    if contest.has_one_source:
+        return use
+    low, high = (score_text(task, end) for end in ranking.expected(choice))
+    measure = "accuracy" if task == "classification" else "RMSE"
+    return f"{use} At four new sites in five, expect an {measure} between {low} and {high}."
+
+
+def _adapting(ranking: Ranking) -> str | None:
+    adapting = [name for name in ranking.order if METHODS[name].adapts]
+    plain = [name for name in ranking.order if not METHODS[name].adapts]
+    if not (adapting and plain):
+        return None
+    adapted, unadapted = (
+        f"{score_text(ranking.task, ranking.score(name))} ({_label(name)})"
+        for name in (adapting[0], plain[0])
+    )
+    scores = f"held-out sources score {adapted} with it, and {unadapted} without"
+    if not METHODS[ranking.choice].adapts:
+        return f"Adapting does not help here by any clear margin: {scores}."
+    if ranking.is_clearly_behind(plain[0], adapting[0]):
+        return f"Adapting helps here: {scores}."
+    return f"Adapting may help here, though the gap could be chance: {scores}."
+
+
+def _ties(ranking: Ranking) -> str | None:
+    if len(ranking.tied) < 2:
+        return None
+    others = ", ".join(map(_label, ranking.tied[1:]))
+    return f"{_label(ranking.choice)} is tied with: {others}. It is chosen as the simplest of them."
