@@ -34,7 +34,7 @@ with st.container():
         branch, done = branches.run(split, trunk, followed, plans[followed], setup.way)
 run = branch or trunk
 with top:
-    stepping.scores(run)
+    stepping.scores(run, split)
     common.caveats(split, run)
 controls_row = st.container()
 picture, beside = st.columns(2)

@@ -1,14 +1,16 @@
-"""Compare: the stored results beside the papers', and any methods on the current data."""
+"""Compare: advice and any methods on the current data, and the stored results."""
 
 import streamlit as st
 
 from pages.parts.common import controls, live, selection, takeaway
 from pages.parts.common.text import finding, halt, listed, method_label, plain
+from pages.parts.compare import advice
 from pages.parts.runtime import cache, jobs
 from pages.parts.runtime.lanes import TRAINING
 from pages.parts.runtime.server import ASSETS, PUBLIC
 from pages.parts.runtime.work import Work
 from zsda_core.figures import results as figures
+from zsda_core.registry import METHODS
 from zsda_core.reproduce import report
 from zsda_core.reproduce.catalogue import TITLES
 from zsda_core.reproduce.comparison import HELD_OUT, iter_comparison, suited_methods
@@ -60,7 +62,9 @@ def show_numbers(table: Table) -> None:
 def show_own() -> None:
     split = selection.pick()
     if not split.scored:
-        halt("Hold out a domain with labels in the sidebar: there is nothing to score otherwise.")
+        st.caption("No held-out row has a label, so there is nothing to score. Advice needs none.")
+        advice.show(split)
+        return
     offered = suited_methods(split.data, convolutions=not PUBLIC)
     methods_place, trials_place, epochs_place = st.columns([4, 1, 1])
     with methods_place:
@@ -87,8 +91,10 @@ def show_own() -> None:
     scored = [name for name in split.targets if name in split.data.labelled_domains]
     st.caption(
         f"Each method learns from {listed(split.sources)} with its default settings, and is scored "
-        f"on {listed(scored)}. CAPLS and SLPP also see the held-out rows, without their labels."
+        f"on {listed(scored)}. Some methods also see the held-out rows, without their labels."
     )
+    with st.expander("What each method assumes"):
+        advice.list_methods({name: METHODS[name].assumes for name in methods})
     if not asked.texts:
         return
     so_far, done = jobs.run("compare", "Comparing", iter_comparison, *request, lane=TRAINING)
@@ -105,9 +111,12 @@ def show_own() -> None:
 
 
 st.title("Compare")
-tab, place = controls.tabs("view", ["The papers' experiments", "Run your own"])
+stored, own = ["The papers' experiments"], ["Advice", "Run your own"]
+tab, place = controls.tabs("view", own + stored if selection.is_on_upload() else stored + own)
 with place:
-    if tab == "Run your own":
+    if tab == "Advice":
+        advice.show(selection.pick("vowels"))
+    elif tab == "Run your own":
         show_own()
     else:
         show_stored()

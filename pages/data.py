@@ -1,11 +1,10 @@
-"""Data: what each domain looks like, and the way in for a visitor's own."""
+"""Data: what each domain looks like, how they differ, and the way in for a visitor's own."""
 
 import streamlit as st
 
 from pages.parts.common import controls, live, selection
 from pages.parts.common.text import finding, note_text, plain, sampling_note
-from pages.parts.data import gallery
-from pages.parts.runtime import jobs
+from pages.parts.data import gallery, shift
 from pages.parts.runtime.cache import figure
 from zsda_core.datasets.options import WARNING
 from zsda_core.datasets.titles import title_of
@@ -51,6 +50,4 @@ with left:
         if not samples.is_flat(data):
             st.caption("The axes are the two directions in which the rows vary most.")
 with right:
-    st.markdown("**Rows by domain and label**")
-    counts = jobs.call(data, "counts", "Counting", figure, samples.label_counts, data, chosen)
-    live.chart(counts, "counts", "Row counts by domain and label", 410)
+    shift.show(split, chosen)

@@ -21,7 +21,7 @@ with st.container(horizontal=True, key="looks"):
 
 pictured = before_after.run(split, params, look)
 with top:
-    before_after.lead(pictured)
+    before_after.lead(pictured, split)
     common.caveats(split, pictured)
 before_after.show(split, pictured, look.by_domain, 440)
 with st.expander("The directions that SLPP found"):

@@ -3,10 +3,20 @@
 import streamlit as st
 
 from pages.parts.common import controls, selection
-from pages.parts.vectors import checks, explorer, models, probing, results, training, view
+from pages.parts.vectors import (
+    checks,
+    explorer,
+    labelling,
+    models,
+    probing,
+    results,
+    training,
+    view,
+)
 
 TABS = {
     "Replay training": training.replay,
+    "Add labels": labelling.add_labels,
     "Probe": probing.probe,
     "Swap vectors": checks.swaps,
     "Is the map real?": checks.reality,

@@ -13,17 +13,18 @@ Setting = Literal["nothing", "unlabelled rows", "some labels"]
 # What a fitted model offers beside predictions:
 #   "epochs"          iter_fit, max_epochs, history_ and validation_score_
 #   "domain vectors"  posterior, adapt and at
+#   "label vectors"   source_posterior_ is learned from labels, and cannot be inferred from rows
 #   "subspace"        subspace_ and n_components
 #   "steps"           iter_fit, n_iter, steps_ and branch
 #   "model file"      save_model takes it
-Offer = Literal["epochs", "domain vectors", "subspace", "steps", "model file"]
+Offer = Literal["epochs", "domain vectors", "label vectors", "subspace", "steps", "model file"]
 
 # By class. Any other class of ours offers a model file alone.
 _OFFERS: dict[str, set[Offer]] = {
     "LatentDomainClassifier": {"epochs", "domain vectors"},
     "LatentDomainRegressor": {"epochs", "domain vectors"},
-    "MixedDomainClassifier": {"epochs", "domain vectors"},
-    "MixedDomainRegressor": {"epochs", "domain vectors"},
+    "MixedDomainClassifier": {"epochs", "domain vectors", "label vectors"},
+    "MixedDomainRegressor": {"epochs", "domain vectors", "label vectors"},
     "BaselineClassifier": {"epochs"},
     "BaselineRegressor": {"epochs"},
     "CCSAClassifier": {"epochs"},

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, is_classifier
 from sklearn.linear_model import LogisticRegression, Ridge
@@ -67,8 +68,8 @@ class ClassicEstimator(BaseEstimator):
         """The fitted model. ``y`` holds the labels of the rows whose code is 0 or more."""
         raise NotImplementedError
 
-    def _call(self, method: str, X: np.ndarray, codes: np.ndarray) -> np.ndarray:
-        """``predict`` or ``predict_proba`` of the fitted model, on scaled rows."""
+    def _call(self, method: str, X: np.ndarray, domain: np.ndarray, code: int) -> np.ndarray:
+        """``predict`` or ``predict_proba`` for ``X``, in the domain of those rows and that code."""
         return np.asarray(getattr(self.model_, method)(X))
 
     def _linear(self) -> Any:
@@ -76,10 +77,17 @@ class ClassicEstimator(BaseEstimator):
         return LogisticRegression(max_iter=1000) if is_classifier(self) else Ridge()
 
     def _apply(self, method: str, X: ArrayLike, sample_domain: ArrayLike | None) -> np.ndarray:
-        check_is_fitted(self, "model_")
-        table = validate_data(self, X, dtype=np.float64, reset=False)
+        table = self._read(X)
         codes = check_sample_domain(sample_domain, len(table))
-        return self._call(method, self.preprocessor_.transform(table), codes)
+        places, answers = [], []
+        for code, rows in pd.Series(codes).groupby(codes).indices.items():
+            places.append(rows)
+            answers.append(self._call(method, table[rows], table[rows], int(code)))
+        return np.concatenate(answers)[np.argsort(np.concatenate(places))]
+
+    def _read(self, X: ArrayLike) -> np.ndarray:
+        check_is_fitted(self, "model_")
+        return self.preprocessor_.transform(validate_data(self, X, dtype=np.float64, reset=False))
 
 
 class PerTargetEstimator(ClassicEstimator):
@@ -97,17 +105,15 @@ class PerTargetEstimator(ClassicEstimator):
         X_source = X[codes >= 0]
         return {int(code): self._fit_one(X_source, y, X[codes == code]) for code in targets}
 
-    def _call(self, method: str, X: np.ndarray, codes: np.ndarray) -> np.ndarray:
+    def _call(self, method: str, X: np.ndarray, domain: np.ndarray, code: int) -> np.ndarray:
         if len(self.model_) == 1:
-            (model,) = self.model_.values()
-            return np.asarray(getattr(model, method)(X))
-        if not set(codes.tolist()) <= self.model_.keys():
+            (code,) = self.model_
+        if code not in self.model_:
             raise ValueError(
                 "This method has a model for each of the targets that it was fitted for, and for "
                 "no other domain. Give those targets' sample_domain, or fit it for the new one."
             )
-        parts = [getattr(self.model_[code], method)(X[codes == code]) for code in np.unique(codes)]
-        return np.concatenate(parts)[np.argsort(np.argsort(codes, kind="stable"))]
+        return np.asarray(getattr(self.model_[code], method)(X))
 
 
 class ClassicClassifier(ScoredClassifier, ClassicEstimator):
@@ -121,6 +127,10 @@ class ClassicClassifier(ScoredClassifier, ClassicEstimator):
     def predict_proba(self, X: ArrayLike, sample_domain: ArrayLike | None = None) -> np.ndarray:
         """Probabilities of shape (n_rows, n_classes), in the order of ``classes_``."""
         return self._apply("predict_proba", X, sample_domain)
+
+    def predict_proba_in(self, domain: ArrayLike, X: ArrayLike) -> np.ndarray:
+        """The probabilities of any points ``X``, in the domain that has the rows ``domain``."""
+        return self._call("predict_proba", self._read(X), self._read(domain), 0)
 
 
 class ClassicRegressor(ScoredRegressor, ClassicEstimator):

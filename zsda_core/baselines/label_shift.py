@@ -9,18 +9,18 @@ from zsda_core.baselines.classic import ClassicClassifier
 _ROUNDS = 100
 
 
-def corrected(probabilities: np.ndarray, source_shares: np.ndarray) -> np.ndarray:
-    """One domain's class probabilities, under the class shares that make its rows likeliest.
+def reweighted(probabilities: np.ndarray, ratios: np.ndarray) -> np.ndarray:
+    """By Bayes' rule, where each class is ``ratios`` times as common as in the sources."""
+    weighted = probabilities * ratios
+    return np.asarray(weighted / weighted.sum(axis=1, keepdims=True))
 
-    Expectation–maximisation: reweight the probabilities by the shares, and take their mean as the
-    new shares.
-    """
+
+def likeliest_shares(probabilities: np.ndarray, source_shares: np.ndarray) -> np.ndarray:
+    """A domain's class shares, from its rows' probabilities, by expectation–maximisation."""
     shares = source_shares
     for _ in range(_ROUNDS):
-        weighted = probabilities * shares / source_shares
-        weighted /= weighted.sum(axis=1, keepdims=True)
-        shares = weighted.mean(axis=0)
-    return np.asarray(weighted)
+        shares = reweighted(probabilities, shares / source_shares).mean(axis=0)
+    return shares
 
 
 class LabelShiftClassifier(ClassicClassifier):
@@ -30,9 +30,6 @@ class LabelShiftClassifier(ClassicClassifier):
         self.source_shares_ = np.bincount(y) / len(y)
         return self._linear().fit(X[codes >= 0], y)
 
-    def _call(self, method: str, X: np.ndarray, codes: np.ndarray) -> np.ndarray:
-        probabilities = super()._call(method, X, codes)
-        for code in np.unique(codes):
-            rows = codes == code
-            probabilities[rows] = corrected(probabilities[rows], self.source_shares_)
-        return probabilities
+    def _call(self, method: str, X: np.ndarray, domain: np.ndarray, code: int) -> np.ndarray:
+        shares = likeliest_shares(self.model_.predict_proba(domain), self.source_shares_)
+        return reweighted(self.model_.predict_proba(X), shares / self.source_shares_)

@@ -32,14 +32,11 @@ class Centred(Linear):
     """A prediction depends on the whole set of a domain's rows: never predict in batches."""
 
     def _fit(self, X: np.ndarray, y: np.ndarray, codes: np.ndarray) -> Any:
-        return super()._fit(_centre_each_domain(X, codes), y, codes)
+        means = pd.DataFrame(X).groupby(codes).transform("mean").to_numpy()
+        return super()._fit(X - means, y, codes)
 
-    def _call(self, method: str, X: np.ndarray, codes: np.ndarray) -> np.ndarray:
-        return super()._call(method, _centre_each_domain(X, codes), codes)
-
-
-def _centre_each_domain(X: np.ndarray, codes: np.ndarray) -> np.ndarray:
-    return np.asarray(X - pd.DataFrame(X).groupby(codes).transform("mean").to_numpy())
+    def _call(self, method: str, X: np.ndarray, domain: np.ndarray, code: int) -> np.ndarray:
+        return super()._call(method, X - domain.mean(axis=0), domain, code)
 
 
 class LinearClassifier(Linear, ClassicClassifier):

@@ -1,6 +1,6 @@
 """A fitted model's predictions for some rows of a data set, and their scores."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -119,6 +119,14 @@ def features_for(model: Any, data: DomainDataset, rows: np.ndarray) -> Any:
             f"The model takes {model.n_features_in_} features, but these data have {X.shape[1]}."
         )
     return X if wanted is None else pd.DataFrame(X, columns=wanted, copy=False)
+
+
+def domain_posterior(model: Any, data: DomainDataset, domain: str) -> Any:
+    """From all of the domain's rows; or, for a source of the mixed model, as it was learned."""
+    if "label vectors" in offers(model) and domain in model.source_domains_:
+        sources, place = model.source_posterior_, model.source_domains_.index(domain)
+        return replace(sources, mean=sources.mean[place], std=sources.std[place])
+    return model.posterior(features_for(model, data, data.rows(domain)))
 
 
 def as_text(labels: np.ndarray) -> np.ndarray:

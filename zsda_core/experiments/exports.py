@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 
 from zsda_core.datasets.dataset import DomainDataset, Names
-from zsda_core.experiments.evaluation import apply, features_for, predict
+from zsda_core.experiments.evaluation import apply, domain_posterior, features_for, predict
+from zsda_core.experiments.few_labels import predict_with_labels
 from zsda_core.method import OwnMethod
 from zsda_core.registry import get_method, offers
 
@@ -85,6 +86,13 @@ def predictions_table(
     return pd.DataFrame(columns | _truth(data, rows))
 
 
+def predictions_with_labels(model: Any, data: DomainDataset, domain: str) -> pd.DataFrame:
+    """``id, domain, predicted, label`` for one domain, where the model is given all its labels."""
+    rows = data.rows(domain)
+    predicted, _ = predict_with_labels(model, data, domain, data.labelled_rows(domain))
+    return pd.DataFrame(_identify(data, rows) | {"predicted": predicted} | _truth(data, rows))
+
+
 def vectors_table(model: Any, data: DomainDataset, domains: Names = None) -> pd.DataFrame:
     """``domain, role, rows, mean_k, std_k``: the posterior of each domain, from all its rows."""
     if "domain vectors" not in offers(model):
@@ -93,7 +101,7 @@ def vectors_table(model: Any, data: DomainDataset, domains: Names = None) -> pd.
     records = []
     for name in map(str, names):
         rows = data.rows(name)
-        posterior = model.posterior(features_for(model, data, rows))
+        posterior = domain_posterior(model, data, name)
         role = "source" if name in model.source_domains_ else "unseen"
         records.append(
             {"domain": name, "role": role, "rows": len(rows)}

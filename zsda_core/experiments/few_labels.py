@@ -1,6 +1,6 @@
 """What a few labels of a new domain buy. Every score is on rows whose labels were not shown."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -20,7 +20,7 @@ _PRIOR_LABELS = 5
 class LabelCurve:
     """One model on one domain: an entry for each number of labels in ``counts``.
 
-    ``posteriors`` is empty for a model without domain vectors.
+    ``posteriors`` holds None for a model without domain vectors.
     """
 
     counts: list[int]
@@ -38,45 +38,76 @@ def set_aside(data: DomainDataset, domain: str, most: int, seed: int = 0) -> np.
     return labelled[: min(most, len(labelled) // 2)]
 
 
+@dataclass(frozen=True, eq=False)
+class PlainCorrection:
+    """The rival: add the mean error on the labels, or scale each class to its count among them."""
+
+    model: Any
+    X: Any
+    y: np.ndarray
+    posterior = None
+
+    @property
+    def classes_(self) -> np.ndarray:
+        return np.asarray(self.model.classes_)
+
+    def predict_proba(self, X: Any) -> np.ndarray:
+        probabilities: np.ndarray = self.model.predict_proba(X)
+        if len(self.y) == 0:
+            return probabilities
+        counted = (self.y[:, None] == self.classes_).sum(axis=0)
+        expected = self.model.predict_proba(self.X).sum(axis=0)
+        prior = _PRIOR_LABELS / len(self.classes_)
+        scaled = probabilities * (counted + prior) / (expected + prior)
+        return np.asarray(scaled / scaled.sum(axis=1, keepdims=True))
+
+    def predict(self, X: Any) -> np.ndarray:
+        if is_classifier(self.model):
+            return np.asarray(self.classes_[self.predict_proba(X).argmax(axis=1)])
+        offset = np.mean(self.y - self.model.predict(self.X)) if len(self.y) else 0
+        return np.asarray(self.model.predict(X) + offset)
+
+
+def predictor_with_labels(model: Any, data: DomainDataset, domain: str, shown: np.ndarray) -> Any:
+    """The domain's predictor, given the labels of the rows ``shown``.
+
+    A model without domain vectors gets a ``PlainCorrection``. A class that it lacks is passed over.
+    """
+    if is_classifier(model):
+        shown = shown[np.isin(data.y[shown], model.classes_)]
+    if "domain vectors" not in offers(model):
+        return PlainCorrection(model, features_for(model, data, shown), data.y[shown])
+    rows = data.rows(domain)
+    y = data.mask(data.y[rows], ~np.isin(rows, shown))
+    return model.adapt(features_for(model, data, rows), y)
+
+
 def predict_with_labels(
     model: Any, data: DomainDataset, domain: str, shown: np.ndarray
 ) -> tuple[np.ndarray, Any]:
-    """Predictions for all of the domain's rows given the labels of ``shown``, and any posterior.
-
-    A label of a class that the model lacks is passed over.
-    """
-    rows = data.rows(domain)
-    X, y, is_shown = features_for(model, data, rows), data.y[rows], np.isin(rows, shown)
-    if is_classifier(model):
-        is_shown &= np.isin(y, model.classes_)
-    if "domain vectors" not in offers(model):
-        return _plain_correction(model, X, y, is_shown), None
-    predictor = model.adapt(X, data.mask(y, ~is_shown))
-    return predictor.predict(X), predictor.posterior
+    """That predictor's answers for all of the domain's rows, and its posterior or None."""
+    predictor = predictor_with_labels(model, data, domain, shown)
+    return predictor.predict(features_for(model, data, data.rows(domain))), predictor.posterior
 
 
-def _plain_correction(model: Any, X: Any, y: np.ndarray, is_shown: np.ndarray) -> np.ndarray:
-    """The rival: add the mean error on the labels, or scale each class to its count among them."""
-    if not is_classifier(model):
-        predicted: np.ndarray = model.predict(X)
-        return predicted + (np.mean(y[is_shown] - predicted[is_shown]) if is_shown.any() else 0)
-    probabilities = model.predict_proba(X)
-    counted = (y[is_shown, None] == model.classes_).sum(axis=0)
-    expected, prior = probabilities[is_shown].sum(axis=0), _PRIOR_LABELS / len(model.classes_)
-    corrected = probabilities * (counted + prior) / (expected + prior)
-    return np.asarray(model.classes_[corrected.argmax(axis=1)])
+def iter_label_curve(
+    model: Any, data: DomainDataset, domain: str, counts: Sequence[int], seed: int = 0
+) -> Iterator[LabelCurve]:
+    """Reveal the first labels of ``set_aside``, and score each time on the same other rows."""
+    aside, rows = set_aside(data, domain, max(counts), seed), data.rows(domain)
+    scored = ~np.isin(rows, aside)
+    curve = LabelCurve([], [], [])
+    for count in (count for count in counts if count <= len(aside)):
+        predicted, posterior = predict_with_labels(model, data, domain, aside[:count])
+        found = Evaluation(None, data, rows[scored], predicted[scored])
+        curve = LabelCurve(
+            [*curve.counts, count], [*curve.found, found], [*curve.posteriors, posterior]
+        )
+        yield curve
 
 
 def label_curve(
     model: Any, data: DomainDataset, domain: str, counts: Sequence[int], seed: int = 0
 ) -> LabelCurve:
-    """Reveal the first labels of ``set_aside``, and score each time on the same other rows."""
-    aside, rows = set_aside(data, domain, max(counts), seed), data.rows(domain)
-    scored = ~np.isin(rows, aside)
-    reachable, found, posteriors = [n for n in counts if n <= len(aside)], [], []
-    for count in reachable:
-        predicted, posterior = predict_with_labels(model, data, domain, aside[:count])
-        found.append(Evaluation(None, data, rows[scored], predicted[scored]))
-        if posterior is not None:
-            posteriors.append(posterior)
-    return LabelCurve(reachable, found, posteriors)
+    *_, curve = iter_label_curve(model, data, domain, counts, seed)
+    return curve

@@ -30,12 +30,15 @@ def interval(task: Task, truth: np.ndarray, predicted: np.ndarray) -> tuple[floa
     if len(truth) < 2:
         return None
     if task == "classification":
-        hits = stats.binomtest(int(np.sum(truth == predicted)), len(truth))
-        low, high = hits.proportion_ci(method="wilson")
-    else:
-        squares = (truth.astype(float) - predicted) ** 2
-        margin = stats.t.ppf(0.975, len(squares) - 1) * stats.sem(squares)
-        low, high = np.sqrt([max(squares.mean() - margin, 0), squares.mean() + margin])
+        return accuracy_interval(float(np.mean(truth == predicted)), len(truth))
+    squares = (truth.astype(float) - predicted) ** 2
+    margin = stats.t.ppf(0.975, len(squares) - 1) * stats.sem(squares)
+    low, high = np.sqrt([max(squares.mean() - margin, 0), squares.mean() + margin])
+    return float(low), float(high)
+
+
+def accuracy_interval(accuracy: float, n_rows: int) -> tuple[float, float]:
+    low, high = stats.binomtest(round(accuracy * n_rows), n_rows).proportion_ci(method="wilson")
     return float(low), float(high)
 
 

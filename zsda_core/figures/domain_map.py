@@ -374,6 +374,20 @@ def path_figure(atlas: DomainMap, means: np.ndarray, labels: Sequence[str]) -> g
     return map_figure(atlas, [cross(places[0], "the probe"), path], atlas.window(places), frames)
 
 
+def labels_figure(atlas: DomainMap, posteriors: Sequence[Posterior]) -> go.Figure:
+    """One domain's posterior as labels come, with a frame for each of ``posteriors``."""
+    moving = replace(atlas, posterior=latent_space.stack(posteriors))
+    lines = [moving.contours(i) for i in range(len(posteriors))]
+    contour = _contour("given-labels", lines[-1], style.CONTRAST, False, 0.3)
+    contour["line"]["width"] = 2.5
+    frames = [
+        {"data": [_xy(line), _xy(place[None])], "traces": [0, 1]}
+        for line, place in zip(lines, moving.places, strict=True)
+    ]
+    over = [contour, cross(moving.places[-1], "given the labels")]
+    return map_figure(atlas, over, atlas.window(moving.places), frames)
+
+
 def refits_figure(atlas: DomainMap, refits: dict[str, np.ndarray]) -> go.Figure:
     """Other fits' means for the same domains, each aligned to this one's."""
     symbols = ("square-open", "triangle-up-open", "x-thin-open")

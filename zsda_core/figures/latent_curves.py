@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from zsda_core.experiments.few_labels import LabelCurve
 from zsda_core.figures import style
 from zsda_core.figures.style import CONTRAST, GREY, INK, OURS, Trace, figure, texts
 from zsda_core.inspection.latent_space import SetSizes
@@ -15,7 +16,7 @@ from zsda_core.nn.history import Epoch
 from zsda_core.task import Task
 
 
-def _score_axis(task: Task) -> dict[str, Any]:
+def score_axis(task: Task) -> dict[str, Any]:
     if task == "classification":
         return {"title_text": "accuracy", "tickformat": ".0%", "hoverformat": ".1%"}
     return {"title_text": "RMSE", "hoverformat": ".3g"}
@@ -51,7 +52,7 @@ def domain_scores(
         "cliponaxis": False,
         "marker": {"color": colours, "pattern_shape": np.where(held_out, "/", "").tolist()},
     }
-    up = _score_axis(task) | ({"range": [0, 1]} if accuracy else {})
+    up = score_axis(task) | ({"range": [0, 1]} if accuracy else {})
     margin = {"l": 8, "r": 8, "t": 16, "b": 8}
     return figure([bars], style.named_axis("", scores.index, 12), up, margin=margin)
 
@@ -63,7 +64,7 @@ def set_size_scores(task: Task, study: SetSizes, size: int | None = None) -> go.
     band |= {"fill": "toself", "fillcolor": style.fade(OURS, 0.2), "hoverinfo": "skip"}
     across = {"title_text": "rows that z is inferred from", "type": "log", "tickvals": sizes}
     mean = _line("mean", sizes, study.scores.mean(axis=1))
-    return figure([band, mean], across, _score_axis(task), shapes=[_upright(size)] if size else [])
+    return figure([band, mean], across, score_axis(task), shapes=[_upright(size)] if size else [])
 
 
 def training(
@@ -74,10 +75,10 @@ def training(
     cursor: Sequence[int] = (),
 ) -> go.Figure:
     """Validation score, likelihood and KL by epoch, with a frame for each epoch in ``cursor``."""
-    score = _score_axis(task)
+    score = score_axis(task)
     panels = {
         "validation_score": score
-        | {"title_text": f"validation {score['title_text']}", "domain": [0.55, 1]},
+        | {"title_text": f"{score['title_text']} on sources", "domain": [0.55, 1]},
         "log_likelihood": {"title_text": "log-lik.", "domain": [0.27, 0.49]},
         "kl": {"title_text": "KL", "domain": [0, 0.21]},
     }
@@ -108,7 +109,22 @@ def probe_scores(task: Task, path: Path, title: str) -> go.Figure:
         crossed,
     ]
     frames = _cursor_frames(path.amounts.tolist())
-    return figure(traces, {"title_text": title}, _score_axis(task), frames)
+    return figure(traces, {"title_text": title}, score_axis(task), frames)
+
+
+def label_scores(task: Task, ours: LabelCurve, rival: LabelCurve) -> go.Figure:
+    """Scores against the number of labels used, with a frame for each, and our 95% band."""
+    counts = ours.counts
+    low, high = zip(*(each.interval or (np.nan, np.nan) for each in ours.found), strict=True)
+    band = _line("95% interval", counts + counts[::-1], [*low, *high[::-1]], style.fade(OURS, 0))
+    band |= {"fill": "toself", "fillcolor": style.fade(OURS, 0.15), "hoverinfo": "skip"}
+    traces = [
+        band | {"showlegend": False},
+        _line("with domain vectors", counts, [each.score for each in ours.found]),
+        _line("plain rival", counts, [each.score for each in rival.found], CONTRAST, "dot"),
+    ]
+    across = {"title_text": "held-out labels used", "dtick": 1 if len(counts) < 12 else 5}
+    return figure(traces, across, score_axis(task), _cursor_frames(counts))
 
 
 def ranking(values: pd.Series, title: str) -> go.Figure:

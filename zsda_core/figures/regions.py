@@ -96,10 +96,31 @@ class Canvas:
             "hoverinfo": "none",
         }
 
-    def figure(self, stages: Sequence[Trace], rows: np.ndarray, *over: Trace) -> go.Figure:
-        """``rows`` over the last of ``stages``. Several stages become frames."""
+    def figure(
+        self,
+        stages: Sequence[Trace],
+        rows: np.ndarray,
+        *over: Trace,
+        ringed: Sequence[Sequence[int]] = (),
+    ) -> go.Figure:
+        """``rows`` over the last of ``stages``. Several stages become frames.
+
+        ``ringed`` holds, for each stage, some rows to mark.
+        """
         moving = "z" if self.data.task == "classification" else "y"
-        frames = [{"data": [{"type": s.get("type", "scatter"), moving: s[moving]}]} for s in stages]
+        frames: list[dict[str, Any]] = [
+            {"data": [{"type": s.get("type", "scatter"), moving: s[moving]}]} for s in stages
+        ]
+        if ringed:
+            places = [samples.flat_places(self.data, np.array(each, dtype=int)) for each in ringed]
+            rings = [{"x": each[:, 0].tolist(), "y": each[:, 1].tolist()} for each in places]
+            marker = {"symbol": "circle-open", "size": 15, "color": style.INK, "line": {"width": 2}}
+            looks = {"uid": "rings", "mode": "markers", "marker": marker, "hoverinfo": "skip"}
+            over = (looks | rings[-1], *over)
+            frames = [
+                {"data": [*frame["data"], ring], "traces": [0, 2]}
+                for frame, ring in zip(frames, rings, strict=True)
+            ]
         return self._framed(
             [stages[-1], self._points(rows), *over], frames if len(stages) > 1 else []
         )

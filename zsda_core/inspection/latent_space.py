@@ -11,7 +11,7 @@ from scipy.stats import spearmanr
 
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.experiments import metrics
-from zsda_core.experiments.evaluation import features_for
+from zsda_core.experiments.evaluation import domain_posterior, features_for
 from zsda_core.latent.posterior import Posterior
 
 _SET_SIZES = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 5000)
@@ -71,8 +71,8 @@ def stack(posteriors: Sequence[Posterior]) -> Posterior:
 
 
 def posteriors(model: Any, data: DomainDataset, domains: Sequence[str]) -> Posterior:
-    """Each domain's posterior from all its rows, of shape (n_domains, K)."""
-    return stack([model.posterior(features_for(model, data, data.rows(d))) for d in domains])
+    """Each domain's posterior of shape (n_domains, K)."""
+    return stack([domain_posterior(model, data, domain) for domain in domains])
 
 
 def scores_at(model: Any, data: DomainDataset, rows: np.ndarray, points: np.ndarray) -> np.ndarray:

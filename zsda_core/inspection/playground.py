@@ -1,4 +1,4 @@
-"""Flat toy problems: a held-out domain drawn by hand, and CAPLS on lifted features."""
+"""Flat toy problems: a held-out domain drawn by hand, and predictors for the whole plane."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,6 +8,8 @@ import numpy as np
 from sklearn.kernel_approximation import RBFSampler
 
 from zsda_core.datasets.dataset import DomainDataset
+from zsda_core.experiments.split import Split
+from zsda_core.experiments.trial import Trial
 from zsda_core.registry import make_estimator
 
 DRAWN = "drawn"
@@ -54,3 +56,31 @@ def lifted_capls(data: DomainDataset, target: str, seed: int = 0) -> list[Lifted
     model = make_estimator("capls", n_components=8, preprocessing="none")
     steps = model.fit(lift.transform(X), y, sample_domain=sample_domain).steps_
     return [LiftedStep(lift, step) for step in steps]
+
+
+@dataclass(frozen=True, eq=False)
+class InDomain:
+    """A classic method in the domain of the rows ``X``, as a predictor for points of the plane."""
+
+    model: Any
+    X: np.ndarray
+
+    @property
+    def classes_(self) -> np.ndarray:
+        return np.asarray(self.model.classes_)
+
+    def predict_proba(self, points: np.ndarray) -> np.ndarray:
+        return np.asarray(self.model.predict_proba_in(self.X, points))
+
+    def predict(self, points: np.ndarray) -> np.ndarray:
+        return np.asarray(self.classes_[self.predict_proba(points).argmax(axis=1)])
+
+
+def beside_baseline(method: str, data: DomainDataset, target: str, seed: int = 0) -> list[Any]:
+    """Predictors for the target: that of a classic method's baseline, and then its own."""
+    trial = Trial.of(method, Split.of(data, target), seed)
+    X = data.X[data.rows(target)]
+    return [
+        each.fit() if "epochs" in each.method.offers else InDomain(each.fit(), X)
+        for each in (trial.baseline() or trial, trial)
+    ]

@@ -7,7 +7,13 @@ from typing import Any, NamedTuple
 import streamlit as st
 
 from pages.parts.common import controls, live, player
-from pages.parts.common.text import PageEndError, accuracy_text, finding, method_label
+from pages.parts.common.text import (
+    PageEndError,
+    accuracy_remark,
+    accuracy_text,
+    finding,
+    method_label,
+)
 from pages.parts.runtime import jobs, state
 from pages.parts.runtime.cache import figure, shared
 from pages.parts.subspace import common, flat
@@ -156,7 +162,7 @@ def confidences(
     )
 
 
-def scores(recording: Recording) -> None:
+def scores(recording: Recording, split: Split) -> None:
     """The latest step's score beside its baseline, and beside any help that it had."""
     history, model = recording.history, recording.model
     first, last = recording.baseline, history.progress.iloc[-1]
@@ -164,6 +170,7 @@ def scores(recording: Recording) -> None:
     if history.scored:
         old, new = (accuracy_text(s) for s in (first, last))
         line = f"Accuracy goes from {old} for source-only SLPP to {new} at step {step}."
+        line += accuracy_remark(last["accuracy"], split)
     else:
         line = (
             f"**No target labels to score against.** By step {step}, {percent(last['departed'])} "

@@ -13,7 +13,7 @@ from pages.parts.runtime.cache import shared
 from zsda_core.datasets import loading
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.datasets.titles import title_of
-from zsda_core.experiments.split import Split
+from zsda_core.experiments.split import Split, default_targets
 
 UPLOAD = "upload"
 _MOST_UPLOADS = 10
@@ -71,6 +71,14 @@ def use_upload(data: DomainDataset) -> None:
         raise ValueError(f"You have {_MOST_UPLOADS} uploads, which is the most. Remove one first.")
     visitors.current().keep(name, data)
     use_named(name)
+
+
+def is_on_upload() -> bool:
+    """Whether the visitor's chosen data are their own, without drawing the picker."""
+    chosen = (
+        state.current().chosen if "data" in state.current().chosen else state.session().selection
+    )
+    return chosen.get("data", [""])[-1] in uploads()
 
 
 def pick(default: str = "rotated-digits") -> Split:
@@ -171,9 +179,9 @@ def _pick_data(default: str) -> tuple[str, DomainDataset]:
 
 
 def first_targets(data: DomainDataset) -> list[str]:
-    names, labelled = data.domain_names, data.labelled_domains
+    names = data.domain_names
     preferred = [name for name in _FIRST_TARGETS.get(data.name, []) if name in names]
-    return [name for name in names if name not in labelled] or preferred or names[1:][-1:]
+    return default_targets(data) or preferred or names[1:][-1:]
 
 
 @shared

@@ -22,7 +22,13 @@ def script_for(split: Split, method: str, params: dict[str, Any], seed: int = 0)
     return repeat_script(method, source, split.targets, split.sources, seed, params, scored)
 
 
-def panel(prefix: str, tables: Tables, model: Any = None, script: str | None = None) -> None:
+def panel(
+    prefix: str,
+    tables: Tables,
+    model: Any = None,
+    script: str | None = None,
+    show_script: bool = True,
+) -> None:
     """A button for each table, for the model and for the script. ``prefix`` begins the names."""
     files: dict[str, tuple[Any, str]] = {
         name: (_csv(table), f"{name.replace(' ', '-')}.csv") for name, table in tables.items()
@@ -36,8 +42,8 @@ def panel(prefix: str, tables: Tables, model: Any = None, script: str | None = N
             file = f"{prefix}-{ending}"
             st.download_button(f"Download {name}", content, file, key=file, on_click="ignore")
     if model is not None and "model" not in files:
-        st.caption("A model file holds no code, and so not this model. The script fits it again.")
-    if script:
+        st.caption("This model cannot be saved without a pickle. The script fits it again.")
+    if script and show_script:
         st.code(script, wrap_lines=True)
     if script and state.current().shown["data"][-1] in uploads():
         st.caption("The script reads your upload by its name: run it in the folder that holds it.")

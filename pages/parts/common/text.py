@@ -6,6 +6,8 @@ from typing import Any, NoReturn
 
 import streamlit as st
 
+from zsda_core.experiments.metrics import accuracy_interval, score_text
+from zsda_core.experiments.split import Split
 from zsda_core.registry import METHODS
 from zsda_core.task import Task
 from zsda_core.visible import visible
@@ -47,10 +49,18 @@ def score_name(task: Task) -> str:
     return "accuracy" if task == "classification" else "RMSE"
 
 
-def score_text(task: Task, score: float | None) -> str:
-    if score is None:
-        return "no labels"
-    return f"{score:.1%}" if task == "classification" else f"{score:.3g}"
+def interval_text(task: Task, ends: tuple[float, float] | None, auroc: float | None = None) -> str:
+    """A quiet remark to follow a sentence about a score."""
+    if ends is None:
+        return ""
+    area = "" if auroc is None else f", AUROC {auroc:.2f}"
+    return f" :small[:gray[95% interval {score_text(task, ends[0])} to {score_text(task, ends[1])}{area}]]"
+
+
+def accuracy_remark(accuracy: float, split: Split) -> str:
+    """``interval_text`` for an accuracy on the split's labelled held-out rows."""
+    n_rows = len(split.data.labelled_rows(split.targets))
+    return interval_text("classification", accuracy_interval(accuracy, n_rows))
 
 
 def accuracy_text(scores: Any) -> str:

@@ -10,6 +10,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from pages.parts.common import controls, live, player
+from pages.parts.common.text import counted, method_label
 from pages.parts.runtime import jobs, state
 from pages.parts.runtime.cache import figure, key_of, shared
 from pages.parts.runtime.lanes import TRAINING
@@ -18,16 +19,34 @@ from pages.parts.vectors.models import Models, Recipe, train
 from pages.parts.vectors.training import spaced_epochs
 from zsda_core.datasets import synthetic
 from zsda_core.datasets.dataset import DomainDataset
-from zsda_core.experiments import metrics
+from zsda_core.experiments import few_labels, metrics
 from zsda_core.experiments.split import Split
 from zsda_core.figures import style
 from zsda_core.figures.regions import Canvas
 from zsda_core.inspection import playground
 from zsda_core.inspection.playground import DRAWN
+from zsda_core.registry import METHODS
 
 EPOCHS = 100
 MOST_DABS = 200
-METHODS = ("Domain vectors", "CAPLS")
+MOST_LABELS = 10
+VECTORS, WITH_LABELS, CAPLS, OTHERS = (
+    "Domain vectors",
+    "With a few labels",
+    "CAPLS",
+    "Other methods",
+)
+_CLASSIC = (
+    "coral",
+    "centred",
+    "subspace-alignment",
+    "optimal-transport",
+    "importance-weighting",
+    "label-shift",
+    "dann",
+    "boosting",
+    "linear",
+)
 _DRAWING = Work("drawing")
 Dab = tuple[float, float, int]
 
@@ -121,7 +140,19 @@ def pick() -> Problem:
 
 
 def pick_method() -> str:
-    return controls.segments("Method", "toy", METHODS, label_visibility="collapsed")
+    """One of the three that play step by step, or the registry's name of another."""
+    kinds = VECTORS, WITH_LABELS, CAPLS, OTHERS
+    kind = controls.segments("Method", "toy", kinds, label_visibility="collapsed")
+    if kind != OTHERS:
+        return kind
+    return controls.choice(
+        "Other method",
+        "classic",
+        _CLASSIC,
+        format_func=method_label,
+        label_visibility="collapsed",
+        width=230,
+    )
 
 
 def _pad(problem: Problem) -> go.Figure:
@@ -163,11 +194,15 @@ def _snapshots(split: Split, seed: int) -> Iterator[tuple[Models, ...]]:
 
 @dataclass(frozen=True)
 class Stage:
-    """Regions and held-out accuracy, without adaptation and with it, at one epoch or step."""
+    """Regions and held-out accuracy, without adaptation and with it, at one epoch or step.
+
+    ``shown`` holds the held-out rows whose labels were used.
+    """
 
     name: str
     regions: tuple[style.Trace, ...]
     accuracies: tuple[float, ...]
+    shown: tuple[int, ...] = ()
 
     @property
     def fingerprint(self) -> str:
@@ -175,9 +210,10 @@ class Stage:
         return self.name
 
 
-def _stage(problem: Problem, name: str, *predictors: Any) -> Stage:
+def _stage(problem: Problem, name: str, *predictors: Any, unscored: Any = ()) -> Stage:
     data, canvas = problem.data, problem.canvas
-    X, y = data.X[data.rows(problem.held)], data.y[data.rows(problem.held)]
+    rows = np.setdiff1d(data.rows(problem.held), unscored)
+    X, y = data.X[rows], data.y[rows]
     accuracies = [metrics.score(data.task, y, each.predict(X)) or 0.0 for each in predictors]
     return Stage(name, tuple(map(canvas.paint, predictors)), tuple(accuracies))
 
@@ -194,12 +230,44 @@ def _capls_stages(problem: Problem) -> Iterator[list[Stage]]:
     yield [_stage(problem, f"Step {i}", steps[0], step) for i, step in enumerate(steps)]
 
 
+def _classic_stages(problem: Problem, method: str) -> Iterator[list[Stage]]:
+    predictors = playground.beside_baseline(method, problem.data, problem.held, problem.seed)
+    yield [_stage(problem, method_label(method), *predictors)]
+
+
+def _train_mixed(split: Split, seed: int) -> Iterator[Models | None]:
+    for models in train(split, Recipe.usual("latent-mixed", split, seed)):  # noqa: B007
+        yield None
+    yield models
+
+
+@shared
+def _label_stages(problem: Problem, models: Models) -> list[Stage]:
+    """Both sides get the same labels, and are scored on the points whose labels neither gets."""
+    data, found = problem.data, []
+    aside = few_labels.set_aside(data, problem.held, MOST_LABELS, problem.seed)
+    for count in range(len(aside) + 1):
+        predictors = (
+            few_labels.predictor_with_labels(model, data, problem.held, aside[:count])
+            for model in (models.baseline, models.latent)
+        )
+        stage = _stage(problem, counted(count, "held-out label"), *predictors, unscored=aside)
+        found.append(replace(stage, shown=tuple(aside[:count].tolist())))
+    return found
+
+
 def stages(problem: Problem, method: str) -> tuple[list[Stage], bool]:
     """The stages computed so far, and whether they are all."""
-    if method == "CAPLS":
+    if method == CAPLS:
         found, done = jobs.run("toy", "Running CAPLS", _capls_stages, problem)
         return found or [], done
+    if method in METHODS:
+        found, done = jobs.run("toy", "Fitting", _classic_stages, problem, method)
+        return found or [], done
     split = Split.of(problem.family, [] if problem.held == DRAWN else [problem.held])
+    if method == WITH_LABELS:
+        pair, done = jobs.run("toy", "Training", _train_mixed, split, problem.seed, lane=TRAINING)
+        return _label_stages(problem, pair) if pair else [], done
     kept, done = jobs.run("toy", "Training", _snapshots, split, problem.seed, lane=TRAINING)
     return [_epoch_stage(problem, models) for models in kept or ()], done
 
@@ -207,32 +275,44 @@ def stages(problem: Problem, method: str) -> tuple[list[Stage], bool]:
 def show_player(
     problem: Problem, method: str, so_far: list[Stage], start: int | None = None
 ) -> None:
-    captions = [
-        f"{stage.name}: held-out accuracy {stage.accuracies[0]:.0%} without adaptation, "
-        f"{stage.accuracies[1]:.0%} with it"
-        for stage in so_far
-    ]
-    count = len(so_far) if method == "CAPLS" else len(spaced_epochs(EPOCHS))
+    if method in METHODS:
+        st.markdown(f"What it assumes: {METHODS[method].assumes}")
+        return
+    form = "held-out accuracy {:.0%} without adaptation, {:.0%} with it"
+    if method == WITH_LABELS:
+        form = "accuracy on the other points {:.0%} for the plain rival, {:.0%} with a vector"
+    captions = [f"{stage.name}: {form.format(*stage.accuracies)}" for stage in so_far]
+    count = len(spaced_epochs(EPOCHS)) if method == VECTORS else len(so_far)
     player.show("moment", captions, count, start, [replace(problem, dabs=()), method], interval=250)
 
 
-def _regions(problem: Problem, so_far: list[Stage], side: int) -> go.Figure:
+def _regions(problem: Problem, method: str, so_far: list[Stage], side: int) -> go.Figure:
     regions, rows = [stage.regions[side] for stage in so_far], problem.data.rows(problem.held)
-    return _to_scale(problem.canvas.figure(regions, rows))
+    ringed = [stage.shown for stage in so_far] if method == WITH_LABELS else []
+    return _to_scale(problem.canvas.figure(regions, rows, ringed=ringed))
+
+
+def titles(method: str) -> tuple[str, str]:
+    """Of the side without adaptation, and of that with it."""
+    if method in METHODS:
+        return method_label(METHODS[method].baseline or method), method_label(method)
+    return {
+        VECTORS: ("Baseline", "With its domain vector"),
+        WITH_LABELS: ("Plain rival, given the ringed labels", "Mixed model, given the same"),
+        CAPLS: ("Source only", "CAPLS"),
+    }[method]
 
 
 def show_regions(
     problem: Problem, method: str, so_far: list[Stage], side: int, height: int
 ) -> None:
     """The regions without adaptation (``side`` 0) or with it (1), under the held-out points."""
-    titles = (
-        ("Baseline", "With its domain vector") if method != "CAPLS" else ("Source only", "CAPLS")
-    )
-    st.markdown(f"**{titles[side]}**")
+    title = titles(method)[side]
+    st.markdown(f"**{title}**")
     live.chart(
-        figure(_regions, problem, so_far, side),
+        figure(_regions, problem, method, so_far, side),
         f"regions-{side}",
-        f"Decision regions: {titles[side]}",
+        f"Decision regions: {title}",
         height,
         player="moment",
     )

@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from pages.parts.common import controls, live, player
-from pages.parts.common.text import accuracy_text, finding
+from pages.parts.common.text import accuracy_remark, accuracy_text, finding
 from pages.parts.runtime import jobs
 from pages.parts.runtime.cache import figure, key_of, shared
 from pages.parts.subspace import common, flat
@@ -95,15 +95,17 @@ def run(split: Split, params: dict[str, Any], look: Look) -> Pictured:
     return jobs.result("subspace", doing, fit_and_draw, split, params, look.way, look.with_target)
 
 
-def lead(pictured: Pictured) -> None:
+def lead(pictured: Pictured, split: Split) -> None:
     before, after = (pictured.fit.scores.loc[side] for side in ("before", "after"))
+    remark = ""
     if np.isnan(after["accuracy"]):
         who, old, new = "sources'", *(f"**{s['source_accuracy']:.1%}**" for s in (before, after))
     else:
         who = "target's"
         old, new = (accuracy_text(s) for s in (before, after))
+        remark = accuracy_remark(after["accuracy"], split)
     finding(
-        f"From the source labels alone, SLPP takes the {who} accuracy from {old} to {new}.",
+        f"From the source labels alone, SLPP takes the {who} accuracy from {old} to {new}.{remark}",
         "The accuracy of giving each row the class whose mean is nearest, in all the dimensions. "
         "Balanced accuracy is the mean over classes. The source rows are those that were fitted "
         "on, so their score flatters.",

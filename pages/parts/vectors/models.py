@@ -43,6 +43,12 @@ class Recipe:
     max_epochs: int = 300
     preprocessing: str = "auto"
 
+    @classmethod
+    def usual(cls, method: str, split: Split, seed: int = 0) -> "Recipe":
+        """With the method's own defaults."""
+        settings = METHODS[method].settings(split.data.task)
+        return cls(method, seed, **{name: settings[name] for name in cls().params})
+
     @property
     def params(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in ("n_latent", "max_epochs", "preprocessing")}
@@ -137,8 +143,7 @@ def pick_recipe(split: Split) -> Recipe:
     suited = suited_methods(split.data, convolutions=not PUBLIC)
     methods = [name for name in suited if "domain vectors" in METHODS[name].offers]
     method = controls.choice("Method", "method", methods, format_func=method_label)
-    settings = METHODS[method].settings(split.data.task)
-    usual = Recipe(**{name: settings[name] for name in Recipe().params})
+    usual = Recipe.usual(method, split)
     n_latent = controls.number(
         "K, the length of a domain vector",
         "k",

@@ -7,12 +7,13 @@ import numpy as np
 import streamlit as st
 
 from pages.parts.common import controls, live, player
-from pages.parts.common.text import score_name, score_text
+from pages.parts.common.text import score_name
 from pages.parts.runtime import jobs
 from pages.parts.runtime.cache import shared
 from pages.parts.vectors.explorer import MAP_LABEL
 from pages.parts.vectors.models import Models, is_built_in
 from pages.parts.vectors.view import View
+from zsda_core.experiments.metrics import score_text
 from zsda_core.experiments.split import Split
 from zsda_core.figures import domain_map, latent_curves
 from zsda_core.inspection import probes

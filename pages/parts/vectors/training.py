@@ -5,12 +5,13 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from pages.parts.common import live, player
-from pages.parts.common.text import sampling_note, score_name, score_text
+from pages.parts.common.text import sampling_note, score_name
 from pages.parts.runtime import jobs
 from pages.parts.runtime.cache import figure
 from pages.parts.vectors.explorer import MAP_HEIGHT, MAP_LABEL
 from pages.parts.vectors.models import Models
 from pages.parts.vectors.view import View
+from zsda_core.experiments.metrics import score_text
 from zsda_core.experiments.split import Split
 from zsda_core.figures import domain_map, latent_curves
 
@@ -59,7 +60,7 @@ def _replay_curves(view: View) -> go.Figure:
 def _caption(view: View, number: int) -> str:
     latent, task = view.models.latent, view.data.task
     epoch = latent.history_[number]
-    score = f"validation {score_name(task)} {score_text(task, epoch.validation_score)}"
+    score = f"sources' validation {score_name(task)} {score_text(task, epoch.validation_score)}"
     kept = " (kept, and on the map above)" if number == latent.best_epoch_ else ""
     return f"Epoch {number}: {score}, KL {epoch.kl:.2f}{kept}"
 
@@ -81,5 +82,6 @@ def replay(view: View) -> None:
         "Every posterior starts near the prior, the guess before any data. Training raises the "
         "log-likelihood (how well the labels are predicted) and pays for each departure from the "
         "prior, which KL measures. Validation, on a fifth of each source kept back, chose "
-        f"epoch {latent.best_epoch_}. Preprocessing: {latent.preprocessor_.kind}."
+        f"epoch {latent.best_epoch_}. That score is on domains that the model knows, and is no "
+        f"estimate for a new one. Preprocessing: {latent.preprocessor_.kind}."
     )

@@ -7,12 +7,13 @@ from typing import Any
 import streamlit as st
 
 from pages.parts.common import controls
-from pages.parts.common.text import accuracy_text, finding, listed, score_name, score_text
+from pages.parts.common.text import accuracy_text, finding, interval_text, listed, score_name
 from pages.parts.runtime import jobs
 from pages.parts.runtime.cache import key_of, shared
 from pages.parts.vectors.models import Models
 from zsda_core.datasets.dataset import DomainDataset
-from zsda_core.experiments.evaluation import validation_warning
+from zsda_core.experiments.evaluation import features_for, validation_warning
+from zsda_core.experiments.metrics import score_text
 from zsda_core.experiments.run import evaluate
 from zsda_core.experiments.split import Split
 from zsda_core.figures.domain_map import FEW, DomainMap, map_domains
@@ -104,6 +105,15 @@ def held_out_scores(split: Split, models: Models) -> list[dict[str, float | None
     return [evaluate(model, split.data, split.targets).scores for model in pair]
 
 
+@shared
+def _remarks(split: Split, models: Models) -> tuple[str, bool]:
+    """The held-out score's interval, and whether the model fell back on its pooled network."""
+    model, data = models.latent, split.data
+    found = evaluate(model, data, split.targets)
+    predictor = model.adapt(features_for(model, data, data.rows(split.targets[0])))
+    return interval_text(data.task, found.interval, found.auroc), predictor.pooled_share == 1
+
+
 def _score(task: Task, scores: dict[str, Any]) -> str:
     if task == "regression":
         return f"**{score_text(task, scores['rmse'])}**"
@@ -114,6 +124,9 @@ def verdict(split: Split, models: Models) -> None:
     """The held-out score beside the baseline's, and whatever should make one doubt it."""
     task, model = split.data.task, models.latent
     badge = f" :orange-badge[{models.remark}]" if models.remark else ""
+    interval, is_pooled = "", False
+    if split.targets:
+        interval, is_pooled = jobs.call(split.data, "remarks", "Scoring", _remarks, split, models)
     if not split.targets:
         finding(f"No domain is held out, so the map shows the sources alone.{badge}")
     elif not split.scored:
@@ -123,9 +136,16 @@ def verdict(split: Split, models: Models) -> None:
         ours, theirs = (_score(task, scores) for scores in both)
         finding(
             f"Held-out {score_name(task)}: {ours} with domain vectors, {theirs} for the baseline."
+            + interval
             + badge,
             "The baseline is the same network without a domain vector, trained on all sources "
-            "pooled. Balanced accuracy is the mean over classes. RMSE is the typical error.",
+            "pooled. Balanced accuracy is the mean over classes. RMSE is the typical error. The "
+            "interval is the first score's, over these rows: another domain may fall outside it.",
+        )
+    if is_pooled:
+        st.info(
+            "These sources' rows do not show where a domain's vector lies, so the score is that of "
+            "the model's pooled network. Under *Add labels*, a few labels can find the vector."
         )
     if seen := [name for name in split.targets if name in model.source_domains_]:
         st.warning(f"This model was trained on {listed(seen)}, so that domain is not unseen.")

@@ -1,6 +1,6 @@
 """``advise``: rank the methods on held-out sources, refit the best, and predict the target."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, MutableMapping
 from contextlib import closing
 from dataclasses import dataclass, replace
 from typing import Any, Self
@@ -9,12 +9,11 @@ import pandas as pd
 
 from zsda_core.datasets.dataset import DomainDataset, Names
 from zsda_core.experiments.advice import findings
-from zsda_core.experiments.advice.contest import Contest, candidate, score_fold
+from zsda_core.experiments.advice.contest import Contest, candidate, iter_score_fold, score_fold
 from zsda_core.experiments.advice.novelty import unlike_targets
 from zsda_core.experiments.advice.ranking import Range
 from zsda_core.experiments.evaluation import Evaluation
 from zsda_core.experiments.exports import predictions_table
-from zsda_core.experiments.gaps import domain_losses
 from zsda_core.experiments.split import Split, default_targets
 from zsda_core.experiments.trial import Trial
 from zsda_core.experiments.workers import Outcome, run_trials
@@ -163,19 +162,23 @@ class Progress:
     total: int
 
 
-def iter_advice(split: Split, seed: int = 0, most_methods: int | None = None) -> Iterator[Progress]:
-    """As ``advise``, yielding after each epoch. With ``most_methods``, only the first compete."""
-    contest, outcomes = Contest(split, seed), {}
+def iter_advice(
+    split: Split, kept: MutableMapping[str, Outcome], most_methods: int | None = None
+) -> Iterator[Progress]:
+    """As ``advise``, yielding after each epoch. With ``most_methods``, only the first compete.
+
+    Each fold's outcome goes into ``kept`` under its trial's key, and is not computed twice.
+    """
+    contest, outcomes = Contest(split), {}
     entries = list(contest.trials.values())[:most_methods]
     progress = Progress(None, 0, len(entries))
     for done, trials in enumerate(entries, start=1):
         for trial in trials:
-            try:
-                for model in trial.iter_fit():  # noqa: B007  (the last is the fitted one)
+            if trial.key not in kept:
+                for outcome in iter_score_fold(trial):  # noqa: B007  (the last is the outcome)
                     yield progress
-                outcomes[trial] = {"losses_by_domain": domain_losses(trial.evaluate(model))}
-            except ValueError as error:
-                outcomes[trial] = {"error": str(error)}
+                kept[trial.key] = outcome
+            outcomes[trial] = kept[trial.key]
         progress = Progress(Advice.of(contest, outcomes), done, len(entries))
         yield progress
     advice = so_far(contest, outcomes)

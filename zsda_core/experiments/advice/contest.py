@@ -1,6 +1,6 @@
 """Which methods compete on some data, and on which folds. No fold holds a target row."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -57,6 +57,16 @@ def score_fold(trial: Trial) -> Outcome:
         return {"losses_by_domain": domain_losses(trial.run())}
     except ValueError as error:
         return {"error": str(error)}
+
+
+def iter_score_fold(trial: Trial) -> Iterator[Outcome]:
+    """As ``score_fold``, after an empty outcome for each epoch."""
+    try:
+        for model in trial.iter_fit():  # noqa: B007  (the last is the fitted one)
+            yield {}
+        yield {"losses_by_domain": domain_losses(trial.evaluate(model))}
+    except ValueError as error:
+        yield {"error": str(error)}
 
 
 class Contest:

@@ -146,8 +146,8 @@ class ShiftReport:
             return "Concept shift cannot be known: that needs labels in two domains."
         if not self.concept.found:
             return (
-                "No concept shift found: where the labelled domains have like rows, those have "
-                "like labels. Where they have none, their rules cannot be compared."
+                "No concept shift found: a rule for each domain predicts no better than one for "
+                "all. Small domains, or ones with no rows in common, can hide such a shift."
             )
         return (
             "Concept shift: like rows have other labels in other domains. A rule for each domain "
