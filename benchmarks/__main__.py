@@ -6,7 +6,17 @@ from importlib import import_module
 
 from benchmarks.measure import Row, matmul_rate
 
-NAMES = ("subspace", "latent", "order", "layout", "reading", "browser", "load", "oversized")
+NAMES = (
+    "subspace",
+    "latent",
+    "advice",
+    "order",
+    "layout",
+    "reading",
+    "browser",
+    "load",
+    "oversized",
+)
 
 
 def table_line(row: Row) -> str:

@@ -62,7 +62,7 @@ class Method:
     """An estimator class per task, the parameters that make it this method, and its yardstick.
 
     ``module`` is relative to ``zsda_core``. ``baseline`` names the method that it is shown beside.
-    ``assumes`` is a sentence on when it can work. A method that ``adapts`` uses a new domain's rows.
+    ``assumes`` is a sentence on when it can work. One that ``adapts`` uses a new domain's rows.
     """
 
     label: str

@@ -1,4 +1,4 @@
-"""DANN (Ganin et al.): features that predict the label, and that hide whether a row is a target's."""
+"""DANN (Ganin et al.): features that predict the label, and that hide a row's domain."""
 
 from dataclasses import dataclass
 

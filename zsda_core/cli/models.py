@@ -65,7 +65,7 @@ def run(
     if more:
         raise ValueError(
             f"zsda run fits one --method, and was given {', '.join([name, *more])}. To compare "
-            "methods, use zsda advise, or zsda reproduce leave-one-out --on DATA with each --method."
+            "methods, use zsda advise, or give each to zsda reproduce leave-one-out --on DATA."
         )
     params = dict(map(_setting, settings or []))
     if preprocessing:

@@ -168,7 +168,7 @@ class DomainVectorEstimator(NetworkEstimator):
             if not np.isfinite(numbers).all():
                 raise ValueError("y must hold finite numbers, and NaN where a row has no label.")
             return rows, numbers
-        classes = self.classes_  # type: ignore[attr-defined]
+        classes = self.classes_
         rows = np.flatnonzero(~is_masked(given, classes))
         indices = pd.Index(classes, dtype=object).get_indexer(pd.Index(given[rows], dtype=object))
         if (indices < 0).any():

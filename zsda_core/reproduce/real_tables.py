@@ -33,7 +33,7 @@ _PROTOCOL = (
 )
 _DEFAULTS = (
     "One set of defaults serves all six tables. The small network's training and the mixed model's "
-    "design were settled while looking at scores on these tables, so expect a little less elsewhere."
+    "design were settled while looking at scores on these tables, which flatters them a little."
 )
 
 Outcomes = Mapping[Trial, Outcome]

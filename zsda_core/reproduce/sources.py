@@ -64,7 +64,7 @@ SOURCES = {
 }
 
 
-# The real tables, each a file of ``X``, ``y`` and ``domain``. Three have a namesake to fall back on.
+# The real tables, each a file of X, y and domain. Three have a namesake to fall back on.
 _TABLES: dict[str, Task] = {
     **dict.fromkeys(("heart", "gas", "smartwatch", "vowels"), "classification"),
     **dict.fromkeys(("parkinsons", "school"), "regression"),

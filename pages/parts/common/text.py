@@ -54,7 +54,8 @@ def interval_text(task: Task, ends: tuple[float, float] | None, auroc: float | N
     if ends is None:
         return ""
     area = "" if auroc is None else f", AUROC {auroc:.2f}"
-    return f" :small[:gray[95% interval {score_text(task, ends[0])} to {score_text(task, ends[1])}{area}]]"
+    low, high = (score_text(task, end) for end in ends)
+    return f" :small[:gray[95% interval {low} to {high}{area}]]"
 
 
 def accuracy_remark(accuracy: float, split: Split) -> str:

@@ -82,8 +82,8 @@ def _show_verdict(advice: Advice) -> None:
         st.warning(plain(warning))
     if found and split.scored:
         st.markdown(
-            f"On the labels of {listed(split.targets)}, which chose nothing, its {score_name(task)} "
-            f"is **{score_text(task, found.score)}**."
+            f"On the labels of {listed(split.targets)}, which chose nothing, its "
+            f"{score_name(task)} is **{score_text(task, found.score)}**."
             + interval_text(task, found.interval, found.auroc)
         )
     tables: takeaway.Tables = {"ranking": lambda: advice.ranking}

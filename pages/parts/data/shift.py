@@ -62,7 +62,7 @@ def show(split: Split, domains: list[str]) -> None:
     else:
         if report.concept:
             gains = 100 * report.concept.by_domain.sort_values(ascending=False).head(_MOST_BARS)
-            bars = latent_curves.ranking(gains, "error saved by its own rule, % of the mean error")
+            bars = latent_curves.ranking(gains, "error saved by knowing the domain, in %")
             live.chart(bars, "rules", "The domains that gain most from a rule of their own", HEIGHT)
         st.markdown(plain(report.findings["concept"]))
     for note in report.limits:

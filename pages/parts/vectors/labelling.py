@@ -82,9 +82,9 @@ def add_labels(view: View) -> None:
         else "adds its mean error on the same labels"
     )
     st.caption(
-        f"These scores use labels of {plain(domain)}, so they are on {counted(n_scored, 'other row')} "
-        "only. Nothing is trained: the labels favour the values of z that explain them. The plain "
-        f"rival is the baseline, which {rival}."
+        f"These scores use labels of {plain(domain)}, so they are on "
+        f"{counted(n_scored, 'other row')} only. Nothing is trained: the labels favour the values "
+        f"of z that explain them. The plain rival is the baseline, which {rival}."
     )
     if n_known < len(data.rows(domain)):
         name = f"predictions using its {counted(n_known, 'label')}"

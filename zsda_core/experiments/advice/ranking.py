@@ -29,7 +29,7 @@ def as_score(loss: float, task: Task) -> float:
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
-    """``losses`` has a row for each held-out domain and a column for each method, simplest first."""
+    """``losses`` has a row per held-out domain, and a column per method, simplest first."""
 
     losses: pd.DataFrame
     task: Task

@@ -11,7 +11,7 @@ from scipy.spatial.distance import squareform
 from sklearn.linear_model import RidgeCV
 from sklearn.model_selection import cross_val_predict
 
-from zsda_core.inspection.shift.sample import LEVEL, Sample, folds
+from zsda_core.inspection.shift.sample import LEVEL, Sample, folds, with_kernels
 
 # A smaller departure from 0.5 is of no consequence, however many rows make it certain.
 _LEAST_AUC = 0.56
@@ -42,7 +42,7 @@ def separation(sample: Sample) -> Separation:
     # Dividing by a domain's size makes large and small ones count alike.
     membership = np.eye(len(sizes))[domain] / sizes
     ridge = RidgeCV(alphas=np.logspace(-2, 3, 6))
-    scores = cross_val_predict(ridge, sample.features, membership, cv=folds(domain))
+    scores = cross_val_predict(ridge, with_kernels(sample.directions), membership, cv=folds(domain))
     by_domain = [scores[domain == index] for index in range(len(sizes))]
 
     pairs = np.array(list(combinations(range(len(sizes)), 2)))

@@ -11,8 +11,9 @@ from zsda_core.datasets.dataset import DomainDataset, Names
 from zsda_core.datasets.options import listing
 from zsda_core.inspection.shift import columns, labels
 from zsda_core.inspection.shift.columns import DeadColumn
+from zsda_core.inspection.shift.concept import ConceptShift, concept_shift
 from zsda_core.inspection.shift.covariate import Separation, separation
-from zsda_core.inspection.shift.labels import ConceptShift, LabelShift
+from zsda_core.inspection.shift.labels import LabelShift
 from zsda_core.inspection.shift.sample import FEWEST_ROWS, MOST_DOMAINS, Sample
 
 _MOST_DEAD_LISTED = 4
@@ -146,12 +147,12 @@ class ShiftReport:
             return "Concept shift cannot be known: that needs labels in two domains."
         if not self.concept.found:
             return (
-                "No concept shift found: a rule for each domain predicts no better than one for "
-                "all. Small domains, or ones with no rows in common, can hide such a shift."
+                "No concept shift found: knowing a row's domain does not help to predict its "
+                "label. Small domains, or ones with no rows in common, can hide such a shift."
             )
         return (
-            "Concept shift: like rows have other labels in other domains. A rule for each domain "
-            f"removes {self.concept.gain:.0%} of the error of one rule for all."
+            "Concept shift: like rows have other labels in other domains. Knowing a row's domain "
+            f"removes {self.concept.gain:.0%} of a model's error."
         )
 
 
@@ -171,7 +172,7 @@ def iter_shift_report(data: DomainDataset, domains: Names = None) -> Iterator[Sh
     label, concept = None, None
     if len(labelled) > 1:
         label = labels.label_shift(sample, part)
-        concept = labels.concept_shift(sample, part, covariate.guessed)
+        concept = concept_shift(sample, part, covariate.guessed)
     unlabelled = [name for name in sample.names if name not in labelled]
     left_out = sorted(set(asked) - set(sample.names))
     yield ShiftReport(covariate, features, dead, label, concept, unlabelled, left_out)

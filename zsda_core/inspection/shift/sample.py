@@ -46,15 +46,20 @@ class Sample:
         return cls(data, names, rows[kept], domain[kept])
 
     @cached_property
-    def features(self) -> np.ndarray:
-        """The rows' main directions, and kernel features on which a linear model can curve."""
+    def directions(self) -> np.ndarray:
+        """The scaled rows or, if they are wide, their principal components."""
         X = self.data.X[self.rows].astype(np.float64)
         X = Preprocessor.fit("auto", X).transform(X)
         if X.shape[1] > _N_DIRECTIONS:
             X = PCA(min(_N_DIRECTIONS, len(X)), random_state=0).fit_transform(X)
-        X = (X - X.mean(axis=0)) / (np.sqrt(X.var(axis=0).sum()) or 1)
-        kernels = Nystroem(gamma=1, n_components=min(_N_KERNELS, len(X)), random_state=0)
-        return np.hstack([X, kernels.fit_transform(X)])
+        return X
+
+
+def with_kernels(X: np.ndarray) -> np.ndarray:
+    """The rows, and kernel features of them on which a linear model can curve."""
+    X = (X - X.mean(axis=0)) / (np.sqrt(X.var(axis=0).sum()) or 1)
+    kernels = Nystroem(gamma=1, n_components=min(_N_KERNELS, len(X)), random_state=0)
+    return np.hstack([X, kernels.fit_transform(X)])
 
 
 def folds(domain: np.ndarray) -> PredefinedSplit:

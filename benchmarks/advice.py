@@ -1,0 +1,68 @@
+"""Many small fits beside plain loops in turn, and the advice's time as the rows grow."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from benchmarks import eager_latent
+from benchmarks.latent import in_turns
+from benchmarks.measure import Row, best_time
+from zsda_core import DomainDataset, advise
+from zsda_core.experiments.advice.contest import score_fold
+from zsda_core.experiments.split import Split
+from zsda_core.experiments.trial import Trial
+from zsda_core.experiments.workers import run_trials
+
+N_FITS, N_EPOCHS = 10, 100
+
+
+def sites(n_sites: int, rows_each: int) -> DomainDataset:
+    """Three classes in twenty features, with an offset at each site."""
+    rng, site = np.random.default_rng(0), np.repeat(range(n_sites), rows_each)
+    y = rng.integers(3, size=len(site))
+    X = rng.normal(size=(len(site), 20)) + 0.5 * rng.normal(size=(3, 20))[y]
+    X += 0.5 * rng.normal(size=(n_sites, 20))[site]
+    return DomainDataset(X.astype(np.float32), y, site)
+
+
+def small_fits() -> Row:
+    """Both sides make eight updates an epoch, of 512 rows each."""
+    data = sites(9, 640)
+    split, packed = Split.of(data, "8"), data.pack(sources=data.domain_names[:8])
+    trials = [Trial.of("latent", split, seed, {"max_epochs": N_EPOCHS}) for seed in range(N_FITS)]
+
+    def side_by_side() -> None:
+        list(run_trials(score_fold, trials, jobs=-1))
+
+    def in_turn() -> None:
+        for _ in trials:
+            eager_latent.classify_equal_domains(*packed, N_EPOCHS)
+
+    # The best of the rounds counts, so the time that the workers take to start does not.
+    ours, theirs = in_turns([side_by_side, in_turn], rounds=2)
+    return Row(
+        "Ten small latent fits, a worker on each core",
+        f"{ours:.1f} s",
+        f"ten eager PyTorch loops in turn, {theirs:.1f} s",
+        f"{theirs / ours:.2f} × as fast",
+        "1.7 × (aim 4 ×)",
+        bool(theirs / ours >= 1.7),
+    )
+
+
+def growth() -> Row:
+    small, large = (best_time(partial(advise, sites(6, n), "5"), repeats=1) for n in (500, 5000))
+    return Row(
+        "Advice on 30,000 rows",
+        f"{large:.0f} s",
+        f"on 3,000 rows, {small:.0f} s",
+        f"{large / small:.1f} × the time",
+        "at most 12 ×",
+        large / small <= 12,
+    )
+
+
+def rows() -> Iterator[Row]:
+    yield small_fits()
+    yield growth()

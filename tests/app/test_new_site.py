@@ -1,0 +1,64 @@
+"""The shift report, the advice and a few labels, on the pages."""
+
+import numpy as np
+import pytest
+
+from zsda_core import DomainDataset
+from zsda_core.experiments.advice import contest
+
+
+@pytest.fixture
+def upload():
+    """Five labelled sites whose labels differ by an offset, and one with twelve labels."""
+    rng, site = np.random.default_rng(0), np.repeat(range(6), 40)
+    X = rng.normal(size=(240, 3))
+    X[site == 5, 2] = 0
+    y = X[:, 0] + np.array([-4, -2, 0, 2, 4, 3])[site] + rng.normal(0, 0.1, 240)
+    names = ["dose", "age", "*chol*"]
+    return DomainDataset(X, y, site, labelled=np.arange(240) < 212, feature_names=names)
+
+
+def test_the_data_page_shows_each_kind_of_shift(page, upload):
+    shown = page("data", upload)
+    assert ":orange-badge[concept shift]" in shown.text
+    assert r"\*chol\* is 0 in all 40 rows of 5" in shown.text
+    assert len(shown.charts["apart"]["layout"]["xaxis"]["ticktext"]) == 6
+    for view, chart in {
+        "Features": "feature",
+        "Label mix": "counts",
+        "Label rule": "rules",
+    }.items():
+        assert shown.change(**{"shift-view": view}).charts[chart]["data"]
+
+
+def test_advice_comes_first_for_an_upload_and_outlives_a_reload(page, upload, monkeypatch):
+    monkeypatch.setattr(contest, "CANDIDATES", {"constant": {}, "linear": {}})
+    shown = page("compare", upload)
+    assert shown.settings["view"] == ["Advice"] and shown.settings["target"] == ["5"]
+    assert "At four new sites in five" in shown.press("Advise me").text
+    assert "ranking" in page("compare", visitor=shown.token, **shown.link).charts
+
+
+def test_a_partly_labelled_site_gives_its_labels_to_the_mixed_model(page, upload):
+    shown = page("vectors", upload, method="latent-mixed", **{"vectors-tab": "Add labels"})
+    assert "pooled network" in shown.text and "6 other rows" in shown.text
+    captions = shown.component("captions")["captions"]
+    assert captions[5].startswith("Using 5 labels") and "all 12 labels" in captions[-1]
+    ours = shown.charts["labels-scores"]["data"][1]
+    assert ours["name"] == "with domain vectors"
+    without, given = (float(captions[n].split("RMSE ")[1].split(",")[0]) for n in (0, 5))
+    assert without > 2 and given < 1
+    assert len(shown.charts["labels-map"]["frames"]) == len(captions)
+
+
+def test_labels_solve_the_playgrounds_changed_rule(page):
+    shown = page("playground", shift="label rule", toy="Other methods").press("Reveal a few labels")
+    last = shown.component("captions")["captions"][-1]
+    rival, mixed = (int(word[:-1]) for word in last.split() if word.endswith("%"))
+    assert last.startswith("10 held-out labels") and mixed > 90 and rival < 75
+
+
+@pytest.mark.parametrize("name", ["centred", "label-shift", "optimal-transport", "dann"])
+def test_the_playground_draws_other_methods(page, name):
+    shown = page("playground", shift="translation", domains="3", toy="Other methods", classic=name)
+    assert shown.charts["regions-0"]["data"][0]["z"] != shown.charts["regions-1"]["data"][0]["z"]
