@@ -107,9 +107,11 @@ def _under_a_cap(upload: Callable[..., tuple[str, int]], content: bytes) -> tupl
             sizes.append(_held())
 
     threading.Thread(target=watch, daemon=True).start()
-    outcome, sent = upload(content, page)
-    for reader in psutil.Process().children():
-        reader.terminate()
+    try:
+        outcome, sent = upload(content, page)
+    finally:
+        for reader in psutil.Process().children():
+            reader.terminate()
     return outcome, sent, max(sizes) - sizes[0]
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from pages.parts.common import selection
-from pages.parts.runtime import server
+from pages.parts.runtime import jobs, server
 from pages.parts.vectors import checks, models
 from pages.parts.vectors.view import View
 from tests.app.odd_data import blobs
@@ -31,6 +31,7 @@ def test_no_page_thread_passes_large_data_through_a_network(page, monkeypatch):
 
     shown = page("data", dataset(500, domains=250))
     monkeypatch.setattr(NetworkEstimator, "_read", noting)
+    monkeypatch.setattr(jobs, "_PATIENCE_SECONDS", 0)  # so that the page is seen to wait
     for tab in ("Replay training", "One domain", "Take away"):
         settings = {"epochs": "1", "landscape": "1", "vectors-tab": tab}
         shown.go("vectors", data=shown.settings["data"], **settings)

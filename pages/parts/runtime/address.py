@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import wraps
 from typing import ParamSpec
 
@@ -36,11 +37,9 @@ def fragment(function: Callable[P, None]) -> Callable[P, None]:
         part, run = function.__name__, state.session().run
         alone = st.session_state.get(f"ran {part}") == run
         st.session_state[f"ran {part}"] = run
-        try:
+        # Only this part ends: Streamlit would show an exception that left a fragment.
+        with suppress(PageEndError):
             function(*args, **kwargs)
-        except PageEndError:
-            if not alone:
-                raise
         if alone:
             publish(part)
 
