@@ -34,9 +34,10 @@ FILES = {
 
 @pytest.mark.parametrize("name", FILES)
 def test_a_file_at_the_limits_is_read_whole_and_one_past_them_is_refused(name):
-    upload = {name: FILES[name]()}
-    assert load_upload(upload, limits=Limits(cells=9000, rows=3000)).X.shape == (3000, 3)
-    for limit, value in (("cells", 8999), ("cells", 900), ("rows", 2999), ("rows", 10)):
+    upload, exact = {name: FILES[name]()}, {"cells": 9000, "rows": 3000, "scores": 6000}
+    assert load_upload(upload, limits=Limits(**exact)).X.shape == (3000, 3)
+    just_past = [(limit, value - 1) for limit, value in exact.items()]
+    for limit, value in (*just_past, ("cells", 900), ("rows", 10)):
         with pytest.raises(LimitError, match=rf"Limits\({limit}="):
             load_upload(upload, limits=Limits(**{limit: value}))
 

@@ -15,6 +15,7 @@ _MEANINGS = {
     "image_pixels": "pixels",
     "name_length": "characters",
     "rows": "rows",
+    "scores": "class scores (rows × classes)",
 }
 
 
@@ -36,6 +37,7 @@ class Limits:
     image_pixels: int = 64_000_000
     name_length: int = 200
     rows: int = 200_000_000
+    scores: int = 10_000_000_000
 
     def check(self, limit: str, found: int, subject: str) -> None:
         """Refuse ``subject`` if ``found`` is above the named limit."""
@@ -61,6 +63,7 @@ PUBLIC_LIMITS = Limits(
     domains=500,
     image_pixels=16_000_000,
     rows=100_000,
+    scores=5_000_000,
 )
 
 

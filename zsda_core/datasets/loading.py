@@ -147,6 +147,7 @@ def _read(
     options.limits.check("domains", len(data.domain_names), name)
     if data.classes is not None:
         options.limits.check("classes", len(data.classes), name)
+        options.limits.check("scores", len(data.X) * len(data.classes), name)
         classes, counts = np.unique(data.y[data.labelled], return_counts=True)
         if (counts == 1).any():
             data.notes.append(
