@@ -53,13 +53,9 @@ TABLES = {
     "800,000 × 10, 200 classes": partial(_table, rows=800_000, classes=200),
     "20,000 × 10, 1,000 classes": partial(_table, rows=20_000, classes=1000),
     "20,000 × 10, 5,000 domains": partial(_table, rows=20_000, domains=5000),
-    "100,000 × 10, 200 classes": partial(_table, rows=100_000, classes=200),
-    "100,000 × 100, 50 classes": partial(_table, rows=100_000, features=100, classes=50),
+    "50,000 × 200, 100 classes": partial(_table, rows=50_000, features=200, classes=100),
     "25,000 × 10, 200 classes, 500 domains, names of 200 characters": partial(
         _table, rows=25_000, classes=200, domains=500, name_length=200
-    ),
-    "100,000 × 10, 50 classes, names of 200 characters": partial(
-        _table, rows=100_000, classes=50, name_length=200
     ),
 }
 

@@ -62,7 +62,7 @@ PUBLIC_LIMITS = Limits(
     classes=200,
     domains=500,
     image_pixels=16_000_000,
-    rows=100_000,
+    rows=50_000,
     scores=5_000_000,
 )
 

@@ -43,8 +43,12 @@ def as_posterior(q: Normal) -> Posterior:
 
 
 def predict(model: Model, x: Tensor, draws: Tensor) -> Tensor:
-    chunks = in_chunks(x, scores_per_row=len(draws) * model.likelihood.n_outputs)
-    return torch.cat([model.predict(chunk, draws) for chunk in chunks])
+    # Filled in place, since a list of results would fragment the memory that the chunks free.
+    expected = x.new_empty(len(x), model.likelihood.n_outputs)
+    scores = len(draws) * model.likelihood.n_outputs
+    for chunk, place in zip(in_chunks(x, scores), in_chunks(expected, scores), strict=True):
+        place.copy_(model.predict(chunk, draws))
+    return expected
 
 
 def predict_pooled(model: MixedModel, x: Tensor) -> Tensor:

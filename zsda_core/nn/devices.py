@@ -7,7 +7,7 @@ from torch import Tensor, nn
 # Rows that pass through a network at once outside training, which bounds its activations' memory.
 ROWS_AT_ONCE = 4096
 # With many classes they are fewer, so that no more than this many scores are held.
-SCORES_AT_ONCE = 2**22
+SCORES_AT_ONCE = 2**20
 
 
 def usable_device(name: str) -> torch.device:
