@@ -95,6 +95,7 @@ def _under_a_cap(upload: Callable[..., tuple[str, int]], content: bytes) -> tupl
     os.environ["ZSDA_PUBLIC"] = "1"
     from tests.app.conftest import Page
 
+    Page.patience = 1200
     page = Page("vectors", data="turning-moons", epochs="1")
     _upload_table(b"", page)  # so that the reader has started, as on a server that is in use
     cap = psutil.Process().memory_info().data + CAP_BYTES

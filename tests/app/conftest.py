@@ -15,6 +15,8 @@ ROOT = Path(__file__).parents[2]
 class Page:
     """A page without a browser. ``test`` is Streamlit's AppTest."""
 
+    patience = 120  # seconds for one job
+
     def __init__(self, name, upload=None, visitor=None, **settings):
         # AppTest renders nothing for a script that ends in st.App.
         self.test = AppTest.from_string("import app\napp.main()", default_timeout=120)
@@ -49,7 +51,7 @@ class Page:
             if not any((button.key or "").startswith("stop ") for button in self.test.button):
                 return self
             for job in list(self.visitor.jobs.values()):
-                assert job.finished.wait(120)
+                assert job.finished.wait(self.patience)
 
     @property
     def settings(self):

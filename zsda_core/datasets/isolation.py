@@ -63,12 +63,12 @@ class IsolatedReader:
             )
             try:
                 deadline = time.monotonic() + self.seconds
-                process = self._worker.submit(os.getpid).result(self.seconds)
                 work = self._worker.submit(read, *args, **options)
                 while not wait([work], _WATCH_SECONDS).done:
                     if time.monotonic() > deadline:
                         raise TimeoutError
-                    if _megabytes_of(process) > self.megabytes:
+                    # Asked each time, since loky replaces a process that has grown.
+                    if sum(map(_megabytes_of, list(self._worker._processes))) > self.megabytes:
                         raise MemoryError
                 result: T = work.result()
             except (BrokenProcessPool, TimeoutError, MemoryError) as error:
