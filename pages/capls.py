@@ -84,7 +84,7 @@ with body:
         if branched:
             script += plans[followed].script(split)
             prefix += f"-{followed}-after-step-{plans[followed].step}"
-        takeaway.panel(prefix, tables, model, script)
+        takeaway.panel(prefix, takeaway.of_rows(data, tables), model, script)
     else:
         st.info("This opens once the run is over.")
 with beside:

@@ -109,6 +109,7 @@ with body:
             "predictions": lambda: predictions_table(result.model, data, split.targets, test_rows)
         }
         st.caption("The predictions are for the test half.")
+        tables = takeaway.of_rows(data, tables)
         takeaway.panel(method, tables, result.model, takeaway.script_for(split, method, params))
 with top:
     outcome.lead(found)

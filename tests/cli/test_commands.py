@@ -47,6 +47,18 @@ def report(*arguments):
     return json.loads(zsda(*arguments, "--json").stdout)
 
 
+def test_predictions_carry_the_files_own_ids_or_say_that_they_number_the_rows(table):
+    run = ("run", "t.csv", "--method", "slpp", "--target", "c", "--predictions", "out.csv")
+    patients = np.random.default_rng(0).permutation(72)
+    table.drop(columns="id").assign(patient_id=patients).to_csv("t.csv", index=False)
+    zsda(*run)
+    assert pd.read_csv("out.csv")["id"].tolist() == patients[48:].tolist()
+    assert "id_is" not in pd.read_csv("out.csv")
+    table.drop(columns="id").to_csv("t.csv", index=False)
+    assert "row numbers" in zsda(*run).stderr
+    assert pd.read_csv("out.csv").loc[0, ["id", "id_is"]].tolist() == [50, "row number"]
+
+
 def test_help_imports_nothing_heavy():
     command = [sys.executable, "-X", "importtime", "-m", "zsda_core.cli", "--help"]
     done = subprocess.run(command, capture_output=True, text=True, check=True)

@@ -1,5 +1,7 @@
 import numpy as np
+import pandas as pd
 import pytest
+from scipy import sparse
 
 from zsda_core import DomainDataset, load_dataset
 from zsda_core.datasets.digits import turned_digits
@@ -50,3 +52,19 @@ def test_details_are_checked():
         DomainDataset(np.eye(2), [0, 1], ["a", "b"], groups=[7])
     with pytest.raises(ValueError, match="classification, regression"):
         DomainDataset(np.eye(2), [0, 1], ["a", "b"], task="classes")
+
+
+@pytest.mark.parametrize("blank", [None, "", np.nan, pd.NA])
+def test_fractions_beside_a_blank_mean_regression(blank):
+    data = small([0.5, blank, 2, blank])
+    assert data.task == "regression" and data.y[data.labelled].tolist() == [0.5, 2]
+    assert small([1, blank, 2, blank]).task == "classification"
+
+
+def test_features_from_a_sparse_matrix_or_a_frame():
+    labels, domains = [0, 1], ["a", "b"]
+    assert DomainDataset(sparse.eye_array(2), labels, domains).X.tolist() == [[1, 0], [0, 1]]
+    frame = pd.DataFrame({"p": pd.array([1, 2], "Int64"), "q": [True, False]})
+    assert DomainDataset(frame, labels, domains).X.tolist() == [[1, 1], [2, 0]]
+    with pytest.raises(ValueError, match=r"unlike its columns sex\. load_dataset"):
+        DomainDataset(frame.assign(sex=["f", "m"]), labels, domains)

@@ -41,3 +41,25 @@ def test_a_stand_in_is_reported_by_domain_and_can_be_declared(read_csv):
     (warning,) = (note for note in read_csv(table).notes if "stand-in" in note)
     assert warning.startswith("Warning: -999 looks like") and "in p. By domain: b 1." in warning
     assert read_csv(table, missing_values=-999, missing="fill").X[:, 0].tolist() == [1, 2, 4, 4]
+
+
+CLINIC = "site,chol,smokes,pain\na,200,0,0\na,0,1,3\na,300,0,5\nb,250,1,2\nb,0,0,4\n"
+
+
+def test_a_stand_in_can_be_declared_for_one_column(read_csv):
+    data = read_csv(CLINIC, missing_values="Chol=0", missing="fill")
+    assert data.X.T.tolist() == [[200, 250, 300, 250, 250], [0, 1, 0, 1, 0], [0, 3, 5, 2, 4]]
+    with pytest.raises(ValueError, match=r"no feature 'fat'.*chol, smokes, pain"):
+        read_csv(CLINIC, missing_values="fat=0")
+
+
+def test_zero_for_all_columns_spares_those_of_yes_or_no_and_warns(read_csv):
+    data = read_csv(CLINIC, missing_values=0, missing="fill")
+    assert data.X[:, 1].tolist() == [0, 1, 0, 1, 0]
+    spared, touched = (note for note in data.notes if note.startswith("Warning"))
+    assert "smokes" in spared and "chol, pain" in touched and "chol=0" in touched
+
+
+def test_only_ways_out_that_leave_something_are_offered(read_csv):
+    with pytest.raises(ValueError, match=r"Correct them, or fill them \(--missing fill\)"):
+        read_csv("p,q\n1.5,\n,2.5\n")

@@ -114,7 +114,7 @@ def predict(
     """Apply a saved model to new domains, with no training. Writes CSV unless told otherwise."""
     from zsda_core.cli.outputs import Outputs
     from zsda_core.cli.report import report_of, show_report
-    from zsda_core.experiments.exports import predictions_table, to_csv
+    from zsda_core.experiments.exports import explain_ids, predictions_table, to_csv
     from zsda_core.experiments.run import evaluate
     from zsda_core.persistence import load_model
 
@@ -129,7 +129,8 @@ def predict(
     outputs.write(found, targets)
     report = {"method": type(fitted).__name__, "targets": targets} | report_of(found, targets)
     if not (as_json or predictions):
-        show_csv(to_csv(predictions_table(fitted, loaded, targets)))
+        table = explain_ids(predictions_table(fitted, loaded, targets), loaded)
+        show_csv(to_csv(table))
     show_report(report, as_json, aside=not predictions)
 
 

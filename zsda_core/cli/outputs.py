@@ -42,11 +42,13 @@ class Outputs:
             save_model(model, self.save)
         if self.predictions:
             table = exports.predictions_table(model, data, targets, found.rows)
+            table = exports.explain_ids(table, data)
             write_text(self.predictions, exports.to_csv(table))
         if self.vectors:
             write_text(self.vectors, exports.to_csv(exports.vectors_table(model, data)))
         if self.history:
-            write_text(self.history, exports.to_csv(exports.history_table(model, data, targets)))
+            table = exports.explain_ids(exports.history_table(model, data, targets), data)
+            write_text(self.history, exports.to_csv(table))
 
     def write_script(self, trial: Trial) -> None:
         if self.script:

@@ -14,6 +14,8 @@ from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.datasets.inputs import InputFile, file_domains, reading
 from zsda_core.datasets.missing import settle_missing
 from zsda_core.datasets.options import ReadError, ReadOptions, listing
+from zsda_core.datasets.relabelling import relabel
+from zsda_core.datasets.tables.cells import as_numbers, as_text
 
 SUFFIXES = (".npz", ".mat")
 
@@ -51,8 +53,8 @@ def read_arrays(files: Sequence[InputFile], options: ReadOptions) -> DomainDatas
                 f"{first.place} has {first.X.shape[1]:,} features, but {odd.place} has "
                 f"{odd.X.shape[1]:,}. All domains need the same; read different sets one by one."
             )
-    y, labelled, task = _join_labels(blocks, options, notes)
     domain_names = pd.Series(np.concatenate([block.domain for block in blocks]))
+    y, labelled, task = _join_labels(blocks, domain_names.to_numpy(), options, notes)
     groups = [block.groups for block in blocks if block.groups is not None]
     data = DomainDataset(
         np.vstack([block.X for block in blocks]) if len(blocks) > 1 else blocks[0].X,
@@ -169,11 +171,18 @@ def _names(values: np.ndarray) -> np.ndarray:
 
 
 def _join_labels(
-    blocks: list[_Block], options: ReadOptions, notes: list[str]
+    blocks: list[_Block], domain: np.ndarray, options: ReadOptions, notes: list[str]
 ) -> tuple[Any, Any, Any]:
     if any(block.y is not None and block.y.dtype.kind == "U" for block in blocks):
-        names = [np.full(len(b.X), "") if b.y is None else _names(b.y) for b in blocks]
-        return labels.text_labels(pd.Series(np.concatenate(names)), options, notes)
-    numbers = [np.full(len(b.X), np.nan) if b.y is None else b.y.astype(float) for b in blocks]
+        parts = [np.full(len(b.X), "") if b.y is None else _names(b.y) for b in blocks]
+        names = relabel(pd.Series(np.concatenate(parts)), domain, options, notes)
+        return labels.text_labels(names, options, notes)
+    parts = [np.full(len(b.X), np.nan) if b.y is None else b.y.astype(float) for b in blocks]
+    stored = np.concatenate(parts)
+    written = as_text(pd.Series(stored))
+    names = relabel(written, domain, options, notes)
+    numbers = np.where(names == written, stored, as_numbers(names, "."))
+    if (np.isnan(numbers) & (names != "")).any():  # merged into a word
+        return labels.text_labels(names, options, notes)
     key = max(block.label_key for block in blocks)
-    return labels.numeric_labels(np.concatenate(numbers), key, options, notes)
+    return labels.numeric_labels(numbers, key, options, notes)

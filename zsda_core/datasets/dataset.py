@@ -9,7 +9,9 @@ from typing import Any, get_args
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+from scipy import sparse
 
+from zsda_core.datasets.limits import Limits
 from zsda_core.datasets.options import listing
 from zsda_core.task import Task
 from zsda_core.validation import check_choice, is_blank
@@ -23,7 +25,7 @@ class DomainDataset:
 
     Parameters
     ----------
-    X : array or DataFrame of shape (n_rows, n_features)
+    X : array, DataFrame or sparse matrix of shape (n_rows, n_features)
     y : array of shape (n_rows,)
         Classes or numbers. None, NaN and the empty string mean unlabelled.
     domain : array of shape (n_rows,)
@@ -41,6 +43,8 @@ class DomainDataset:
     feature_names : list of str or None
     row_ids, groups : array of shape (n_rows,) or None
         The input's own ids; and groups, such as patients, that a validation split keeps whole.
+    ids_are_row_numbers : bool
+        Whether the input has no ids, so that ``row_ids`` holds each row's number in its file.
     attributes : dict
         Facts about whole domains, as ``{attribute: {domain: value}}``.
     image_shape : (height, width) or None
@@ -73,6 +77,7 @@ class DomainDataset:
     description: str = ""
     feature_names: list[str] | None = None
     row_ids: np.ndarray | None = None
+    ids_are_row_numbers: bool = False
     groups: np.ndarray | None = None
     attributes: dict[str, dict[str, Any]] = field(default_factory=dict)
     image_shape: tuple[int, int] | None = None
@@ -94,7 +99,7 @@ class DomainDataset:
         self.attributes, self.notes, self.origin = {}, [], {}
         if isinstance(X, pd.DataFrame):
             self.feature_names = [str(column) for column in X.columns]
-        self.X = np.asarray(X)
+        self.X = _numbers(X)
         if self.X.dtype not in (np.float32, np.float64):
             self.X = self.X.astype(np.float32 if self.X.itemsize <= 2 else np.float64)
         self.y, self.domain = _column(y), _column(domain)
@@ -116,6 +121,8 @@ class DomainDataset:
         self.labelled = ~is_blank(self.y)
         if labelled is not None:
             self.labelled &= np.asarray(labelled, dtype=bool)
+        if task != "classification":
+            self.y = _fractions_as_floats(y, self.y, self.labelled)
         fractional = self.y.dtype.kind == "f" and (self.y[self.labelled] % 1 != 0).any()
         self.task = task or ("regression" if fractional else "classification")
         check_choice("task", self.task, get_args(Task))
@@ -275,6 +282,35 @@ class DomainDataset:
                 shown = listing(self.domain_names, 20)
                 raise ValueError(f"There is no domain {name!r}. The domains are: {shown}.")
         return list(dict.fromkeys(wanted))
+
+
+def _numbers(X: Any) -> np.ndarray:
+    """As a full array, with NaN for a DataFrame's missing cells."""
+    if sparse.issparse(X):
+        Limits().check("cells", X.shape[0] * X.shape[-1], "The sparse matrix, once full,")
+        return np.asarray(X.toarray())
+    if not isinstance(X, pd.DataFrame) or (array := X.to_numpy()).dtype != object:
+        return np.asarray(X)
+    try:
+        return np.where(pd.isna(array), np.nan, array).astype(np.float64)
+    except (ValueError, TypeError):
+        texts = X.select_dtypes(exclude=["number", "bool"]).columns
+        raise ValueError(
+            f"X must hold numbers, unlike its columns {listing(texts)}. load_dataset(frame) "
+            "finds the labels and domains in a DataFrame, and encodes text."
+        ) from None
+
+
+def _fractions_as_floats(given: ArrayLike, y: np.ndarray, labelled: np.ndarray) -> np.ndarray:
+    """Beside None or "", NumPy holds 0.5 as an object or as text, which would make it a class."""
+    if y.dtype.kind not in "OU":
+        return y
+    known = np.asarray(given, dtype=object)[labelled]
+    if pd.api.types.infer_dtype(known) not in ("floating", "mixed-integer-float", "decimal"):
+        return y
+    numbers = np.full(len(y), np.nan)
+    numbers[labelled] = known
+    return numbers if (numbers[labelled] % 1 != 0).any() else y
 
 
 def _column(values: ArrayLike) -> np.ndarray:

@@ -14,6 +14,7 @@ from zsda_core.datasets.embedding import embed
 from zsda_core.datasets.inputs import InputFile, reading
 from zsda_core.datasets.limits import Limits
 from zsda_core.datasets.options import PIXELS, ReadError, ReadOptions, listing
+from zsda_core.datasets.relabelling import relabel
 
 SUFFIXES = (".jpg", ".jpeg", ".png", ".bmp", ".gif", ".tif", ".tiff", ".webp")
 
@@ -32,7 +33,9 @@ def read_images(files: Sequence[InputFile], options: ReadOptions, name: str) -> 
             "There are no class folders, so each folder is an unlabelled domain. If they are "
             "classes, put them together in a folder named after their domain."
         )
-    y, labelled, task = labels.text_labels(pd.Series(classes), options, notes)
+    y, labelled, task = labels.text_labels(
+        relabel(pd.Series(classes), np.array(domains), options, notes), options, notes
+    )
     domain = labels.settle_spelling(pd.Series(domains), "domain", options, notes)
     if options.image_features == PIXELS:
         options.limits.check_shape(len(files), _PIXEL_SIDE**2, name)

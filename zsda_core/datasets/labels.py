@@ -92,9 +92,8 @@ def text_labels(
     names: pd.Series, options: ReadOptions, notes: list[str]
 ) -> tuple[np.ndarray, np.ndarray, Task]:
     """The same for class names, which are empty where unlabelled."""
-    if options.task == "regression":
+    if options.task == "regression" and (names != "").any():
         example = names[names != ""].iloc[0]
         raise ReadError(f"Regression needs numbers as labels, not {example!r} (--task).", "task")
-    names = names.mask(names.isin([str(label) for label in options.unlabelled]), "")
     y = settle_spelling(names, "label", options, notes).to_numpy(dtype=str)
     return y, y != "", "classification"

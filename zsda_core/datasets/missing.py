@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from zsda_core.datasets.dataset import DomainDataset
+from zsda_core.datasets.labels import fold
 from zsda_core.datasets.options import WARNING, ReadError, ReadOptions, listing
 
 _USUAL_STAND_INS = (-99999, -9999, -999, -99, 999, 9999, 99999)
@@ -30,21 +31,68 @@ def _extremes(data: DomainDataset) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _without_gaps(data: DomainDataset, options: ReadOptions, locate: Locate) -> DomainDataset:
-    X = data.X
-    gaps = ~np.isfinite(X)
-    for value in options.missing_values:
-        gaps |= float(value) == X
+    gaps = ~np.isfinite(data.X)
+    for stand_in in options.missing_values:
+        gaps |= _cells_of(stand_in, data)
     if not gaps.any():
         return data
     report = _report(data, gaps, locate)
     if options.missing == "stop":
-        raise ReadError(
-            f"{report} Correct them, drop their rows or their columns, or fill them "
-            "(--missing drop-rows, drop-columns or fill).",
-            "missing",
-        )
+        raise ReadError(f"{report} {_advice(gaps)}", "missing")
     data.notes.append(report)
     return _REMEDIES[options.missing](data, gaps)
+
+
+def _cells_of(stand_in: float | str, data: DomainDataset) -> np.ndarray:
+    """Where X holds a stand-in: -999 in any column, or "chol=0" in that one."""
+    column, _, number = str(stand_in).rpartition("=")
+    try:
+        value = float(number)
+    except ValueError:
+        raise ReadError(
+            f"A stand-in is a number, or a column and a number as in chol=0; {stand_in!r} is "
+            "neither (--missing-value).",
+            "missing_values",
+        ) from None
+    names, cells = _column_names(data), value == data.X
+    if column:
+        meant = names == column if column in names else np.vectorize(fold)(names) == fold(column)
+        if not meant.any():
+            raise ReadError(
+                f"There is no feature {column!r} (--missing-value). The features are: "
+                f"{listing(names, 20)}.",
+                "missing_values",
+            )
+        return np.asarray(cells & meant)
+    if value in (0, 1):
+        yes_or_no = (np.isin(data.X, (0, 1)) | np.isnan(data.X)).all(axis=0) & cells.any(axis=0)
+        cells[:, yes_or_no] = False
+        if yes_or_no.any():
+            data.notes.append(
+                f"{WARNING}{value:g} was not taken as missing in the 0/1 columns "
+                f"{listing(names[yes_or_no])}, which it would make constant. Name the column "
+                f"that is meant, as in COLUMN={value:g} (--missing-value)."
+            )
+    if len(touched := names[cells.any(axis=0)]) > 1 and value not in _USUAL_STAND_INS:
+        data.notes.append(
+            f"{WARNING}{value:g} was taken as missing in {listing(touched)}. For one column "
+            f"alone, write {touched[0]}={value:g} (--missing-value)."
+        )
+    return np.asarray(cells)
+
+
+def _advice(gaps: np.ndarray) -> str:
+    """The ways out that would leave something."""
+    ways = {}
+    if not gaps.any(axis=1).all():
+        ways["drop-rows"] = "drop their rows"
+    if not gaps.any(axis=0).all():
+        ways["drop-columns"] = "drop their columns"
+    if not gaps.all(axis=0).any():
+        ways["fill"] = "fill them"
+    if not ways:
+        return "Correct them."
+    return f"Correct them, or {', or '.join(ways.values())} (--missing {' or '.join(ways)})."
 
 
 def _column_names(data: DomainDataset) -> np.ndarray:
@@ -82,10 +130,7 @@ def _report(data: DomainDataset, gaps: np.ndarray, locate: Locate) -> str:
 def _drop_rows(data: DomainDataset, gaps: np.ndarray) -> DomainDataset:
     rows = np.asarray(~gaps.any(axis=1))
     if not rows.any():
-        raise ReadError(
-            "Every row lacks a cell. Drop columns, or fill (--missing drop-columns or fill).",
-            "missing",
-        )
+        raise ReadError(f"Every row lacks a cell. {_advice(gaps)}", "missing")
     left = set(data.domain[rows].tolist())
     lost = [name for name in data.domain_names if name not in left]
     note = f"Dropped {(~rows).sum():,} of {len(rows):,} rows"
@@ -98,6 +143,7 @@ def _drop_rows(data: DomainDataset, gaps: np.ndarray) -> DomainDataset:
         data.task,
         feature_names=data.feature_names,
         row_ids=ids[rows],
+        ids_are_row_numbers=data.ids_are_row_numbers or data.row_ids is None,
         groups=None if data.groups is None else data.groups[rows],
         attributes={
             name: {domain: value for domain, value in values.items() if domain in left}
@@ -110,10 +156,7 @@ def _drop_rows(data: DomainDataset, gaps: np.ndarray) -> DomainDataset:
 def _drop_columns(data: DomainDataset, gaps: np.ndarray) -> DomainDataset:
     whole = ~gaps.any(axis=0)
     if not whole.any():
-        raise ReadError(
-            "Every column lacks a cell. Drop rows, or fill (--missing drop-rows or fill).",
-            "missing",
-        )
+        raise ReadError(f"Every column lacks a cell. {_advice(gaps)}", "missing")
     names = _column_names(data)
     data.notes.append(f"Dropped columns: {listing(names[~whole])}.")
     data.X, data.feature_names = data.X[:, whole], names[whole].tolist()
@@ -124,8 +167,8 @@ def _fill(data: DomainDataset, gaps: np.ndarray) -> DomainDataset:
     """Each domain's own median, so that a held-out domain does not leak into the sources."""
     if (empty := gaps.all(axis=0)).any():
         raise ReadError(
-            f"There is no number to fill {listing(_column_names(data)[empty])} with. Drop "
-            "such columns (--missing drop-columns).",
+            f"There is no number to fill {listing(_column_names(data)[empty])} with. "
+            f"{_advice(gaps)}",
             "missing",
         )
     affected = gaps.any(axis=0)

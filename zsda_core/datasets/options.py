@@ -27,7 +27,7 @@ _CHOICES = {
     "similar_names": get_args(SimilarNames),
     "decimal": (None, *get_args(DecimalMark)),
 }
-_LISTS = ("keep", "drop", "missing_values", "unlabelled")
+_LISTS = ("keep", "drop", "missing_values", "unlabelled", "merge_labels")
 
 
 class ReadError(ValueError):
@@ -66,10 +66,13 @@ class ReadOptions:
         Whether a text column with few values becomes one 0/1 feature per value.
     missing : {"stop", "drop-rows", "drop-columns", "fill"}
         What to do about feature cells without a number. ``fill`` takes the domain's median.
-    missing_values : sequence of float
-        Stand-ins, such as -999, that count as missing cells.
+    missing_values : sequence of float or str
+        Stand-ins that count as missing cells: -999 in all columns, or ``"chol=0"`` in one.
     unlabelled : sequence of str
-        Labels that mean "no label", as an empty cell does.
+        Labels that mean "no label", as an empty cell does. With ``""`` among them, a domain whose
+        every label is NA, ? or -1 keeps it as a class.
+    merge_labels : sequence of str
+        Labels to join or rename, each written as in ``"1,2,3,4=disease"``.
     similar_names : {"stop", "merge", "keep"}
         What to do about labels or domains that differ only in case or spaces.
     encoding : str
@@ -99,8 +102,9 @@ class ReadOptions:
     features: Sequence[str] = ()
     text_columns: TextColumns = "encode"
     missing: Missing = "stop"
-    missing_values: Sequence[float] = ()
+    missing_values: Sequence[float | str] = ()
     unlabelled: Sequence[str] = ()
+    merge_labels: Sequence[str] = ()
     similar_names: SimilarNames = "stop"
     encoding: str = "utf-8-sig"
     decimal: DecimalMark | None = None

@@ -40,6 +40,14 @@ def _identify(data: DomainDataset, rows: np.ndarray) -> dict[str, np.ndarray]:
     return {"id": ids, "domain": data.domain[rows]}
 
 
+def explain_ids(table: pd.DataFrame, data: DomainDataset) -> pd.DataFrame:
+    """``table`` with a last column ``id_is``, if its ids only number the rows of a user's file.
+
+    Without it, the numbers could be taken for those of patients, and joined to the wrong rows.
+    """
+    return table.assign(id_is="row number") if data.ids_are_row_numbers else table
+
+
 def target_places(data: DomainDataset, targets: Names) -> dict[tuple[str, Any], int]:
     """For each target row's ``(domain, id)``, its place among them, as ``CAPLS.branch`` takes."""
     identity = _identify(data, data.rows(targets))
@@ -160,7 +168,7 @@ model = fit_method({method}, data, targets, sources, {settings})
 """
 _TO_SCORE = "from zsda_core.experiments.run import evaluate, fit_method"
 _TO_PREDICT = """\
-from zsda_core.experiments.exports import predictions_table, to_csv
+from zsda_core.experiments.exports import explain_ids, predictions_table, to_csv
 from zsda_core.experiments.run import fit_method"""
 
 _ZERO_SHOT_SCRIPT = """\
@@ -218,7 +226,7 @@ def report_line(variable: str, scored: bool) -> str:
     """The line of a script that prints what the model in ``variable`` makes of the targets."""
     if scored:
         return f"print(evaluate({variable}, data, targets).scores)"
-    return f"print(to_csv(predictions_table({variable}, data, targets)))"
+    return f"print(to_csv(explain_ids(predictions_table({variable}, data, targets), data)))"
 
 
 def _keywords(values: Mapping[str, Any]) -> list[str]:

@@ -39,9 +39,8 @@ def join_features(
     for rows in map(first.rows, first.domain_names):
         X[rows] = _smooth(X[rows], n_neighbours)
     names = " + ".join(data.name for data in datasets)
-    kept = {
-        name: getattr(first, name) for name in ("row_ids", "groups", "attributes", "thumbnails")
-    }
+    details = ("row_ids", "ids_are_row_numbers", "groups", "attributes", "thumbnails")
+    kept = {name: getattr(first, name) for name in details}
     return DomainDataset(
         X, first.y, first.domain, first.labelled, first.task, name=f"{names}, joined", **kept
     )

@@ -8,7 +8,8 @@ import streamlit as st
 
 from pages.parts.common.selection import uploads
 from pages.parts.runtime import state
-from zsda_core.experiments.exports import repeat_script, to_csv
+from zsda_core.datasets.dataset import DomainDataset
+from zsda_core.experiments.exports import explain_ids, repeat_script, to_csv
 from zsda_core.experiments.split import Split
 from zsda_core.persistence import model_to_bytes
 from zsda_core.registry import offers
@@ -20,6 +21,17 @@ def script_for(split: Split, method: str, params: dict[str, Any], seed: int = 0)
     """A script that fits ``method`` again."""
     source, scored = split.data.origin or split.data.name, split.scored or not split.targets
     return repeat_script(method, source, split.targets, split.sources, seed, params, scored)
+
+
+def of_rows(data: DomainDataset, tables: Tables) -> Tables:
+    """Tables with a line for each row. If their ids are row numbers, they and the page say so."""
+    if data.ids_are_row_numbers:
+        st.caption("Your data have no column of ids, so **id** holds row numbers.")
+
+    def explained(table: Callable[[], pd.DataFrame]) -> Callable[[], pd.DataFrame]:
+        return lambda: explain_ids(table(), data)
+
+    return {name: explained(table) for name, table in tables.items()}
 
 
 def panel(

@@ -7,7 +7,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from pages.parts.runtime.server import PUBLIC
-from zsda_core.datasets.options import HUB_MODELS, PIXELS, ReadError
+from zsda_core.datasets.options import HUB_MODELS, PIXELS
 
 _ENCODINGS = {
     "utf-8-sig": "UTF-8",
@@ -104,13 +104,9 @@ class ReadControls:
             "fill": "Fill with the domain's median",
         }
         self._select(missing, "missing", "Missing cells", remedies)
-        typed = self._words(
-            stand_ins, "missing_values", "Numbers that mean “missing”", "-999; 9999"
+        self.options["missing_values"] = self._words(
+            stand_ins, "missing_values", "Numbers that mean “missing”", "-999; chol=0"
         )
-        try:
-            self.options["missing_values"] = [float(word) for word in typed]
-        except ValueError:
-            raise ReadError("Give numbers, parted by semicolons.", "missing_values") from None
 
     def images(self) -> None:
         features, unreadable, names = self._row("image_features", "missing", "similar_names")

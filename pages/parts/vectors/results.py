@@ -24,6 +24,7 @@ def take_away(view: View) -> None:
     tables: takeaway.Tables = {}
     if targets:
         tables["predictions"] = lambda: exports.predictions_table(model, data, targets)
+        tables = takeaway.of_rows(data, tables)
     tables["domain vectors"] = lambda: exports.vectors_table(model, data, view.atlas.names)
     script = None
     if recipe and not set(model.source_domains_) & set(targets):

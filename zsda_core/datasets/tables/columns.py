@@ -8,7 +8,7 @@ from functools import lru_cache
 from zsda_core.datasets.labels import fold
 from zsda_core.datasets.options import ReadError, ReadOptions, listing
 
-# In order of preference. Each may be followed by "id" or "name", or be a plural.
+# In order of preference. Each may be a plural, or be followed by a word of _ENDING.
 _WORDS = {
     "label_column": "label class target y outcome response category diagnosis",
     "domain_column": "domain site source dataset hospital school centre center device batch "
@@ -29,11 +29,23 @@ _USUAL = {
     }
     for role, words in _WORDS.items()
 }
-_ID = re.compile(
-    r"(.* )?(id|uuid|guid|name|file|filename|path|filepath|url)|id .*"
-    r"|((row|sample|image) )?(index|idx)|(row|sample|image) (number|no|nr)|row|image|img"
-    r"|(row|sample|image|patient|subject|user)id|unnamed \d+|(index )?level \d+|"
+_ENDING = re.compile(r" (id|name)$")
+# How a label's second column is named: label_idx, class_encoded.
+_RECODED = re.compile(r" (idx|index|code|num|number|no|int|enc|encoded|str|text)$")
+_THINGS = (
+    "sample|image|record|medical record|case|patient|subject|participant|person|user|customer"
+    "|student|employee|account|serial|chart|specimen|accession|encounter|admission|nhs"
 )
+_KEY = (
+    r"(.* )?(id|uuid|guid|identifier|mrn|ssn|barcode)|id .*|accession|ptid|rid|eid|seqn|usubjid"
+    rf"|({_THINGS}) ?(id|number|num|no|nr|nbr|code|key)"
+)
+_COUNTER = (
+    r"((row|sample|image) )?(index|idx)|row( ?(id|number|no|nr))?|unnamed \d+|(index )?level \d+|"
+)
+_FILE_OR_NAME = r"(.* )?(name|file|filename|path|filepath|url)|image|img"
+# In order of preference.
+_IDS = [re.compile(pattern) for pattern in ("id", _KEY, _FILE_OR_NAME, _COUNTER)]
 _DATE = re.compile(r"(.* )?(date|datetime|timestamp)")
 
 
@@ -56,15 +68,31 @@ def _words(name: str) -> str:
 
 @lru_cache(maxsize=2**15)
 def _stem(name: str) -> str:
-    return re.sub(r"^(sample|class) (?=domain|label)| (id|name)$", "", _words(name))
+    return _ENDING.sub("", re.sub(r"^(sample|class) (?=domain|label)", "", _words(name)))
 
 
 def _rank(name: str, role: str) -> int | None:
     return _USUAL[role].get(_stem(name))
 
 
+@lru_cache(maxsize=2**15)
+def id_rank(name: str) -> int:
+    """The lower, the likelier a name for the rows' ids."""
+    ranks = (rank for rank, pattern in enumerate(_IDS) if pattern.fullmatch(_words(name)))
+    return next(ranks, len(_IDS))
+
+
 def is_id(name: str) -> bool:
-    return _ID.fullmatch(_words(name)) is not None
+    return id_rank(name) < len(_IDS)
+
+
+def is_counter(name: str) -> bool:
+    return _IDS[-1].fullmatch(_words(name)) is not None
+
+
+def may_name_rows(name: str) -> bool:
+    """An id's name, or a group's: a patient with one row is that row's id."""
+    return (is_id(name) or _rank(name, "group_column") is not None) and not is_label(name)
 
 
 def is_date(name: str) -> bool:
@@ -73,7 +101,13 @@ def is_date(name: str) -> bool:
 
 def is_label(name: str) -> bool:
     """A name that says "label" beyond doubt, unlike y, which may be a coordinate."""
-    return _rank(name, "label_column") in (0, 1, 2)
+    return _USUAL["label_column"].get(_RECODED.sub("", _stem(name))) in (0, 1, 2)
+
+
+def is_named_after(name: str, label: str) -> bool:
+    """Whether the name shares a word with the label's, as diagnosis_code does, or says "label"."""
+    label_words = {word for word in _words(label).split() if not word.isdecimal()} - {"column"}
+    return not {"label", "class", "target", *label_words}.isdisjoint(_words(name).split())
 
 
 def may_have_role(name: str, options: ReadOptions) -> bool:
@@ -102,7 +136,10 @@ def require(wanted: str, names: Sequence[str], option: str) -> str:
 
 
 def choose_roles(names: Sequence[str], options: ReadOptions, several_files: bool) -> Roles:
-    """The user's choices, and a guess for each role that they left open."""
+    """The user's choices, and a guess for each role that they left open.
+
+    The id is not guessed here, since that takes the column's content.
+    """
     chosen: dict[str, str | None] = {}
     for role in (*_USUAL, "id_column"):
         if (wanted := getattr(options, role)) is not None:
@@ -117,16 +154,17 @@ def choose_roles(names: Sequence[str], options: ReadOptions, several_files: bool
                 f"The column {name!r} has a role, so it is no feature to keep or drop.", role
             )
     taken |= set(options.features)
-    for role in (role for role in (*_USUAL, "id_column") if role not in chosen):
+    chosen.setdefault("id_column", None)
+    for role in (role for role in _USUAL if role not in chosen):
         free = [name for name in names if name not in taken and name not in chosen.values()]
         chosen[role] = _guess(role, free, several_files)
     return Roles(**chosen)
 
 
 def _guess(role: str, names: list[str], several_files: bool) -> str | None:
-    if role == "id_column":
-        return min(filter(is_id, names), key=lambda name: _words(name) != "id", default=None)
     ranks = {name: rank for name in names if (rank := _rank(name, role)) is not None}
     if role == "domain_column" and several_files:  # the files are the domains, unless it says so
         ranks = {name: rank for name, rank in ranks.items() if rank == 0}
+    if role == "label_column" and not ranks:
+        return next(filter(is_label, names), None)
     return min(ranks, key=ranks.__getitem__, default=None)

@@ -1,7 +1,7 @@
 """Which of a table's other columns become features, and how."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -9,9 +9,11 @@ from typing import Any
 import numpy as np
 
 from zsda_core.datasets.labels import settle_spelling, tidy
-from zsda_core.datasets.options import ReadError, ReadOptions, listing
+from zsda_core.datasets.options import WARNING, ReadError, ReadOptions, listing
 from zsda_core.datasets.tables import columns
-from zsda_core.datasets.tables.cells import DATE, as_text, is_missing
+from zsda_core.datasets.tables.cells import DATE, is_missing
+from zsda_core.datasets.tables.ids import looks_like_ids
+from zsda_core.datasets.tables.leaks import LeakFinder
 from zsda_core.datasets.tables.stack import Stack
 
 _MOST_CATEGORIES = 20
@@ -26,6 +28,17 @@ _FREE_TEXT = "as text with too many different values"
 _TEXT = "as text"
 _SAME = "as the same text in every row"
 _ASKED = "as asked"
+
+# What is said of features that may be something else. {} stands for their names.
+_SERIAL_DATE = "Features that may hold a spreadsheet's dates (--drop): {}."
+_SERIAL_NUMBER = (
+    f"{WARNING}These features hold whole numbers that look like ids: {{}}. If they are, leave "
+    "them out, or make one the row id (--drop, --id-column)."
+)
+_NEAR_LABEL = (
+    f"{WARNING}These features follow the label closely: {{}}. If they were made from it, or are "
+    "not known for new rows, leave them out (--drop)."
+)
 
 
 @dataclass(frozen=True)
@@ -48,9 +61,14 @@ class FeatureChooser:
     """Sorts columns into ``features``, per-domain ``attributes`` and those left out."""
 
     def __init__(
-        self, stack: Stack, domain: np.ndarray, options: ReadOptions, notes: list[str]
+        self,
+        stack: Stack,
+        domain: np.ndarray,
+        leaks: LeakFinder,
+        options: ReadOptions,
+        notes: list[str],
     ) -> None:
-        self.stack, self.options, self.notes = stack, options, notes
+        self.stack, self.leaks, self.options, self.notes = stack, leaks, options, notes
         self.domains, self.first_rows, self.codes = np.unique(
             domain, return_index=True, return_inverse=True
         )
@@ -61,14 +79,19 @@ class FeatureChooser:
         self.features: list[Feature] = []
         self.attributes: dict[str, dict[str, Any]] = {}
         self.left_out: dict[str, list[str]] = defaultdict(list)
+        self.doubts: dict[str, list[str]] = defaultdict(list)
 
     def choose(self, names: Sequence[str]) -> None:
         for name in names:
             if reason := self._reason_by_name(name) or self._take(name, len(names)):
                 self.left_out[reason].append(name)
         for reason, left in self.left_out.items():
-            way_back = "" if reason in (_ASKED, _EMPTY) else " (--keep)"
-            self.notes.append(f"Left out {reason}{way_back}: {listing(left)}.")
+            usable = [] if reason in (_ASKED, _EMPTY) else list(filter(self._can_be_kept, left))
+            if usable:
+                self.notes.append(f"Left out {reason} (--keep): {listing(usable)}.")
+            if others := [name for name in left if name not in usable]:
+                self.notes.append(f"Left out {reason}: {listing(others)}.")
+        self.notes += [doubt.format(listing(found)) for doubt, found in self.doubts.items()]
         if self.attributes:
             self.notes.append(
                 "Constant within each domain, and so attributes to colour by; as features (--keep) "
@@ -80,7 +103,20 @@ class FeatureChooser:
                 f"(--text-columns): {listing(encoded)}."
             )
         if not self.features:
-            raise ReadError(f"No column is left as a feature. {' '.join(self.notes)}", "keep")
+            said = " ".join(self.notes)
+            raise ReadError(
+                f"No column is left as a feature. {said}", "keep" if "--keep" in said else None
+            )
+
+    def _can_be_kept(self, name: str) -> bool:
+        """Not so for text that differs in most rows: each row would get a feature of its own."""
+        words = self._words(name, np.isnan(self.stack.numbers(name)))
+        return len(words) <= max(_MOST_CATEGORIES, len(self.codes) / 2)
+
+    def _words(self, name: str, gaps: np.ndarray) -> Counter[str]:
+        """How often each text stands in place of a number, but for those that mean "missing"."""
+        counts = Counter(self.stack.texts(name)[gaps]) if gaps.any() else Counter()
+        return Counter({text: count for text, count in counts.items() if not is_missing(text)})
 
     def _reason_by_name(self, name: str) -> str | None:
         if name in self.drop:
@@ -93,37 +129,41 @@ class FeatureChooser:
         """Add the column to the features or the attributes, or say why not."""
         numbers = self.stack.numbers(name)
         gaps = np.isnan(numbers)
-        if gaps.any():
-            texts = as_text(self.stack.cells(name)[gaps])
-            words = [tidy(text) for text in texts if not is_missing(text)]
-            if gaps.all() and not words:
-                return _EMPTY
-            if (
-                name not in self.keep
-                and sum(bool(DATE.fullmatch(w)) for w in words) > len(gaps) / 2
-            ):
-                return _DATES
-            near = sum(bool(_ALMOST_A_NUMBER.fullmatch(word)) for word in words)
-            if len(words) - near > near + (~gaps).sum():
-                return self._take_text(name)
-        if (
-            name not in self.keep
-            and name == self.stack.names[0]
-            and n_columns > 1
-            and _counts_rows(numbers)
-        ):
-            return _IDS
-        if not self._set_aside(name, numbers):
+        words = self._words(name, gaps)
+        if gaps.all() and not words:
+            return _EMPTY
+        if name not in self.keep and _matching(words, DATE) > len(gaps) / 2:
+            return _DATES
+        near = _matching(words, _ALMOST_A_NUMBER)
+        if words and words.total() - near > near + (~gaps).sum():
+            return self._take_text(name)
+        if name in self.keep:
             self.features.append(Feature(name, numbers))
-            if _may_be_dates(numbers):
-                self.notes.append(
-                    f"{name} is a feature, but may hold a spreadsheet's dates (--drop)."
-                )
+            return None
+        if name == self.stack.names[0] and n_columns > 1 and _counts_rows(numbers):
+            return _IDS
+        if self._set_aside(name, numbers):
+            return None
+        if self.leaks.is_copy(name, numbers):
+            return _LABELS
+        self.features.append(Feature(name, numbers))
+        if _may_be_dates(numbers):
+            self.doubts[_SERIAL_DATE].append(name)
+        elif looks_like_ids(numbers):
+            self.doubts[_SERIAL_NUMBER].append(name)
+        elif self.leaks.follows(name, numbers):
+            self.doubts[_NEAR_LABEL].append(name)
         return None
 
     def _take_text(self, name: str) -> str | None:
-        texts = as_text(self.stack.cells(name))
-        count = texts.nunique()
+        texts = self.stack.texts(name)
+        count = len(set(texts))
+        if name in self.keep and not self._can_be_kept(name):
+            raise ReadError(
+                f"{name} has {count:,} different texts in {len(texts):,} rows. As 0/1 features "
+                "they would only number the rows, so it cannot be kept (--keep).",
+                "keep",
+            )
         if self._set_aside(name, texts.to_numpy()):
             return None
         if name not in self.keep:
@@ -133,6 +173,10 @@ class FeatureChooser:
                 return _SAME
             if count > min(_MOST_CATEGORIES, max(2, len(texts) / 2)):
                 return _FREE_TEXT
+            if self.leaks.is_copy(name, texts.to_numpy()):
+                return _LABELS
+            if self.leaks.follows(name, texts.to_numpy()):
+                self.doubts[_NEAR_LABEL].append(name)
         self.options.limits.check("features", len(self.features) + count, "The encoded table")
         values = settle_spelling(texts, f"{name} value", self.options, self.notes).to_numpy()
         self.features += [Feature(name, values, text) for text in sorted(set(values) - {""})]
@@ -161,6 +205,10 @@ class FeatureChooser:
         return True
 
 
+def _matching(words: Counter[str], pattern: re.Pattern[str]) -> int:
+    return sum(count for word, count in words.items() if pattern.fullmatch(tidy(word)))
+
+
 def _may_be_dates(numbers: np.ndarray) -> bool:
     first, last = _SERIAL_DATES
     return first < numbers[0] and bool(
@@ -183,7 +231,7 @@ def named_features(stack: Stack, wanted: Sequence[str], notes: list[str]) -> lis
         for start, category in splits:
             if column := columns.match(start, stack.names):
                 if column not in texts:
-                    texts[column] = as_text(stack.cells(column)).map(tidy).to_numpy()
+                    texts[column] = stack.texts(column).map(tidy).to_numpy()
                 features.append(Feature(column, texts[column], category))
                 break
         else:

@@ -12,10 +12,13 @@ from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.datasets.inputs import InputFile, file_domains
 from zsda_core.datasets.missing import settle_missing
 from zsda_core.datasets.options import ReadError, ReadOptions, listing
-from zsda_core.datasets.tables.cells import as_text, is_missing
-from zsda_core.datasets.tables.columns import Roles, choose_roles
+from zsda_core.datasets.relabelling import relabel
+from zsda_core.datasets.tables import ids
+from zsda_core.datasets.tables.cells import as_numbers, is_missing
+from zsda_core.datasets.tables.columns import Roles, choose_roles, match
 from zsda_core.datasets.tables.features import Feature, FeatureChooser, named_features
 from zsda_core.datasets.tables.formats import read_table
+from zsda_core.datasets.tables.leaks import LeakFinder
 from zsda_core.datasets.tables.stack import Stack
 from zsda_core.datasets.tables.table import feature_cells
 from zsda_core.task import Task
@@ -44,17 +47,15 @@ def read_tables(files: Sequence[InputFile], options: ReadOptions) -> DomainDatas
     stack = _read_stack(files, options)
     notes = [note for table in stack.tables for note in table.notes]
     roles = choose_roles(stack.names, options, len(files) > 1)
-    guessed = roles.group_column if options.group_column is None else None
-    if guessed and _count_groups(stack.cells(guessed)) < _FEWEST_GROUPS:
-        notes.append(f"{guessed} has too few values to be taken for groups (--group-column).")
-        roles = replace(roles, group_column=None)
-    notes.append(_describe(roles, len(files)))
     domain = _domains(stack, roles.domain_column, file_domains(files), options, notes)
-    y, labelled, task = _labels(stack, roles.label_column, options, notes)
+    roles = _by_content(roles, stack, domain, options, notes)
+    notes.append(_describe(roles, len(files)))
+    y, labelled, task = _labels(stack, roles.label_column, domain, options, notes)
     if options.features:
         features, attributes = named_features(stack, options.features, notes), {}
     else:
-        chooser = FeatureChooser(stack, domain, options, notes)
+        leaks = LeakFinder(roles.label_column, y, labelled, task)
+        chooser = FeatureChooser(stack, domain, leaks, options, notes)
         taken = astuple(roles)
         chooser.choose([name for name in stack.names if name not in taken])
         features, attributes = chooser.features, chooser.attributes
@@ -66,7 +67,8 @@ def read_tables(files: Sequence[InputFile], options: ReadOptions) -> DomainDatas
         labelled,
         task,
         feature_names=list(options.features) or [feature.name for feature in features],
-        row_ids=_row_ids(stack, roles.id_column),
+        row_ids=ids.row_ids(stack, roles.id_column, domain, notes),
+        ids_are_row_numbers=roles.id_column is None,
         groups=_groups(stack, roles.group_column, options, notes),
         attributes=attributes,
         notes=notes,
@@ -86,6 +88,25 @@ def _read_stack(files: Sequence[InputFile], options: ReadOptions) -> Stack:
         "cells", feature_cells(sum(stack.sizes), len(stack.names)), "The set of tables"
     )
     return stack
+
+
+def _by_content(
+    roles: Roles, stack: Stack, domain: np.ndarray, options: ReadOptions, notes: list[str]
+) -> Roles:
+    """``roles`` with the guesses that take more than the columns' names."""
+    if options.id_column is None:
+        chosen = {match(name, stack.names) for name in (*options.keep, *options.drop)}
+        taken = {roles.label_column, roles.domain_column, *chosen, *options.features}
+        free = [name for name in stack.names if name not in taken]
+        roles = replace(roles, id_column=ids.guess_id(stack, free, domain))
+    if options.group_column is None and (guessed := roles.group_column):
+        count = _count_groups(stack.texts(guessed))
+        if count == len(domain) and guessed == roles.id_column:
+            return replace(roles, group_column=None)
+        if count < _FEWEST_GROUPS:
+            notes.append(f"{guessed} has too few values to be taken for groups (--group-column).")
+            return replace(roles, group_column=None)
+    return roles
 
 
 def _describe(roles: Roles, n_files: int) -> str:
@@ -108,7 +129,7 @@ def _domains(
     if column is not None:
         lacking = stack.lacking(column)
         has_column = np.repeat([table.name not in lacking for table in stack.tables], stack.sizes)
-        names = names.mask(has_column, as_text(stack.cells(column)))
+        names = names.mask(has_column, stack.texts(column))
     names = labels.settle_spelling(names, "domain", options, notes)
     if column is not None and (blank := np.flatnonzero(names == "")).size:
         raise ReadError(
@@ -120,15 +141,16 @@ def _domains(
 
 
 def _labels(
-    stack: Stack, column: str | None, options: ReadOptions, notes: list[str]
+    stack: Stack, column: str | None, domain: np.ndarray, options: ReadOptions, notes: list[str]
 ) -> tuple[np.ndarray, np.ndarray, Task]:
     if column is None:
         return labels.numeric_labels(np.full(sum(stack.sizes), np.nan), "", options, notes)
     if lacking := stack.lacking(column):
         notes.append(f"Unlabelled, having no column {column}: {listing(lacking)}.")
-    texts = as_text(stack.cells(column))
-    blank = texts.str.strip().isin(["", *map(str, options.unlabelled)]).to_numpy()
-    numbers = np.where(blank, np.nan, stack.numbers(column))
+    written = stack.texts(column)
+    texts = relabel(written, domain, options, notes)
+    blank = (texts == "").to_numpy()
+    numbers = np.where(texts == written, stack.numbers(column), as_numbers(texts, "."))
     is_number = np.isfinite(numbers)
     words = texts[~blank & ~is_number]
     mostly_numbers = is_number.sum() > len(words)
@@ -151,20 +173,12 @@ def _labels(
             )
         whole = texts[is_number].str.replace(r"^\s*(-?\d+)[.,]0\s*$", r"\1", regex=True)
         texts.update(whole[whole.isin(texts[is_number].str.strip())])  # 1.0 joins 1
-        return labels.text_labels(texts.mask(blank, ""), options, notes)
+        return labels.text_labels(texts, options, notes)
     return labels.numeric_labels(numbers, column, options, notes)
 
 
-def _row_ids(stack: Stack, column: str | None) -> np.ndarray:
-    """The id column, or else each row's number in its file, as a spreadsheet shows it."""
-    if column is None:
-        return np.concatenate([table.frame.index for table in stack.tables])
-    return as_text(stack.cells(column)).str.strip().to_numpy()
-
-
-def _count_groups(cells: pd.Series) -> int:
+def _count_groups(names: pd.Series) -> int:
     """A row without a group is a group of its own."""
-    names = as_text(cells)
     return int(names[names != ""].nunique() + (names == "").sum())
 
 
@@ -173,7 +187,7 @@ def _groups(
 ) -> np.ndarray | None:
     if column is None:
         return None
-    names = labels.settle_spelling(as_text(stack.cells(column)), "group", options, notes)
+    names = labels.settle_spelling(stack.texts(column), "group", options, notes)
     return names.mask(names == "", "row " + names.index.astype(str)).to_numpy(dtype=str)
 
 

@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from zsda_core.datasets.labels import fold
-from zsda_core.datasets.tables.cells import as_numbers, cell_text
+from zsda_core.datasets.tables.cells import as_numbers, as_text, cell_text
+from zsda_core.datasets.tables.margins import SAMPLE_ROWS
 from zsda_core.datasets.tables.table import Table
 
 
@@ -36,8 +37,14 @@ class Stack:
             for i, size in enumerate(self.sizes)
         ]
 
-    def cells(self, name: str) -> pd.Series:
-        return pd.concat([piece.astype(object) for piece in self._pieces(name)], ignore_index=True)
+    def texts(self, name: str) -> pd.Series:
+        """Strings, empty where there is nothing."""
+        return pd.concat([as_text(piece) for piece in self._pieces(name)], ignore_index=True)
+
+    def first_cells(self, name: str) -> pd.Series:
+        """Some filled cells from the top of the first table that has the column."""
+        index, own_name = next(iter(self._parts[name].items()))
+        return self.tables[index].frame[own_name].iloc[:SAMPLE_ROWS].dropna()
 
     def numbers(self, name: str) -> np.ndarray:
         pieces = zip(self._pieces(name), self.tables, strict=True)
