@@ -159,3 +159,61 @@ def test_what_pack_gives_keeps_its_target_unlabelled(tmp_path):
     np.savez(tmp_path / "packed.npz", X=X, y=y, sample_domain=sample_domain)
     data = load_dataset(tmp_path / "packed.npz")
     assert data.classes.tolist() == [0, 1] and (data.labelled == (sample_domain >= 0)).all()
+
+
+def test_any_key_can_be_named_and_the_messages_list_the_keys():
+    upload = {"a.npz": npz(emb=X, kind=Y, place=list("aabb"), cow=[9, 7, 8, 3])}
+    with pytest.raises(ValueError, match=r"It has: emb, kind, place, cow.*--features-key"):
+        load_upload(upload)
+    assert "also has: kind, place, cow" in load_upload(upload, features_key="EMB").notes[0]
+    with pytest.raises(ValueError, match=r"no array named sort\. It has: emb.*--label-column"):
+        load_upload(upload, features_key="emb", label_column="sort")
+    roles = {"label_column": "kind", "domain_column": "place", "id_column": "cow"}
+    data = load_upload(upload, features_key="emb", **roles)
+    assert (data.X == X).all() and (data.y == Y).all() and data.domain_names == ["a", "b"]
+    assert data.row_ids.tolist() == ["9", "7", "8", "3"] and not data.ids_are_row_numbers
+
+
+def test_pickled_ids_that_nobody_asked_for_are_passed_over():
+    data = load_upload({"a.npz": npz(X=X, y=Y, ids=np.array(list("wxyz"), dtype=object))})
+    assert data.row_ids is None and data.ids_are_row_numbers
+
+
+@pytest.mark.parametrize(
+    ("keys", "domains"),
+    [
+        ("Xs Ys Xt Yt", ["source", "target"]),
+        ("X_src Y_src X_tar Y_tar", ["src", "tar"]),
+        ("source_features source_labels target_features target_labels", ["source", "target"]),
+        ("trainX trainY testX testY", ["train", "test"]),
+    ],
+)
+def test_source_and_target_in_one_file(keys, domains):
+    arrays = dict(zip(keys.split(), (X, Y, X[:2].T + 1, Y[:2]), strict=True))
+    data = load_upload({"a.mat": mat(**arrays)})
+    assert data.domain_names == domains and data.y.tolist() == [*Y, *Y[:2]]
+    assert data.X.tolist() == [*X.tolist(), *(X[:2] + 1).tolist()]
+
+
+def test_samples_in_columns_with_no_labels_to_tell_by():
+    upload = {"a.mat": mat(Xs=X.T, Ys=Y, Xt=X[:2].T)}
+    with pytest.raises(ValueError, match=r"Xs in a\.mat has 3 features, but Xt.*--transpose"):
+        load_upload(upload)
+    assert load_upload(upload, transpose=True).X.shape == (6, 3)
+
+
+def test_side_files_are_left_out_but_a_domain_under_another_key_is_not():
+    files = {"a_SURF.mat": mat(fts=X, labels=Y), "b_SURF.mat": mat(fts=X, labels=Y)}
+    data = load_upload(files | {"a_SURF_imgs.mat": mat(imgNames=cells("p", "q", "r", "s"))})
+    assert data.domain_names == ["a", "b"] and "Left out a_SURF_imgs.mat" in data.notes[0]
+    with pytest.raises(ValueError, match=r"c_SURF\.mat has no array named"):
+        load_upload(files | {"c_SURF.mat": mat(surf=X, labels=Y)})
+
+
+@pytest.mark.parametrize("matrix", [X, scipy.sparse.csr_matrix(X), scipy.sparse.coo_array(X)])
+def test_a_matrix_in_memory(matrix):
+    data = load_dataset(matrix, y=["u", "v", None, None], domain=list("aabb"))
+    assert (data.X == X).all() and data.labelled_domains == ["a"]
+    assert load_dataset(matrix, y=[0.5, 1, None, 2]).task == "regression"
+    with pytest.raises(LimitError):
+        load_dataset(matrix, limits=Limits(cells=5))

@@ -133,3 +133,28 @@ def test_the_default_limits_hold_office_home():
 def test_a_damaged_file_is_named(name, content):
     with pytest.raises(ValueError, match=f"{name} cannot be read as"):
         load_upload({name: content})
+
+
+@pytest.mark.parametrize(
+    ("folder", "options", "shape", "n_domains", "n_classes"),
+    [
+        ("gas", {}, (358, 128), 2, 5),
+        ("gfk", {}, (452, 800), 2, 10),
+        ("heart", {"label_column": "last", "missing": "fill"}, (920, 13), 4, 5),
+        (
+            "parkinsons",
+            {"label_column": "total_UPDRS", "domain_column": "subject#"},
+            (5875, 18),
+            42,
+            None,
+        ),
+        ("reviews", {"label_column": "last"}, (3000, 1024), 3, 2),
+        ("single-cell", {"domain_column": "donor"}, (3500, 30), 3, 0),
+    ],
+)
+def test_files_load_as_they_were_found(test_data, folder, options, shape, n_domains, n_classes):
+    data = load_dataset(path := test_data / "as-found" / folder, **options)
+    assert (data.X.shape, len(data.domain_names)) == (shape, n_domains)
+    assert (None if data.classes is None else len(data.classes)) == n_classes
+    uploaded = load_upload({file.name: file.read_bytes() for file in path.iterdir()}, **options)
+    assert uploaded.fingerprint == data.fingerprint

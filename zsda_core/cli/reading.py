@@ -22,10 +22,11 @@ Data = Annotated[
 
 # Each field of ReadOptions that the command line offers: its type, its flag and its help.
 _OPTIONS: dict[str, tuple[Any, str, str]] = {
-    "label_column": (str, "--label-column", 'Guessed from the usual names; "" for none.'),
+    "label_column": (str, "--label-column", 'A name, first or last; "" for none. Guessed.'),
     "domain_column": (str, "--domain-column", 'Guessed; "" makes each file one domain.'),
     "group_column": (str, "--group-column", "Rows, such as a patient's, kept whole in validation."),
     "id_column": (str, "--id-column", "Row ids, repeated beside the predictions."),
+    "features_key": (str, "--features-key", "The features' array in an .npz or .mat file."),
     "task": (Task, "--task", "Guessed from the labels."),
     "keep": (list[str], "--keep", "A column to use as a feature after all. Repeatable."),
     "drop": (list[str], "--drop", "A column to leave out. Repeatable."),
@@ -37,9 +38,14 @@ _OPTIONS: dict[str, tuple[Any, str, str]] = {
     "similar_names": (options.SimilarNames, "--similar-names", "Such as Cat and cat."),
     "encoding": (str, "--encoding", "Of a text file. By default, UTF-8."),
     "decimal": (options.DecimalMark, "--decimal", "The decimal mark."),
+    "separator": (options.Separator, "--separator", "Between cells. By default, guessed."),
+    "column_names": (str, "--column-names", "For files with no header: age,sex,label."),
+    "transpose": (bool, "--transpose", "Each sample is a column, and each feature a row."),
     "header_row": (int, "--header-row", "Counted from 1; 0 if there is no header."),
     "sheet": (str, "--sheet", "Of a workbook. By default, the largest."),
     "image_features": (str, "--image-features", "pixels, or a model's name or folder."),
+    "sentence_column": (str, "--sentence-column", "A column of sentences to make features from."),
+    "sentence_features": (str, "--sentence-features", "words, or a model's name or folder."),
 }
 
 

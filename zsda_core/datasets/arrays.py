@@ -1,30 +1,24 @@
 """Data sets from .npz and .mat files: one file with domains in it, or a file per domain."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
+from scipy import sparse
 
 from zsda_core.datasets import labels
-from zsda_core.datasets.containers import read_container
+from zsda_core.datasets.array_files import Part, read_parts
 from zsda_core.datasets.dataset import DomainDataset
-from zsda_core.datasets.inputs import InputFile, file_domains, reading
+from zsda_core.datasets.inputs import InputFile, reading
 from zsda_core.datasets.missing import settle_missing
-from zsda_core.datasets.options import ReadError, ReadOptions, listing
+from zsda_core.datasets.options import ReadError, ReadOptions
 from zsda_core.datasets.relabelling import relabel
 from zsda_core.datasets.tables.cells import as_numbers, as_text
 
 SUFFIXES = (".npz", ".mat")
-
-_KEYS = {
-    "X": ("x", "fts", "feas", "resnet50_features", "features", "fea"),
-    "y": ("y", "labels", "label", "gnd"),
-    "domain": ("domain", "domains", "sample_domain"),
-    "group": ("groups", "group"),
-}
 
 
 @dataclass(frozen=True)
@@ -36,26 +30,67 @@ class _Block:
     y: np.ndarray | None
     domain: np.ndarray
     groups: np.ndarray | None
+    ids: np.ndarray | None
     label_key: str
 
 
 def read_arrays(files: Sequence[InputFile], options: ReadOptions) -> DomainDataset:
     notes: list[str] = []
+    return _join_parts(read_parts(files, options, notes), options, notes)
+
+
+def read_matrix(
+    X: Any, y: ArrayLike | None, domain: ArrayLike | None, options: ReadOptions
+) -> DomainDataset:
+    """From an array or a sparse matrix in memory."""
+    shape = X.shape[::-1] if options.transpose else X.shape
+    options.limits.check_shape(shape[0], shape[-1] if len(shape) > 1 else 1, "The matrix")
+    found = {"X": X.toarray() if sparse.issparse(X) else np.array(X)}
+    for role, values in (("y", y), ("domain", domain)):
+        if values is not None:
+            found[role] = _plain_array(values)
+    part = Part("The matrix", "data", {role: role for role in found}, found)
+    return _join_parts([part], options, [])
+
+
+def _plain_array(values: ArrayLike) -> np.ndarray:
+    """Numbers with NaN for None, or text that is empty there."""
+    array = np.asarray(values)
+    if array.dtype.kind not in "OU" or array.ndim != 1:
+        return array
+    cells = pd.Series(np.asarray(values, dtype=object))
+    is_text = any(isinstance(cell, str) for cell in cells)
+    return as_text(cells).to_numpy(dtype=str) if is_text else as_numbers(cells, ".")
+
+
+def _join_parts(parts: Sequence[Part], options: ReadOptions, notes: list[str]) -> DomainDataset:
     blocks: list[_Block] = []
-    for file, domain in zip(files, _without_shared_ending(file_domains(files)), strict=True):
-        options.limits.check("name_length", len(domain), "A file's name")
-        with reading(file.path, "features and labels"):
-            blocks += _read_blocks(file, domain, options, notes)
+    for part in parts:
+        options.limits.check("name_length", len(part.domain), "A file's name")
+        with reading(part.place, "features and labels"):
+            blocks += _blocks(part, options, notes)
         first, last = blocks[0], blocks[-1]
         options.limits.check_shape(sum(len(b.X) for b in blocks), last.X.shape[1], last.place)
         if odd := next((b for b in blocks if b.X.shape[1] != first.X.shape[1]), None):
             raise ReadError(
                 f"{first.place} has {first.X.shape[1]:,} features, but {odd.place} has "
                 f"{odd.X.shape[1]:,}. All domains need the same; read different sets one by one."
+                + (
+                    " If samples are columns, say so (--transpose)."
+                    if len(odd.X) in first.X.shape
+                    else ""
+                )
             )
     domain_names = pd.Series(np.concatenate([block.domain for block in blocks]))
     y, labelled, task = _join_labels(blocks, domain_names.to_numpy(), options, notes)
     groups = [block.groups for block in blocks if block.groups is not None]
+    ids = [block.ids for block in blocks if block.ids is not None]
+    has_ids = len(ids) == len(blocks)
+    if not has_ids:
+        notes.append(
+            "There is no array of ids (--id-column), so the ids in results are row numbers, "
+            "counted from 0 through all the files."
+        )
     data = DomainDataset(
         np.vstack([block.X for block in blocks]) if len(blocks) > 1 else blocks[0].X,
         y,
@@ -63,6 +98,8 @@ def read_arrays(files: Sequence[InputFile], options: ReadOptions) -> DomainDatas
         labelled,
         task,
         groups=np.concatenate(groups) if len(groups) == len(blocks) else None,
+        row_ids=np.concatenate(ids) if has_ids else None,
+        ids_are_row_numbers=not has_ids,
         notes=notes,
     )
 
@@ -76,52 +113,23 @@ def read_arrays(files: Sequence[InputFile], options: ReadOptions) -> DomainDatas
     return settle_missing(data, options, locate)
 
 
-def _without_shared_ending(names: list[str]) -> list[str]:
-    """The field names its files DOMAIN_FEATURES.mat, as in amazon_SURF_L10.mat."""
-    endings = (names[0][mark.start() :] for mark in re.finditer(r"(?<=.)[_-]", names[0]))
-    shared = next((end for end in endings if all(name.endswith(end) for name in names)), "")
-    return [name.removesuffix(shared) or name for name in names] if len(names) > 1 else names
-
-
-def _read_blocks(
-    file: InputFile, domain: str, options: ReadOptions, notes: list[str]
-) -> list[_Block]:
-    named = {
-        "y": options.label_column,
-        "domain": options.domain_column,
-        "group": options.group_column,
-    }
-    candidates = _KEYS | {role: (key.lower(),) for role, key in named.items() if key is not None}
-    arrays = read_container(file, set().union(*candidates.values()), options.limits)
-    spelled = {key.lower(): key for key in arrays}
-    keys = {
-        role: next((spelled[key] for key in usual if key in spelled), "")
-        for role, usual in candidates.items()
-    }
-    for role in ("X", *(role for role in ("domain", "group") if named[role])):
-        if not keys[role]:
-            raise ReadError(
-                f"{file.path} has no array named {' or '.join(candidates[role])}. "
-                f"It has: {listing(arrays) or 'nothing'}."
-            )
-    if not keys["y"] and options.label_column != "":
-        notes.append(f"{file.path} has no labels under {' or '.join(candidates['y'])}.")
-    X = arrays[keys["X"]]
-    y, domains, groups = (arrays.get(keys[role]) for role in ("y", "domain", "group"))
-    place = str(file.path)
-    if keys["domain"].lower() == "sample_domain" and y is not None and domains is not None:
-        y = _unmasked(y, domains)
+def _blocks(part: Part, options: ReadOptions, notes: list[str]) -> list[_Block]:
+    """One, or one for each cell of a MATLAB cell array."""
+    X, y, label_key = part.arrays["X"], part.arrays.get("y"), part.keys.get("y", "")
+    if part.keys.get("domain", "").lower() == "sample_domain" and y is not None:
+        part.arrays["y"] = _unmasked(y, part.arrays["domain"])
     if X.dtype != object:
-        return [
-            _block(place, X, y, domain if domains is None else domains, groups, keys["y"], notes)
-        ]
+        return [_block(part, options, notes)]
     if y is not None and (y.dtype != object or y.size != X.size):
-        raise ReadError(f"In {place}, {keys['y']} must have one cell for each cell of {keys['X']}.")
-    cells = zip(X.ravel(), [None] * X.size if y is None else y.ravel(), strict=True)
-    return [
-        _block(f"{place}, cell {number}", rows, targets, str(number), None, keys["y"], notes)
-        for number, (rows, targets) in enumerate(cells, 1)
-    ]
+        raise ReadError(
+            f"In {part.place}, {label_key} must have one cell for each cell of {part.keys['X']}."
+        )
+    blocks = []
+    for index, rows in enumerate(X.ravel()):
+        arrays = {"X": rows} if y is None else {"X": rows, "y": y.ravel()[index]}
+        cell = Part(f"{part.place}, cell {index + 1}", str(index + 1), part.keys, arrays)
+        blocks.append(_block(cell, options, notes))
+    return blocks
 
 
 def _unmasked(y: np.ndarray, sample_domain: np.ndarray) -> np.ndarray:
@@ -132,33 +140,37 @@ def _unmasked(y: np.ndarray, sample_domain: np.ndarray) -> np.ndarray:
     return y if (hidden & ~is_target).any() else np.where(hidden, np.nan, y.ravel())
 
 
-def _block(
-    place: str, X: np.ndarray, y: Any, domain: Any, groups: Any, label_key: str, notes: list[str]
-) -> _Block:
+def _block(part: Part, options: ReadOptions, notes: list[str]) -> _Block:
+    place, X = part.place, part.arrays["X"]
     if X.dtype.kind not in "fiub" or X.ndim == 0 or X.size == 0:
         raise ReadError(f"The features in {place} must be numbers; they are {X.dtype} {X.shape}.")
     X = X.reshape(len(X), -1)
-    if y is not None:
-        y = _vector(_from_one_hot(y))
-        if len(y) != len(X) and len(y) == X.shape[1]:
-            X = np.ascontiguousarray(X.T)
-            notes.append(f"{place} has a sample in each column, so it was transposed.")
-    domain = np.full(len(X), domain) if isinstance(domain, str) else _vector(domain)
-    groups = None if groups is None else _names(_vector(groups))
-    for what, values in (("labels", y), ("domain names", domain), ("groups", groups)):
+    y = as_vector(from_one_hot(part.arrays["y"])) if "y" in part.arrays else None
+    if options.transpose or (y is not None and len(y) != len(X) and len(y) == X.shape[1]):
+        X = np.ascontiguousarray(X.T)
+        notes.append(f"{place} has a sample in each column, so it was transposed.")
+    domain, groups, ids = (
+        _names(as_vector(part.arrays[role])) if role in part.arrays else None
+        for role in ("domain", "group", "id")
+    )
+    if ids is not None and len(ids) != len(X) and options.id_column is None:
+        ids = None  # a guess: they are the ids of something else
+    for what, values in (("labels", y), ("domain names", domain), ("groups", groups), ("ids", ids)):
         if values is not None and len(values) != len(X):
             raise ReadError(f"{place} has {len(X):,} rows of features but {len(values):,} {what}.")
-    return _Block(place, X, y, _names(domain), groups, label_key)
+    domain = np.full(len(X), part.domain) if domain is None else domain
+    return _Block(place, X, y, domain, groups, ids, part.keys.get("y", ""))
 
 
-def _from_one_hot(y: np.ndarray) -> np.ndarray:
+def from_one_hot(y: np.ndarray) -> np.ndarray:
+    """Each row's class, if the rows are one-hot. Any other array stays as it is."""
     is_matrix = y.ndim == 2 and min(y.shape) > 1 and y.dtype.kind in "fiub"
     if is_matrix and np.isin(y, (0, 1)).all() and (y.sum(axis=1) == 1).all():
         return y.argmax(axis=1)
     return y
 
 
-def _vector(values: np.ndarray) -> np.ndarray:
+def as_vector(values: np.ndarray) -> np.ndarray:
     """A row, a column or a cell array of single values, as a flat array."""
     if values.dtype == object:
         return np.array([cell.item() if cell.size else "" for cell in values.ravel()])

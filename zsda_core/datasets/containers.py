@@ -55,10 +55,18 @@ def read_container(file: InputFile, wanted: Collection[str], limits: Limits) -> 
         return (_read_hdf5 if major == 2 else _read_mat)(stream, wanted, budget)
 
 
+def read_single_array(file: InputFile, limits: Limits) -> np.ndarray:
+    """An .npy file."""
+    with reading(file.path, "an .npy file"), file.open() as stream:
+        return _read_npy(stream, "The array", _Budget(file, limits))
+
+
 def _read_npz(stream: IO[bytes], wanted: Collection[str], budget: _Budget) -> dict[str, Any]:
     arrays: dict[str, Any] = {}
     with zipfile.ZipFile(stream) as archive:
         budget.limits.check("unpacked_bytes", unpacked_size(archive), budget.name)
+        if {"format.npy", "shape.npy", "data.npy"} <= set(archive.namelist()):
+            return {"X": _read_sparse(stream, archive, budget)}
         for member in archive.namelist():
             key = member.removesuffix(".npy")
             arrays[key] = None
@@ -66,6 +74,19 @@ def _read_npz(stream: IO[bytes], wanted: Collection[str], budget: _Budget) -> di
                 with archive.open(member) as content:
                     arrays[key] = _read_npy(content, key, budget)
     return arrays
+
+
+def _read_sparse(stream: IO[bytes], archive: zipfile.ZipFile, budget: _Budget) -> np.ndarray:
+    """What ``scipy.sparse.save_npz`` wrote."""
+    from scipy import sparse
+
+    with archive.open("shape.npy") as content:
+        budget.take(tuple(_read_npy(content, "shape", budget).tolist()))
+    stream.seek(0)
+    matrix = sparse.load_npz(stream)
+    if matrix.format in ("csr", "csc", "bsr"):
+        matrix.check_format(full_check=True)
+    return np.asarray(matrix.toarray())
 
 
 def _read_npy(content: IO[bytes], key: str, budget: _Budget) -> np.ndarray:
@@ -76,7 +97,7 @@ def _read_npy(content: IO[bytes], key: str, budget: _Budget) -> np.ndarray:
     if dtype.hasobject:
         raise ReadError(
             f"{key} in {budget.name} holds pickled Python objects, which are never loaded. Save "
-            f"it as numbers or as text: {key}.astype(str)."
+            "it as numbers, or as text with .astype(str)."
         )
     budget.take(shape)
     budget.limits.check("unpacked_bytes", math.prod(shape) * dtype.itemsize, budget.name)

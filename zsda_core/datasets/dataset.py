@@ -53,6 +53,8 @@ class DomainDataset:
         A small JPEG per row.
     pictures : array of uint8 of shape (n_rows, height, width), or None
         A grey image per row, where the features are not its pixels.
+    sentences : array of shape (n_rows,) or None
+        The text that each row's features were made from.
     formant_chart : bool
         Whether to draw two features as phoneticians do: the first downwards, the second leftwards.
     notes : list of str
@@ -83,6 +85,7 @@ class DomainDataset:
     image_shape: tuple[int, int] | None = None
     thumbnails: Sequence[bytes] | None = None
     pictures: np.ndarray | None = None
+    sentences: np.ndarray | None = None
     formant_chart: bool = False
     notes: list[str] = field(default_factory=list)
     origin: dict[str, Any] = field(default_factory=dict)
@@ -177,6 +180,8 @@ class DomainDataset:
             digest.update(thumbnail)
         if self.pictures is not None:
             digest.update(self.pictures.tobytes())
+        if self.sentences is not None:
+            digest.update(repr(list(self.sentences)).encode())
         return digest.hexdigest()
 
     def rows(self, domains: Names) -> np.ndarray:

@@ -5,8 +5,8 @@ import re
 import unicodedata
 import zipfile
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO
@@ -20,11 +20,13 @@ class InputFile:
     """``path`` is only a name, relative to what the user gave: the bytes come from ``open``.
 
     ``on_disk`` is set for a file that the user named by its path, and never for an upload.
+    ``is_named`` tells a file that was given by itself from one that lay in a folder or a zip.
     """
 
     path: PurePosixPath
-    open: Callable[[], IO[bytes]]
+    open: Callable[[], AbstractContextManager[IO[bytes]]]
     on_disk: Path | None = None
+    is_named: bool = False
 
     @property
     def suffix(self) -> str:
@@ -49,7 +51,7 @@ def reading(name: object, kind: str) -> Iterator[None]:
 def files_at(path: Path, limits: Limits) -> list[InputFile]:
     """One file, or all the files under a folder."""
     if not path.is_dir():
-        return [_on_disk(path.name, path)]
+        return [replace(_on_disk(path.name, path), is_named=True)]
     files = []
     for found in _walk(path, frozenset()):
         files.append(_on_disk(found.relative_to(path).as_posix(), found))
@@ -62,7 +64,8 @@ def uploaded_files(contents: Mapping[str, bytes], limits: Limits) -> list[InputF
     limits.check("files", len(contents), "The upload")
     limits.check("upload_bytes", sum(map(len, contents.values())), "The upload")
     return _in_order(
-        InputFile(_tidy(name), partial(io.BytesIO, content)) for name, content in contents.items()
+        InputFile(tidy_path(name), partial(io.BytesIO, content), is_named="/" not in name)
+        for name, content in contents.items()
     )
 
 
@@ -73,12 +76,13 @@ def unpacked(files: Sequence[InputFile], limits: Limits) -> Iterator[list[InputF
     found = [file for file in files if file.suffix != ".zip"]
     size = 0
     with ExitStack() as stack:
-        for file in zips:
+        stems = file_domains([file.path for file in zips])
+        for file, stem in zip(zips, stems, strict=True):
             with reading(file.path, "a zip"):
                 archive = stack.enter_context(zipfile.ZipFile(stack.enter_context(file.open())))
             size += unpacked_size(archive)
             limits.check("unpacked_bytes", size, str(file.path))
-            found += _members(archive, file.path.stem if len(zips) > 1 else "")
+            found += _members(archive, stem if len(zips) > 1 else "")
             limits.check("files", len(found), str(file.path))
         yield _in_order(found)
 
@@ -88,22 +92,22 @@ def unpacked_size(archive: zipfile.ZipFile) -> int:
     return sum(member.file_size for member in archive.infolist())
 
 
-def file_domains(files: Sequence[InputFile]) -> list[str]:
+def file_domains(paths: Sequence[PurePosixPath]) -> list[str]:
     """A domain name for each file: its stem, or else as much of its path as tells it apart."""
     for name in (lambda path: path.stem, lambda path: path.parent.name):
-        names = [name(file.path) for file in files]
+        names = [name(path) for path in paths]
         if all(names) and len(set(names)) == len(names):
             return names
-    return [str(file.path) for file in files]
+    return [str(path) for path in paths]
 
 
 def _on_disk(name: str, path: Path) -> InputFile:
-    return InputFile(_tidy(name), lambda: path.open("rb"), path)
+    return InputFile(tidy_path(name), lambda: path.open("rb"), path)
 
 
 def _members(archive: zipfile.ZipFile, folder: str) -> Iterator[InputFile]:
     for member in archive.infolist():
-        path = _tidy(member.filename)
+        path = tidy_path(member.filename)
         if member.is_dir() or not path.parts or any(map(_is_clutter, path.parts)):
             continue
         own_folder = path if path.parts[0] == folder else folder / path
@@ -127,7 +131,8 @@ def _is_clutter(name: str) -> bool:
     return name.startswith((".", "~$")) or name in ("__MACOSX", "Thumbs.db")
 
 
-def _tidy(name: str) -> PurePosixPath:
+def tidy_path(name: str) -> PurePosixPath:
+    """A relative path that leads nowhere upwards, from one of any system."""
     parts = re.split(r"[/\\]", unicodedata.normalize("NFC", name))
     return PurePosixPath(*(part for part in parts if part != ".."))
 

@@ -81,6 +81,8 @@ def numeric_labels(
     if options.task is None and len(known):
         count = len(np.unique(known))
         notes.append(f"{column} holds {count:,} different numbers: read as {task} (--task).")
+        if task == "classification" and count > 2 and not options.merge_labels:
+            notes[-1] += " Classes that mean the same can be merged (--merge-labels)."
     if task == "regression":
         return np.where(labelled, values, np.nan), labelled, task
     if (known % 1 != 0).any() or (np.abs(known) > 2**53).any():

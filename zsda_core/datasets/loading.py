@@ -1,30 +1,32 @@
-"""The one way in for data: by name, by path, or as uploaded bytes."""
+"""The one way in for data: by name, by path, as uploaded bytes, or from memory."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path, PurePosixPath
-from typing import Any, Literal
+from typing import Any, TypeAlias
 
 import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from scipy import sparse
 
 from zsda_core.datasets import arrays, cache, images, nbaiot
+from zsda_core.datasets.array_files import have_labels
 from zsda_core.datasets.builtin import BUILT_IN
 from zsda_core.datasets.catalogue import DOWNLOADS
+from zsda_core.datasets.compression import OPENERS, decompressed
 from zsda_core.datasets.dataset import DomainDataset
-from zsda_core.datasets.inputs import InputFile, files_at, unpacked, uploaded_files
-from zsda_core.datasets.options import ReadError, ReadOptions, listing
-from zsda_core.datasets.tables import formats
-from zsda_core.datasets.tables.reader import Preview, preview_tables, read_tables
+from zsda_core.datasets.image_rows import image_rows
+from zsda_core.datasets.inputs import InputFile, unpacked, uploaded_files
+from zsda_core.datasets.options import ReadOptions, listing
+from zsda_core.datasets.outline import Outline
+from zsda_core.datasets.sorting import Kind, sort_out
+from zsda_core.datasets.sources import files_under
+from zsda_core.datasets.tables.reader import Preview, preview_tables, read_frame, read_tables
 
 Source = str | PathLike[str]
-Kind = Literal["n-baiot", "images", "arrays", "tables"]
-
-SUFFIXES: dict[Kind, tuple[str, ...]] = {
-    "arrays": arrays.SUFFIXES,
-    "tables": formats.SUFFIXES,
-    "images": images.SUFFIXES,
-}
-_READERS = {"arrays": arrays.read_arrays, "tables": read_tables, "n-baiot": nbaiot.read_nbaiot}
+Matrix: TypeAlias = np.ndarray | sparse.sparray | sparse.spmatrix
 
 
 def available_datasets() -> list[str]:
@@ -46,15 +48,24 @@ def load_named(name: str) -> DomainDataset:
     return data
 
 
-def load_dataset(source: Source | Sequence[Source], **options: Any) -> DomainDataset:
-    """A built-in or downloaded data set, or the user's own files.
+def load_dataset(
+    source: Source | Sequence[Source] | pd.DataFrame | Matrix,
+    *,
+    y: ArrayLike | None = None,
+    domain: ArrayLike | None = None,
+    **options: Any,
+) -> DomainDataset:
+    """A built-in or downloaded data set, or the user's own data.
 
     Parameters
     ----------
-    source : str, path or list of paths
+    source : str, path, list of paths, DataFrame, array or sparse matrix
         A name from ``available_datasets()``; or a table, an .npz or .mat file, a folder or zip of
         such files (one per domain), or a folder or zip of ``domain/class/image``. A name comes
-        before a path of the same spelling; write ``./name`` for the path.
+        before a path of the same spelling; write ``./name`` for the path. A DataFrame is read as
+        a table is.
+    y, domain : array of shape (n_rows,), optional
+        The labels and domains of an array or a sparse matrix.
     **options
         The fields of ``zsda_core.datasets.options.ReadOptions``, such as ``label_column``.
 
@@ -69,6 +80,15 @@ def load_dataset(source: Source | Sequence[Source], **options: Any) -> DomainDat
     ['uci', 'mnist']
     """
     chosen = ReadOptions(**options)
+    if isinstance(source, Matrix):
+        return _checked(arrays.read_matrix(source, y, domain, chosen), "data", chosen)
+    if y is not None or domain is not None:
+        raise ValueError(
+            "y and domain go with an array or a sparse matrix. For a table, name its columns: "
+            "label_column= and domain_column=."
+        )
+    if isinstance(source, pd.DataFrame):
+        return _checked(read_frame(source, chosen), "data", chosen)
     if isinstance(source, str) and is_name(source):
         if unused := chosen.choices().keys() - {"features", "seed", "device"}:
             raise ValueError(f"{source} is ready-made: {listing(sorted(unused))} applies to files.")
@@ -83,8 +103,8 @@ def load_dataset(source: Source | Sequence[Source], **options: Any) -> DomainDat
                 f"There is no file, folder or data set named {str(path)!r}. The data sets are: "
                 f"{listing(available_datasets(), 20)}."
             )
-    files = [file for path in paths for file in files_at(path, chosen.limits)]
-    return _read(files, [str(path) for path in paths], paths[0].resolve().stem, chosen)
+    files = files_under(paths, chosen.limits)
+    return _read(files, [str(path) for path in paths], _stem(paths[0].resolve().name), chosen)
 
 
 def is_name(source: str) -> bool:
@@ -96,53 +116,80 @@ def load_upload(contents: Mapping[str, bytes], **options: Any) -> DomainDataset:
     """The same from files held in memory, by name. The names are never used as paths."""
     chosen = ReadOptions(**options)
     files = uploaded_files(contents, chosen.limits)
-    name = PurePosixPath(next(iter(contents))).stem if len(contents) == 1 else "upload"
-    return _read(files, [str(file.path) for file in files], name, chosen)
+    return _read(files, [str(file.path) for file in files], _upload_name(contents), chosen)
 
 
 def preview_upload(contents: Mapping[str, bytes], **options: Any) -> tuple[Kind, Preview | None]:
     """What kind of data an upload holds and, for tables, their first rows and guessed roles."""
     chosen = ReadOptions(**options)
-    with unpacked(uploaded_files(contents, chosen.limits), chosen.limits) as found:
-        kind, files = _sort_out(found)
+    with _opened(uploaded_files(contents, chosen.limits), chosen) as found:
+        kind, files = sort_out(found, chosen)
         return kind, preview_tables(files, chosen) if kind == "tables" else None
 
 
-def _sort_out(files: Sequence[InputFile]) -> tuple[Kind, list[InputFile]]:
-    """What kind of data these files are, by the commonest kind, and the files of that kind."""
-    if nbaiot.find_traffic(files):
-        return "n-baiot", list(files)
-    # Beside other files, a .txt is a read-me or a licence.
-    files = [file for file in files if file.suffix != ".txt"] or files
-    kinds = {kind: [f for f in files if f.suffix in ends] for kind, ends in SUFFIXES.items()}
-    kind = max(kinds, key=lambda kind: len(kinds[kind]))
-    if kinds[kind]:
-        return kind, kinds[kind]
-    if any({".pkl", ".pickle", ".pt", ".pth"} & set(file.path.suffixes) for file in files):
-        raise ReadError(
-            "A pickle can run any code, so none is opened. Save the data as .npz or CSV. For "
-            "MNIST_6rot.pkl.gz, run: zsda fetch mnist-r --from FOLDER"
-        )
-    known = ", ".join(suffix for suffixes in SUFFIXES.values() for suffix in suffixes)
-    found = listing(file.path for file in files) or "no files"
-    raise ReadError(
-        f"There is nothing to read ({found}). Give {known}, or a folder or zip of them."
-    )
+def outline_upload(contents: Mapping[str, bytes], **options: Any) -> Outline:
+    """What ``load_upload`` would give, in a few words and numbers. No image is opened."""
+    chosen = ReadOptions(**options)
+    with _opened(uploaded_files(contents, chosen.limits), chosen) as found:
+        kind, files = sort_out(found, chosen)
+        if kind == "images":
+            rows = image_rows(files, chosen, _upload_name(contents))
+            rows.notes.extend(_left_out(kind, found, files))
+            return Outline.of_images(rows)
+    return Outline.of(load_upload(contents, **options))
+
+
+def _upload_name(contents: Mapping[str, bytes]) -> str:
+    return _stem(next(iter(contents))) if len(contents) == 1 else "upload"
+
+
+def _stem(name: str) -> str:
+    path = PurePosixPath(name)
+    return PurePosixPath(path.stem).stem if path.suffix.lower() in OPENERS else path.stem
+
+
+@contextmanager
+def _opened(given: list[InputFile], options: ReadOptions) -> Iterator[list[InputFile]]:
+    """The files inside the zips and the compressed files, and all the others."""
+    with unpacked(given, options.limits) as found:
+        yield decompressed(found, options.limits)
 
 
 def _read(
     given: list[InputFile], sources: list[str], name: str, options: ReadOptions
 ) -> DomainDataset:
-    with unpacked(given, options.limits) as found:
-        kind, files = _sort_out(found)
+    with _opened(given, options) as found:
+        kind, files = sort_out(found, options)
         if kind == "images":
             data = images.read_images(files, options, name)
+        elif kind == "arrays":
+            data, files = _read_arrays(files, options)
+        elif kind == "tables":
+            data = read_tables(files, options)
         else:
-            data = _READERS[kind](files, options)
-    if len(files) < len(found):
-        read = {file.path for file in files}
-        others = listing(file.path for file in found if file.path not in read)
-        data.notes.append(f"Read the {kind}, and left out: {others}.")
+            data = nbaiot.read_nbaiot(files, options)
+    data.notes += _left_out(kind, found, files)
+    data.origin = {"source": sources[0] if len(sources) == 1 else sources, **options.choices()}
+    return _checked(data, name, options)
+
+
+def _left_out(kind: Kind, found: list[InputFile], read: list[InputFile]) -> list[str]:
+    paths = {file.path for file in read}
+    others = listing(file.path for file in found if file.path not in paths)
+    return [f"Read the {kind}, and left out: {others}."] if others else []
+
+
+def _read_arrays(
+    files: list[InputFile], options: ReadOptions
+) -> tuple[DomainDataset, list[InputFile]]:
+    """The data, and the files that were used: tables are, only if the arrays bring no labels."""
+    own = [file for file in files if file.suffix in arrays.SUFFIXES]
+    if len(own) < len(files) and not have_labels(own, options):
+        return read_tables(files, options), files
+    return arrays.read_arrays(own, options), own
+
+
+def _checked(data: DomainDataset, name: str, options: ReadOptions) -> DomainDataset:
     options.limits.check("rows", len(data.X), name)
     options.limits.check("domains", len(data.domain_names), name)
     if data.classes is not None:
@@ -153,5 +200,4 @@ def _read(
                 f"Classes of one row, perhaps mistyped: {listing(classes[counts == 1])}."
             )
     data.name = name
-    data.origin = {"source": sources[0] if len(sources) == 1 else sources, **options.choices()}
     return data

@@ -54,7 +54,7 @@ def _cells_of(stand_in: float | str, data: DomainDataset) -> np.ndarray:
             "neither (--missing-value).",
             "missing_values",
         ) from None
-    names, cells = _column_names(data), value == data.X
+    names, cells = _column_names(data), np.equal(data.X, value)
     if column:
         meant = names == column if column in names else np.vectorize(fold)(names) == fold(column)
         if not meant.any():
@@ -144,6 +144,7 @@ def _drop_rows(data: DomainDataset, gaps: np.ndarray) -> DomainDataset:
         feature_names=data.feature_names,
         row_ids=ids[rows],
         ids_are_row_numbers=data.ids_are_row_numbers or data.row_ids is None,
+        sentences=None if data.sentences is None else data.sentences[rows],
         groups=None if data.groups is None else data.groups[rows],
         attributes={
             name: {domain: value for domain, value in values.items() if domain in left}

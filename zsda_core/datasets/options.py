@@ -9,6 +9,9 @@ from zsda_core.task import Task
 
 PIXELS = "pixels"
 HUB_MODELS = ("facebook/dinov2-small", "microsoft/resnet-50")
+WORDS = "words"
+SENTENCE_MODELS = ("sentence-transformers/all-MiniLM-L6-v2",)
+SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
 # Starts a note on something that may spoil the results.
 WARNING = "Warning: "
 
@@ -16,6 +19,7 @@ Missing = Literal["stop", "drop-rows", "drop-columns", "fill"]
 TextColumns = Literal["encode", "drop"]
 SimilarNames = Literal["stop", "merge", "keep"]
 DecimalMark = Literal[".", ","]
+Separator = Literal["comma", "semicolon", "tab", "bar", "space"]
 
 # Told what is being done, how much of it is done, and how much there is (0 if unknown).
 Progress = Callable[[str, int, int], None]
@@ -26,8 +30,9 @@ _CHOICES = {
     "text_columns": get_args(TextColumns),
     "similar_names": get_args(SimilarNames),
     "decimal": (None, *get_args(DecimalMark)),
+    "separator": (None, *get_args(Separator)),
 }
-_LISTS = ("keep", "drop", "missing_values", "unlabelled", "merge_labels")
+_LISTS = ("keep", "drop", "missing_values", "unlabelled", "merge_labels", "column_names")
 
 
 class ReadError(ValueError):
@@ -56,7 +61,10 @@ class ReadOptions:
     Parameters
     ----------
     label_column, domain_column, group_column, id_column : str, optional
-        A column's name in any case, or ``""`` for "there is none".
+        A column's name in any case, ``"first"`` or ``"last"``; or ``""`` for "there is none". In
+        an .npz or .mat file, an array's key.
+    features_key : str, optional
+        The key of the features in an .npz or .mat file.
     task : {"classification", "regression"}, optional
     keep, drop : sequence of str
         Columns to use as features, or to leave out, whatever the guess.
@@ -78,14 +86,24 @@ class ReadOptions:
     encoding : str
         Of a text file. The default is UTF-8, with or without a byte-order mark.
     decimal : {".", ","}, optional
+    separator : {"comma", "semicolon", "tab", "bar", "space"}, optional
+        What stands between the cells of a text table. ``space`` is any run of spaces and tabs.
+    column_names : sequence of str
+        For tables with no header: a list, or one text with commas between the names.
+    transpose : bool
+        Whether each sample is a column, and each feature a row.
     header_row : int, optional
         The row of the column names, counted from 1; 0 if there is none.
     sheet : str, optional
         Of a workbook. By default the one with the most cells.
     image_features : str
         ``"pixels"``, or a Hugging Face model's name or folder.
+    sentence_column : str, optional
+        A column of sentences to make features from. By default, one that is the only feature.
+    sentence_features : str, optional
+        ``"words"``, which is the default, or a Hugging Face model's name or folder.
     device : str
-        Where that model runs, such as ``"cpu"`` or ``"cuda"``.
+        Where such a model runs, such as ``"cpu"`` or ``"cuda"``.
     seed : int
         For the sample that is drawn from the N-BaIoT files.
     limits : Limits
@@ -104,7 +122,6 @@ class ReadOptions:
     missing: Missing = "stop"
     missing_values: Sequence[float | str] = ()
     unlabelled: Sequence[str] = ()
-    merge_labels: Sequence[str] = ()
     similar_names: SimilarNames = "stop"
     encoding: str = "utf-8-sig"
     decimal: DecimalMark | None = None
@@ -115,12 +132,22 @@ class ReadOptions:
     seed: int = 0
     limits: Limits = field(default_factory=Limits)
     progress: Progress = no_progress
+    features_key: str | None = None
+    merge_labels: Sequence[str] = ()
+    separator: Separator | None = None
+    column_names: Sequence[str] = ()
+    transpose: bool = False
+    sentence_column: str | None = None
+    sentence_features: str | None = None
 
     def __post_init__(self) -> None:
         for name, choices in _CHOICES.items():
             if (value := getattr(self, name)) not in choices:
                 allowed = ", ".join(repr(choice) for choice in choices if choice)
                 raise ReadError(f"{name} must be one of {allowed}; got {value!r}.", name)
+        if isinstance(self.column_names, str):
+            names = [name.strip() for name in self.column_names.split(",")]
+            object.__setattr__(self, "column_names", names if any(names) else [])
         for name in _LISTS:
             value = getattr(self, name)
             one = isinstance(value, str | int | float)

@@ -42,7 +42,7 @@ def _plain(label: str) -> str:
 
 def _merges(rules: Sequence[str], labels: list[str]) -> dict[str, str]:
     """Each old label's new one, from rules such as ``1,2,3,4=disease``."""
-    new = {}
+    new: dict[str, str] = {}
     for rule in rules:
         left, _, name = str(rule).rpartition("=")
         if not left.strip() or not name.strip():

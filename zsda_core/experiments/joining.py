@@ -39,7 +39,7 @@ def join_features(
     for rows in map(first.rows, first.domain_names):
         X[rows] = _smooth(X[rows], n_neighbours)
     names = " + ".join(data.name for data in datasets)
-    details = ("row_ids", "ids_are_row_numbers", "groups", "attributes", "thumbnails")
+    details = ("row_ids", "ids_are_row_numbers", "groups", "attributes", "thumbnails", "sentences")
     kept = {name: getattr(first, name) for name in details}
     return DomainDataset(
         X, first.y, first.domain, first.labelled, first.task, name=f"{names}, joined", **kept

@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.figures import names, style
-from zsda_core.figures.samples import label_texts
+from zsda_core.figures.samples import label_texts, with_sentences
 from zsda_core.figures.style import Trace, texts
 from zsda_core.inspection.views import View
 
@@ -64,11 +64,12 @@ def row_points(uid: str, data: DomainDataset, rows: np.ndarray, **marker: Any) -
     facts = zip(
         texts(row_names(data, rows)), texts(data.domain[rows]), label_texts(data, rows), strict=True
     )
+    hovers = [f"{name} · {domain} · label: {label}" for name, domain, label in facts]
     return {
         "uid": uid,
         "mode": "markers",
         "customdata": rows.astype(np.int32),
-        "hovertext": [f"{name} · {domain} · label: {label}" for name, domain, label in facts],
+        "hovertext": with_sentences(hovers, data, rows),
         "hovertemplate": "%{hovertext}<extra></extra>",
         "marker": {"size": 6, "opacity": 0.85, "line": {"width": 0}, **marker},
     }

@@ -1,6 +1,7 @@
 """What the rows of a data set look like."""
 
 import re
+import textwrap
 from collections.abc import Sequence
 
 import numpy as np
@@ -51,16 +52,24 @@ def label_marker(data: DomainDataset, rows: np.ndarray) -> dict[str, object]:
     return {"color": colours.tolist(), "symbol": symbols.astype(np.uint8)}
 
 
+def with_sentences(hovers: list[str], data: DomainDataset, rows: np.ndarray) -> list[str]:
+    """Each row's hover text above the start of its sentence, if the data have sentences."""
+    if data.sentences is None:
+        return hovers
+    wrapped = (textwrap.wrap(sentence[:400], 60, max_lines=3) for sentence in data.sentences[rows])
+    return ["<br>".join([top, *texts(lines)]) for top, lines in zip(hovers, wrapped, strict=True)]
+
+
 def points(data: DomainDataset, rows: np.ndarray, places: np.ndarray, **marker: object) -> Trace:
     """Rows as points that name themselves on hover."""
-    labels = label_texts(data, rows)
+    facts = zip(label_texts(data, rows), texts(data.domain[rows]), strict=True)
     return {
         "uid": "rows",
         "x": places[:, 0].astype(np.float32),
         "y": places[:, 1].astype(np.float32),
         "mode": "markers",
         "customdata": rows,
-        "text": [f"{y} · domain {text(d)}" for y, d in zip(labels, data.domain[rows], strict=True)],
+        "text": with_sentences([f"{y} · domain {domain}" for y, domain in facts], data, rows),
         "hoverinfo": "text",
         "marker": {"size": 6, "line": {"width": 0}, **marker},
     }

@@ -197,7 +197,7 @@ def test_numbers_can_be_names(read_csv, header):
         (CSV, {"encoding": "klingon"}, "no text encoding"),
         (CSV, {"header_row": 90}, "among the first 5 rows"),
         (CSV.replace("weight", "height"), {}, "2 columns named 'height'"),
-        (CSV.replace("id,", ""), {}, "row 2, has more cells than the header"),
+        (CSV.replace(",weight", ""), {}, "row 2, has more cells than the header"),
         (CSV + '05,"north\n', {}, "cut short"),
         (
             "Title\n\n" + CSV.replace("\n03", "\n\n03").replace("1.75", "(2)"),

@@ -45,6 +45,11 @@ def is_number(text: str) -> bool:
     return bool(_EITHER_GRAMMAR.fullmatch(text) or _EITHER_GRAMMAR.fullmatch(_plain(text)))
 
 
+def is_sentence(text: str) -> bool:
+    """More words than a name or a label has."""
+    return len(text.split()) > 3 or text.endswith(("。", "！", "？"))
+
+
 def guess_decimal(cells: Iterable[str], separator: str, name: str) -> DecimalMark:
     """The mark that most of these cells need. "1,234" alone could be either, and is asked about."""
     votes = dict.fromkeys(_GRAMMARS, 0)

@@ -117,6 +117,34 @@ def may_have_role(name: str, options: ReadOptions) -> bool:
     return usual or any(fold(name) == fold(choice) for choice in chosen if choice)
 
 
+def with_roles(names: Sequence[str], options: ReadOptions) -> list[int]:
+    """The places of the columns that ``may_have_role``, or that the user chose by their place."""
+    chosen = (options.label_column, options.domain_column, options.group_column, options.id_column)
+    placed = {find(choice, names) for choice in chosen if choice}
+    return [i for i, name in enumerate(names) if name in placed or may_have_role(name, options)]
+
+
+def ends_with_label(names: Sequence[str], options: ReadOptions) -> bool:
+    if options.label_column:
+        return find(options.label_column, names) == names[-1]
+    return _guess("label_column", list(names), False) == names[-1]
+
+
+def names_a_label(name: str, options: ReadOptions) -> bool:
+    if options.label_column:
+        return fold(name) == fold(options.label_column)
+    return _rank(name, "label_column") is not None or is_label(name)
+
+
+def _by_place(wanted: str, names: Sequence[str]) -> str | None:
+    """The column meant by "last", "first" or a number."""
+    place = re.sub(r"^the |\s*column\s*", "", wanted.strip().lower())
+    filled = [name for name in names if not name.startswith("unnamed ")]
+    if place in ("last", "-1") and filled:
+        return filled[-1]
+    return names[0] if place == "first" else match(f"column {place}", names)
+
+
 def match(wanted: str, names: Sequence[str]) -> str | None:
     """The column of that name; failing that, the only one that differs just in case or spaces."""
     if wanted in names:
@@ -125,8 +153,13 @@ def match(wanted: str, names: Sequence[str]) -> str | None:
     return alike[0] if len(alike) == 1 else None
 
 
+def find(wanted: str, names: Sequence[str]) -> str | None:
+    """The column that a user means, by its name or else by its place."""
+    return match(wanted, names) or _by_place(wanted, names)
+
+
 def require(wanted: str, names: Sequence[str], option: str) -> str:
-    if (found := match(wanted, names)) is None:
+    if (found := find(wanted, names)) is None:
         flag = "--" + option.replace("_", "-")
         raise ReadError(
             f"There is no column {wanted!r} ({flag}). The columns are: {listing(names, 20)}.",
@@ -147,7 +180,7 @@ def choose_roles(names: Sequence[str], options: ReadOptions, several_files: bool
             if name is not None and name in chosen.values():
                 raise ReadError(f"The column {name!r} cannot have two roles.", role)
             chosen[role] = name
-    taken = {match(name, names) for name in (*options.keep, *options.drop)}
+    taken = {find(name, names) for name in (*options.keep, *options.drop)}
     for role, name in chosen.items():
         if name is not None and name in taken:
             raise ReadError(

@@ -1,23 +1,20 @@
-"""CSV and TSV files."""
+"""Text tables whose cells are parted by commas, tabs, spaces or the like."""
 
-import csv
 import io
 import re
 import warnings
-from collections import Counter
+from dataclasses import replace
 from pathlib import Path
-from typing import IO
 
 import numpy as np
 import pandas as pd
 
-from zsda_core.datasets.limits import MB
 from zsda_core.datasets.options import ReadError, ReadOptions
-from zsda_core.datasets.tables.columns import may_have_role
-from zsda_core.datasets.tables.margins import SAMPLE_ROWS, find_header, too_long
+from zsda_core.datasets.tables.columns import with_roles
+from zsda_core.datasets.tables.margins import SAMPLE_ROWS, find_header, too_long, without_footer
+from zsda_core.datasets.tables.separators import SPACES, find_quoting, find_separator, split_cells
 from zsda_core.datasets.tables.table import Table, check_size, filled_rows, row_cap, settle_decimal
 
-_SEPARATORS = "\t;|,"  # a tie goes to the earlier: commas occur inside cells, the others seldom
 _USUAL_GAPS = ["", "NA", "N/A", "NaN", "nan", "null", "NULL"]
 _SCAN_BYTES = 2**17  # small enough to stay in the processor's cache
 
@@ -25,31 +22,20 @@ _SCAN_BYTES = 2**17  # small enough to stay in the processor's cache
 warnings.filterwarnings("ignore", category=pd.errors.DtypeWarning, module=__name__)
 
 
-def read_delimited(stream: IO[bytes], table: Table, options: ReadOptions, head_only: bool) -> None:
-    try:
-        text = io.TextIOWrapper(stream, options.encoding, newline="")
-    except LookupError as error:
-        raise ReadError(
-            f"{options.encoding!r} is no text encoding (--encoding).", "encoding"
-        ) from error
-    try:
-        with text:
-            _read(text, table, options, head_only)
-    except UnicodeError as error:
-        raise ReadError(
-            f"{table.name} is not {options.encoding.removesuffix('-sig')} text. Save it as UTF-8, "
-            "or name its encoding, such as cp1252 or utf-16 (--encoding).",
-            "encoding",
-        ) from error
-
-
-def _read(text: io.TextIOWrapper, table: Table, options: ReadOptions, head_only: bool) -> None:
-    lines = list(filter(None, (text.readline(MB) for _ in range(SAMPLE_ROWS))))
-    separator = _guess_separator(lines)
-    n_separators = max((line.count(separator) for line in lines), default=0)
-    check_size(1, n_separators, options.limits, table.name)
-    sample = list(csv.reader(lines, delimiter=separator, skipinitialspace=True))
-    header = find_header(sample, options, table.name, table.notes)
+def read_delimited(
+    text: io.TextIOWrapper, lines: list[str], table: Table, options: ReadOptions, head_only: bool
+) -> None:
+    """``lines`` are the first of ``text``."""
+    separator = find_separator(lines, options)
+    quoting = find_quoting(lines, text, separator)
+    n_separators = max(
+        (len(line.split()) if separator == SPACES else line.count(separator) for line in lines),
+        default=0,
+    )
+    n_rows, n_columns = (n_separators, 1) if options.transpose else (1, n_separators)
+    check_size(n_rows, n_columns, options.limits, table.name)
+    sample = split_cells(lines, separator, quoting)
+    header = find_header(sample, options, table)
     cells = (cell for row in sample[header.rows_above :] for cell in row[:200])
     settle_decimal(table, cells, separator, options)
 
@@ -58,17 +44,19 @@ def _read(text: io.TextIOWrapper, table: Table, options: ReadOptions, head_only:
     # pandas uses several cores, but only on a path that it may read to the end.
     whole = table.on_disk if table.on_disk and _fits(table.on_disk, most_rows) else None
     text.seek(0)
-    verbatim = [i for i, name in enumerate(header.names) if may_have_role(name, options)]
+    verbatim = [] if table.is_transposed else with_roles(header.names, options)
     positions = range(width + 1)  # one to spare: surplus cells can vanish at the start of a block
     # Words for a gap are understood later in any case. Here they save time only if they are common.
     gaps = dict.fromkeys(positions, _USUAL_GAPS) | {i: [""] for i in verbatim}
-    has_gaps = any(not set(row).isdisjoint(_USUAL_GAPS) for row in sample)
+    has_gaps = separator != SPACES and any(not set(row).isdisjoint(_USUAL_GAPS) for row in sample)
     try:
         frame = pd.read_csv(
             whole or text,
             nrows=None if whole else most_rows,
             encoding=options.encoding,
-            sep=separator,
+            sep=r"\s+" if separator == SPACES else separator,
+            quoting=quoting,
+            compression=None,
             decimal=table.decimal,
             skiprows=header.rows_above,
             header=None,
@@ -84,11 +72,25 @@ def _read(text: io.TextIOWrapper, table: Table, options: ReadOptions, head_only:
         if line := re.search(r"fields in line (\d+)", str(error)):
             raise too_long(table.name, int(line[1])) from error
         raise
-    check_size(len(frame), width, options.limits, table.name)
+    # A transposed table's width is no number of features, but its cells count all the same.
+    limits = replace(options.limits, features=width) if table.is_transposed else options.limits
+    check_size(len(frame), width, limits, table.name)
     frame.index += header.rows_above + 1
     if (long_row := frame[width].first_valid_index()) is not None:
         raise too_long(table.name, long_row)
     table.frame = filled_rows(frame.iloc[:, :width].set_axis(header.names, axis=1))
+    if separator == SPACES and len(table.frame):
+        _check_full_rows(without_footer(table.frame, table.name, []), table.name)
+
+
+def _check_full_rows(frame: pd.DataFrame, name: str) -> None:
+    """Between spaces an empty cell leaves no trace, and those after it would move to the left."""
+    if (short := frame.iloc[:, -1].isna()).any():
+        raise ReadError(
+            f"{name}, row {short.idxmax()}, has too few cells, and the spaces between them do not "
+            "show which is missing. Write NA there, or name another separator (--separator).",
+            "separator",
+        )
 
 
 def _fits(path: Path, most_rows: int) -> bool:
@@ -101,14 +103,3 @@ def _fits(path: Path, most_rows: int) -> bool:
             if most_rows <= 0:
                 return False
     return True
-
-
-def _guess_separator(lines: list[str]) -> str:
-    """The character that occurs equally often in the most lines."""
-    unquoted = re.sub(r'"[^"]*"', "", "".join(lines)).splitlines()
-
-    def agreement(separator: str) -> int:
-        counts = Counter(line.count(separator) for line in unquoted if separator in line)
-        return max(counts.values(), default=0)
-
-    return max(_SEPARATORS, key=agreement)

@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from zsda_core.datasets.labels import settle_spelling, tidy
+from zsda_core.datasets.labels import fold, settle_spelling, tidy
 from zsda_core.datasets.options import WARNING, ReadError, ReadOptions, listing
 from zsda_core.datasets.tables import columns
-from zsda_core.datasets.tables.cells import DATE, is_missing
+from zsda_core.datasets.tables.cells import DATE, is_missing, is_sentence
 from zsda_core.datasets.tables.ids import looks_like_ids
 from zsda_core.datasets.tables.leaks import LeakFinder
 from zsda_core.datasets.tables.stack import Stack
@@ -28,6 +28,9 @@ _FREE_TEXT = "as text with too many different values"
 _TEXT = "as text"
 _SAME = "as the same text in every row"
 _ASKED = "as asked"
+_BESIDE = "as they came in a side file, and may be labels or domains"
+_SENTENCES = "as sentences (--sentence-column)"
+_NOT_TO_KEEP = (_ASKED, _EMPTY, _SENTENCES)
 
 # What is said of features that may be something else. {} stands for their names.
 _SERIAL_DATE = "Features that may hold a spreadsheet's dates (--drop): {}."
@@ -43,14 +46,20 @@ _NEAR_LABEL = (
 
 @dataclass(frozen=True)
 class Feature:
-    """A column's numbers; or, with a ``category``, whether the column holds that text."""
+    """A column's numbers; or, with a ``category``, whether the column holds that text.
+
+    With an ``entry``, it is one of the many numbers that are made from each of the column's cells.
+    """
 
     column: str
     values: np.ndarray
     category: str | None = None
+    entry: str | None = None
 
     @property
     def name(self) -> str:
+        if self.entry is not None:
+            return f"{self.column}[{self.entry}]"
         return self.column if self.category is None else f"{self.column}={self.category}"
 
     def numbers(self) -> np.ndarray:
@@ -61,32 +70,33 @@ class FeatureChooser:
     """Sorts columns into ``features``, per-domain ``attributes`` and those left out."""
 
     def __init__(
-        self,
-        stack: Stack,
-        domain: np.ndarray,
-        leaks: LeakFinder,
-        options: ReadOptions,
-        notes: list[str],
+        self, stack: Stack, domain: np.ndarray, leaks: LeakFinder, options: ReadOptions
     ) -> None:
-        self.stack, self.leaks, self.options, self.notes = stack, leaks, options, notes
+        self.stack, self.leaks, self.options = stack, leaks, options
+        self.notes: list[str] = []
         self.domains, self.first_rows, self.codes = np.unique(
             domain, return_index=True, return_inverse=True
         )
         # A few rows of one domain, which alone show that nearly every column varies within it.
         self.some_rows = np.flatnonzero(self.codes == 0)[:100]
         self.keep = {columns.require(name, stack.names, "keep") for name in options.keep}
+        self.keep |= {name for table in stack.tables for name in table.features}
         self.drop = {columns.require(name, stack.names, "drop") for name in options.drop}
         self.features: list[Feature] = []
         self.attributes: dict[str, dict[str, Any]] = {}
         self.left_out: dict[str, list[str]] = defaultdict(list)
         self.doubts: dict[str, list[str]] = defaultdict(list)
 
-    def choose(self, names: Sequence[str]) -> None:
+    def sort(self, names: Sequence[str]) -> None:
         for name in names:
             if reason := self._reason_by_name(name) or self._take(name, len(names)):
                 self.left_out[reason].append(name)
-        for reason, left in self.left_out.items():
-            usable = [] if reason in (_ASKED, _EMPTY) else list(filter(self._can_be_kept, left))
+
+    def report(self, but: str | None) -> list[str]:
+        """Notes on what became of the columns, ``but`` for one that has found another use."""
+        for reason, names in self.left_out.items():
+            left = [name for name in names if name != but]
+            usable = [] if reason in _NOT_TO_KEEP else list(filter(self._can_be_kept, left))
             if usable:
                 self.notes.append(f"Left out {reason} (--keep): {listing(usable)}.")
             if others := [name for name in left if name not in usable]:
@@ -102,11 +112,7 @@ class FeatureChooser:
                 "Text encoded as one 0/1 feature for each value, and all zeros where empty "
                 f"(--text-columns): {listing(encoded)}."
             )
-        if not self.features:
-            said = " ".join(self.notes)
-            raise ReadError(
-                f"No column is left as a feature. {said}", "keep" if "--keep" in said else None
-            )
+        return self.notes
 
     def _can_be_kept(self, name: str) -> bool:
         """Not so for text that differs in most rows: each row would get a feature of its own."""
@@ -121,6 +127,8 @@ class FeatureChooser:
     def _reason_by_name(self, name: str) -> str | None:
         if name in self.drop:
             return _ASKED
+        if name in self.stack.beside and name not in self.keep:
+            return _BESIDE
         tests = {_LABELS: columns.is_label, _IDS: columns.is_id, _DATES: columns.is_date}
         suspicion = next((reason for reason, test in tests.items() if test(name)), None)
         return None if name in self.keep else suspicion
@@ -161,7 +169,12 @@ class FeatureChooser:
         if name in self.keep and not self._can_be_kept(name):
             raise ReadError(
                 f"{name} has {count:,} different texts in {len(texts):,} rows. As 0/1 features "
-                "they would only number the rows, so it cannot be kept (--keep).",
+                "they would only number the rows, so it cannot be kept (--keep)."
+                + (
+                    " Read it as sentences (--sentence-column)."
+                    if holds_sentences(self.stack, name)
+                    else ""
+                ),
                 "keep",
             )
         if self._set_aside(name, texts.to_numpy()):
@@ -172,7 +185,7 @@ class FeatureChooser:
             if count == 1:
                 return _SAME
             if count > min(_MOST_CATEGORIES, max(2, len(texts) / 2)):
-                return _FREE_TEXT
+                return _SENTENCES if holds_sentences(self.stack, name) else _FREE_TEXT
             if self.leaks.is_copy(name, texts.to_numpy()):
                 return _LABELS
             if self.leaks.follows(name, texts.to_numpy()):
@@ -205,6 +218,13 @@ class FeatureChooser:
         return True
 
 
+def holds_sentences(stack: Stack, name: str) -> bool:
+    """Some sentences are short, so a third will do."""
+    cells = stack.first_cells(name)
+    count = sum(isinstance(cell, str) and is_sentence(cell) for cell in cells)
+    return count > 0 and count >= len(cells) / 3
+
+
 def _matching(words: Counter[str], pattern: re.Pattern[str]) -> int:
     return sum(count for word, count in words.items() if pattern.fullmatch(tidy(word)))
 
@@ -220,10 +240,19 @@ def _counts_rows(numbers: np.ndarray) -> bool:
     return len(numbers) >= 10 and bool(np.mean(np.diff(numbers) == 1) > 0.85)
 
 
-def named_features(stack: Stack, wanted: Sequence[str], notes: list[str]) -> list[Feature]:
-    """The features that a model was trained on, whatever this table's own guesses would be."""
+def named_features(
+    stack: Stack, wanted: Sequence[str], made: list[Feature], notes: list[str]
+) -> list[Feature]:
+    """The features that a model was trained on, whatever this table's own guesses would be.
+
+    ``made`` are those that were made from sentences.
+    """
+    ready = {fold(feature.name): feature for feature in made}
     features, absent, texts = [], [], {}
     for name in wanted:
+        if fold(name) in ready:
+            features.append(ready[fold(name)])
+            continue
         if column := columns.match(name, stack.names):
             features.append(Feature(column, stack.numbers(column)))
             continue

@@ -9,6 +9,7 @@ import pandas as pd
 from zsda_core.datasets.options import WARNING
 from zsda_core.datasets.tables import columns
 from zsda_core.datasets.tables.cells import DATE
+from zsda_core.datasets.tables.frames import FRAME
 from zsda_core.datasets.tables.stack import Stack
 
 # An id may be typed twice or left out now and then, and still be the file's id.
@@ -57,9 +58,12 @@ def _holds_codes(stack: Stack, name: str) -> bool:
 def row_ids(stack: Stack, column: str | None, domain: np.ndarray, notes: list[str]) -> np.ndarray:
     """The id column, or else each row's number in its file, as a spreadsheet shows it."""
     if column is None:
+        origin = (
+            "the index" if stack.tables[0].name == FRAME else "counted from the top of each file"
+        )
         notes.append(
-            "No column tells the rows apart (--id-column), so the ids in results are row numbers, "
-            "counted from the top of each file."
+            "No column tells the rows apart (--id-column), so the ids in results are row numbers: "
+            f"{origin}."
         )
         return np.concatenate([table.frame.index for table in stack.tables])
     ids = stack.texts(column).str.strip()

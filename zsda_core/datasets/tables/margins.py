@@ -10,13 +10,15 @@ import pandas as pd
 
 from zsda_core.datasets.labels import tidy
 from zsda_core.datasets.options import ReadError, ReadOptions
-from zsda_core.datasets.tables.cells import is_missing, is_number
-from zsda_core.datasets.tables.columns import may_have_role
+from zsda_core.datasets.tables.cells import is_missing, is_number, is_sentence
+from zsda_core.datasets.tables.columns import ends_with_label, is_id, may_have_role, names_a_label
+from zsda_core.datasets.tables.table import Table, numbered
 
 SAMPLE_ROWS = 60
 
 _TOTAL = re.compile(r"\s*((grand )?totals?|sum):?\s*", re.I)
 _MOST_FOOTER_ROWS = 5
+_WHOLE = re.compile(r"[-+]?\d*")
 
 Row = list[str]
 
@@ -29,31 +31,75 @@ class Header:
     rows_above: int
 
 
-def find_header(sample: list[Row], options: ReadOptions, name: str, notes: list[str]) -> Header:
-    """From the first rows of a file, as text."""
+def find_header(sample: list[Row], options: ReadOptions, table: Table) -> Header:
+    """From the first rows of a file, as text. What it finds out is noted in ``table``."""
     width = max(map(len, sample), default=0)
     rows = [[cell.strip() for cell in row] + [""] * (width - len(row)) for row in sample]
     if not any(map(any, rows)):
-        raise ReadError(f"{name} is empty.")
+        raise ReadError(f"{table.name} is empty.")
     body = _Body(rows)
+    table.is_transposed = options.transpose and body.may_be_transposed(options)
     if options.header_row is None:
-        index = body.header_index(options)
+        index = body.top_index() if table.is_transposed else body.header_index(options)
     elif 0 <= options.header_row <= len(rows):
         index = options.header_row - 1 if options.header_row else None
     else:
         raise ReadError(f"The header must be among the first {len(rows)} rows.", "header_row")
     if index is None:
-        notes.append(f"{name} has no header (--header-row), so its columns are numbered.")
-        return Header([f"column {i + 1}" for i in range(width)], 0)
+        table.has_names = False
+        start = body.first_row_of_data() if options.header_row is None else 0
+        if any(map(any, rows[:start])):
+            table.notes.append(f"{table.name}: skipped all above row {start + 1} (--header-row).")
+        return Header(_given_names(numbered(body.width), width, options, table), start)
     if any(map(any, rows[:index])):
-        notes.append(
-            f"{name}: the header is in row {index + 1} (--header-row); all above was skipped."
+        table.notes.append(
+            f"{table.name}: the header is in row {index + 1} (--header-row); all above was skipped."
         )
-    _check_width(sample, index, name)
+    header = rows[index]
+    if _has_row_names(sample[index], rows[index + 1 :]):
+        header = ["", *header[:-1]]
+        table.notes.append(
+            f"{table.name}: the header is one name short, so the first column was taken for the "
+            "rows' names, as R writes them."
+        )
+    else:
+        _check_width(sample, index, table.name)
+    if table.is_transposed:
+        return Header(header, index + 1)
     has_units = index + 1 < len(rows) and body.is_units(rows[index + 1])
     if has_units:
-        notes.append(f"{name}: skipped row {index + 2}, which looks like units.")
-    return Header(_names(rows[index], name), index + 1 + has_units)
+        table.notes.append(f"{table.name}: skipped row {index + 2}, which looks like units.")
+    if options.header_row is None and all(is_number(cell) for cell in header if cell):
+        table.notes.append(f"{table.name}: the first row's numbers are names (--header-row).")
+    names = unique_names(header, table.name)[: body.width]
+    return Header(_given_names(names, width, options, table), index + 1 + has_units)
+
+
+def _given_names(names: Row, width: int, options: ReadOptions, table: Table) -> Row:
+    """The user's names in place of ``names`` if they are as many, and then those of empty columns.
+
+    One name more is allowed for, since a file of new rows may lack the last column, the label.
+    """
+    given = list(options.column_names)
+    lacks_label = (
+        len(given) == len(names) + 1 and not table.has_names and ends_with_label(given, options)
+    )
+    if (len(given) == len(names) or lacks_label) and not table.is_transposed:
+        names, table.has_names = unique_names(given[: len(names)], table.name), True
+    return [*names, *(f"unnamed {i + 1}" for i in range(len(names), width))]
+
+
+def _has_row_names(header: Row, below: list[Row]) -> bool:
+    """Whether all rows have one cell more than the header, and begin with a name of their own."""
+    rows = [row for row in below if any(row)]
+    if not rows or len(rows[0]) != len(header) + 1 or is_id(header[0]):
+        return False
+    firsts = [row[0] for row in rows]
+    return (
+        sum(bool(row[-1]) for row in rows) > len(rows) / 2
+        and len(set(firsts)) == len(firsts)
+        and all(first.isdecimal() or not is_number(first) for first in firsts)
+    )
 
 
 class _Body:
@@ -65,36 +111,87 @@ class _Body:
         self.late = filled[len(filled) // 2 :][-6:]
         self.used, self.numeric = self._mostly(bool), self._mostly(is_number)
 
+        # Separators at the ends of the lines make no columns.
+        self.width = max(max(i for i, cell in enumerate(row) if cell) for row in filled) + 1
+
     def _mostly(self, test: Callable[[str], bool]) -> set[int]:
         columns = enumerate(zip(*self.late, strict=True))
         return {i for i, cells in columns if sum(map(test, cells)) >= len(cells) / 2}
+
+    def _is_wide(self, row: Row) -> bool:
+        """Unlike a title. pandas leaves the first name empty, even where there are only two."""
+        return sum(bool(row[i]) for i in self.used) > len(self.used) / 2 or (
+            len(row) == 2 and not row[0] and bool(row[1])
+        )
+
+    def first_row_of_data(self) -> int:
+        """In a file with no header: the first row that is wide or that has a number in place."""
+        is_data = (
+            self._is_wide(row) or any(is_number(row[i]) for i in self.numeric) for row in self.rows
+        )
+        return next((index for index, found in enumerate(is_data) if found), 0)
 
     def header_index(self, options: ReadOptions) -> int | None:
         """The likeliest of the wide rows above the first row of numbers."""
         candidates: dict[int, tuple[bool, bool]] = {}
         for index, row in enumerate(self.rows):
-            if sum(bool(row[i]) for i in self.used) <= len(self.used) / 2:
+            if not self._is_wide(row):
                 continue
             named = self._names_a_role(index, options)
             numbers = [row[i] for i in sorted(self.numeric) if is_number(row[i])]
             if len(numbers) > len(self.numeric) / 2:
                 if not any(has_role for has_role, _ in candidates.values()) and (
-                    named or (not candidates and _counts_up(numbers))
+                    named or (not candidates and self._numbers_the_columns(row, numbers))
                 ):
                     return index
+                break
+            if not (named or candidates) and self._is_like_later_rows(index):
                 break
             names = [row[i] for i in self.used if i > 0]
             candidates[index] = (named, all(names) and len(set(names)) == len(names))
         return max(candidates, key=candidates.__getitem__, default=None)
 
+    def _numbers_the_columns(self, row: Row, numbers: Row) -> bool:
+        """As pandas does. A lone 0 is a name only above fractions: above 1, it may be a label."""
+        if not _counts_up(numbers) or self._is_like_later_rows(self.rows.index(row)):
+            return False
+        late = [cells[i] for cells in self.late for i in self.numeric]
+        return len(numbers) > 2 or (numbers[0] == "0" and not all(map(_WHOLE.fullmatch, late)))
+
+    def _is_like_later_rows(self, index: int) -> bool:
+        """Whether the row holds sentences, or a word that comes again below, as a label does."""
+        row, later = self.rows[index], self.rows[index + 1 :]
+        if any(not is_number(row[i]) and not is_missing(row[i]) for i in self.numeric):
+            return False
+        if not self.numeric and any(row) and all(is_sentence(cell) for cell in row if cell):
+            return bool(later) and any(map(is_sentence, self.late[-1]))
+        words = [i for i, cell in enumerate(row) if cell and i not in self.numeric]
+        return any(row[i] == other[i] for i in words for other in later)
+
     def _names_a_role(self, index: int, options: ReadOptions) -> bool:
         """Whether a cell says "label" or the like, and is not just a value of its column."""
         return any(
             any(map(str.isalpha, cell))
+            and not is_sentence(cell)
             and may_have_role(cell, options)
             and sum(row[i] == cell for row in self.rows) == 1
             for i, cell in enumerate(self.rows[index])
         )
+
+    def may_be_transposed(self, options: ReadOptions) -> bool:
+        """Not so for a file of labels that comes with the matrix: that has a sample in each row."""
+        top = self.rows[self.first_row_of_data()]
+        if self.width < 3 or any(names_a_label(cell, options) for cell in top[1:]):
+            return False
+        rests = (row[1 : self.width] for row in self.rows)
+        return any(sum(map(is_number, rest)) > max(1, len(rest) * 3 / 4) for rest in rests)
+
+    def top_index(self) -> int | None:
+        """In a transposed table: the first row, if it names the samples."""
+        index = self.first_row_of_data()
+        corner, *rest = self.rows[index][: self.width]
+        is_data = sum(map(is_number, rest)) > len(rest) / 2 and not _counts_up(rest)
+        return None if is_data and corner and not is_id(corner) else index
 
     def is_units(self, row: Row) -> bool:
         words = {i for i, cell in enumerate(row) if not is_missing(cell)}
@@ -121,13 +218,13 @@ def too_long(name: str, row: int) -> ReadError:
     )
 
 
-def _names(header: Row, name: str) -> list[str]:
+def unique_names(header: Row, name: str) -> list[str]:
     names = [tidy(cell) or f"unnamed {i + 1}" for i, cell in enumerate(header)]
     twice, count = Counter(names).most_common(1)[0]
     if count > 1:
         raise ReadError(
             f"{name} has {count} columns named {twice!r}. Rename them, or say which row is the "
-            "header (--header-row).",
+            "header (--header-row). If each column is a sample, transpose it (--transpose).",
             "header_row",
         )
     return names

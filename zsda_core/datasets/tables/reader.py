@@ -9,18 +9,18 @@ import pandas as pd
 
 from zsda_core.datasets import labels
 from zsda_core.datasets.dataset import DomainDataset
-from zsda_core.datasets.inputs import InputFile, file_domains
+from zsda_core.datasets.inputs import InputFile
 from zsda_core.datasets.missing import settle_missing
-from zsda_core.datasets.options import ReadError, ReadOptions, listing
+from zsda_core.datasets.options import WARNING, ReadError, ReadOptions, listing
 from zsda_core.datasets.relabelling import relabel
-from zsda_core.datasets.tables import ids
+from zsda_core.datasets.tables import ids, prose
 from zsda_core.datasets.tables.cells import as_numbers, is_missing
-from zsda_core.datasets.tables.columns import Roles, choose_roles, match
+from zsda_core.datasets.tables.columns import Roles, choose_roles, find, may_have_role
 from zsda_core.datasets.tables.features import Feature, FeatureChooser, named_features
-from zsda_core.datasets.tables.formats import read_table
+from zsda_core.datasets.tables.frames import frame_table
+from zsda_core.datasets.tables.gathering import read_heads, read_stack, table_domains
 from zsda_core.datasets.tables.leaks import LeakFinder
 from zsda_core.datasets.tables.stack import Stack
-from zsda_core.datasets.tables.table import feature_cells
 from zsda_core.task import Task
 
 # Fewer, such as "control" and "treated", leave no fifth to validate on.
@@ -38,27 +38,60 @@ class Preview:
 
 
 def preview_tables(files: Sequence[InputFile], options: ReadOptions) -> Preview:
-    stack = Stack([read_table(file, options, head_only=True) for file in files])
-    roles = choose_roles(stack.names, options, len(files) > 1)
+    stack = read_heads(files, options)
+    domain = np.repeat(np.arange(len(stack.sizes)), stack.sizes)
+    roles = _by_name(stack, options)
+    if roles.domain_column:
+        domain = stack.texts(roles.domain_column).to_numpy()
+    roles = replace(roles, id_column=_by_content(roles, stack, domain, options, []).id_column)
     return Preview(stack.tables[0].frame.head(), stack.names, roles)
 
 
 def read_tables(files: Sequence[InputFile], options: ReadOptions) -> DomainDataset:
-    stack = _read_stack(files, options)
+    return _dataset(read_stack(files, options), options)
+
+
+def read_frame(frame: pd.DataFrame, options: ReadOptions) -> DomainDataset:
+    index = frame.index.name
+    names_rows = isinstance(index, str) and frame.index.is_unique and not options.transpose
+    if (
+        names_rows
+        and options.id_column is None
+        and not may_have_role(index, options)
+        and index not in options.keep
+    ):
+        options = replace(options, id_column=index)
+    return _dataset(Stack([frame_table(frame, options)]), options)
+
+
+def _dataset(stack: Stack, options: ReadOptions) -> DomainDataset:
     notes = [note for table in stack.tables for note in table.notes]
-    roles = choose_roles(stack.names, options, len(files) > 1)
-    domain = _domains(stack, roles.domain_column, file_domains(files), options, notes)
+    roles = _by_name(stack, options)
+    domain = _domains(stack, roles.domain_column, table_domains(stack), options, notes)
     roles = _by_content(roles, stack, domain, options, notes)
-    notes.append(_describe(roles, len(files)))
+    notes += _describe(roles, stack, options)
     y, labelled, task = _labels(stack, roles.label_column, domain, options, notes)
-    if options.features:
-        features, attributes = named_features(stack, options.features, notes), {}
-    else:
+    taken = astuple(roles)
+    free = [name for name in stack.names if name not in taken]
+    sentences = prose.chosen_column(stack, free, options)
+    features: list[Feature] = []
+    attributes = {}
+    if not options.features:
         leaks = LeakFinder(roles.label_column, y, labelled, task)
-        chooser = FeatureChooser(stack, domain, leaks, options, notes)
-        taken = astuple(roles)
-        chooser.choose([name for name in stack.names if name not in taken])
+        chooser = FeatureChooser(stack, domain, leaks, options)
+        chooser.sort([name for name in free if name != sentences])
+        if not (chooser.features or sentences) and options.sentence_column is None:
+            sentences = prose.guessed_column(stack, [n for n in free if n not in chooser.drop])
+        notes += chooser.report(but=sentences)
         features, attributes = chooser.features, chooser.attributes
+    if sentences:
+        features += prose.sentence_features(stack, sentences, options, notes)
+    if options.features:
+        features = named_features(stack, options.features, features, notes)
+    if not features:
+        said = " ".join(notes)
+        option = "keep" if "--keep" in said else None
+        raise ReadError(f"No column is left as a feature. {said}", option)
     options.limits.check_shape(len(domain), len(features), "The table")
     data = DomainDataset(
         _matrix(stack, features),
@@ -70,24 +103,19 @@ def read_tables(files: Sequence[InputFile], options: ReadOptions) -> DomainDatas
         row_ids=ids.row_ids(stack, roles.id_column, domain, notes),
         ids_are_row_numbers=roles.id_column is None,
         groups=_groups(stack, roles.group_column, options, notes),
+        sentences=stack.texts(sentences).str.strip().to_numpy() if sentences else None,
         attributes=attributes,
         notes=notes,
     )
     return settle_missing(data, options, lambda row, i: stack.locate(row, features[i].column))
 
 
-def _read_stack(files: Sequence[InputFile], options: ReadOptions) -> Stack:
-    tables, n_cells = [], 0
-    for done, file in enumerate(files):
-        options.progress("Reading tables", done, len(files))
-        tables.append(read_table(file, options))
-        n_cells += feature_cells(*tables[-1].frame.shape)
-        options.limits.check("cells", n_cells, "The set of tables")
-    stack = Stack(tables)
-    options.limits.check(
-        "cells", feature_cells(sum(stack.sizes), len(stack.names)), "The set of tables"
-    )
-    return stack
+def _by_name(stack: Stack, options: ReadOptions) -> Roles:
+    marked = next((table.label for table in stack.tables if table.label), None)
+    taken = (options.domain_column, *options.keep, *options.drop, *options.features)
+    if options.label_column is None and marked not in taken:
+        options = replace(options, label_column=marked)
+    return choose_roles(stack.names, options, len(stack.tables) > 1)
 
 
 def _by_content(
@@ -95,8 +123,14 @@ def _by_content(
 ) -> Roles:
     """``roles`` with the guesses that take more than the columns' names."""
     if options.id_column is None:
-        chosen = {match(name, stack.names) for name in (*options.keep, *options.drop)}
-        taken = {roles.label_column, roles.domain_column, *chosen, *options.features}
+        chosen = {find(name, stack.names) for name in (*options.keep, *options.drop)}
+        taken = {
+            roles.label_column,
+            roles.domain_column,
+            options.sentence_column,
+            *chosen,
+            *options.features,
+        }
         free = [name for name in stack.names if name not in taken]
         roles = replace(roles, id_column=ids.guess_id(stack, free, domain))
     if options.group_column is None and (guessed := roles.group_column):
@@ -109,8 +143,12 @@ def _by_content(
     return roles
 
 
-def _describe(roles: Roles, n_files: int) -> str:
-    whole = "each file is a domain" if n_files > 1 else "none found, so all rows are one domain"
+def _describe(roles: Roles, stack: Stack, options: ReadOptions) -> list[str]:
+    whole = (
+        "each file is a domain"
+        if len(stack.tables) > 1
+        else "none found, so all rows are one domain"
+    )
     parts = [
         f"Label: {roles.label_column or 'none found, so no row is labelled'} (--label-column)",
         f"Domain: {roles.domain_column or whole} (--domain-column)",
@@ -119,7 +157,17 @@ def _describe(roles: Roles, n_files: int) -> str:
         parts.append(f"Groups kept whole in validation: {roles.group_column} (--group-column)")
     if roles.id_column:
         parts.append(f"Row ids: {roles.id_column} (--id-column)")
-    return ". ".join(parts) + "."
+    notes = [". ".join(parts) + "."]
+    if unnamed := [t.name for t in stack.tables if not (t.has_names or t.features)]:
+        notes.append(
+            f"There is no header (--header-row) in {listing(unnamed)}, so the columns are numbered."
+        )
+    if unnamed and roles.label_column is None and options.label_column is None:
+        notes.append(
+            f"{WARNING}No column was taken for the label, so one that holds it is now a feature. "
+            "If it is the last, say so (--label-column last), or name the columns (--column-names)."
+        )
+    return notes
 
 
 def _domains(
@@ -193,7 +241,7 @@ def _groups(
 
 def _matrix(stack: Stack, features: list[Feature]) -> np.ndarray:
     """Column-major, as the table is."""
-    names = [feature.column for feature in features if feature.category is None]
+    names = [feature.column for feature in features if feature.name == feature.column]
     if len(names) == len(features) and (X := stack.take_floats(names)) is not None:
         return X
     return np.array([feature.numbers() for feature in features], dtype=np.float64).T

@@ -29,6 +29,7 @@ class Stack:
                 known = name if name in self._parts else unmatched.pop(fold(name), name)
                 self._parts.setdefault(known, {})[index] = name
         self.names = list(self._parts)
+        self.beside = {name for table in tables for name in table.beside}
 
     def _pieces(self, name: str) -> list[pd.Series]:
         parts = self._parts[name]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 import numpy as np
 import pandas as pd
@@ -16,15 +16,50 @@ _SPARE_ROWS = 1000  # the same for rows: titles, blank lines and totals
 _ROLES = 4  # the label, the domain, the group and the id
 
 
-@dataclass
+@dataclass(eq=False)
 class Table:
-    """``frame`` is indexed by row number. ``decimal`` applies to numbers that it holds as text."""
+    """The cells of one file.
+
+    Attributes
+    ----------
+    frame : DataFrame
+        Indexed by row number.
+    decimal : {".", ","}
+        The mark in the numbers that ``frame`` holds as text.
+    has_names : bool
+        Whether the columns were named, in the file or by the user, and not just numbered.
+    is_transposed : bool
+        Whether the file has a sample in each column.
+    omits_zeros : bool
+        Whether a column that the file never mentions is one of zeros.
+    label : str or None
+        The column that the file's format or name marks as the label.
+    features : list of str
+        Columns that the format marks as features, as an array's are.
+    beside : list of str
+        Columns that were joined from a file of labels, and so are no features.
+    """
 
     name: str
     on_disk: Path | None
     frame: pd.DataFrame = field(default_factory=pd.DataFrame)
     decimal: DecimalMark = "."
     notes: list[str] = field(default_factory=list)
+    has_names: bool = True
+    is_transposed: bool = False
+    omits_zeros: bool = False
+    label: str | None = None
+    features: list[str] = field(default_factory=list)
+    beside: list[str] = field(default_factory=list)
+
+    @property
+    def path(self) -> PurePosixPath:
+        return PurePosixPath(self.name)
+
+
+def numbered(width: int) -> list[str]:
+    """Names for columns that have none."""
+    return [f"column {i + 1}" for i in range(width)]
 
 
 def check_size(n_rows: int, n_columns: int, limits: Limits, name: str) -> None:

@@ -39,7 +39,7 @@ def read_workbook(stream: IO[bytes], table: Table, options: ReadOptions, head_on
         skip_empty_area=False, nrows=SAMPLE_ROWS if head_only else None
     )
     sample = [[cell_text(cell) for cell in row] for row in rows[:SAMPLE_ROWS]]
-    header = find_header(sample, options, table.name, table.notes)
+    header = find_header(sample, options, table)
     rows = rows[header.rows_above :]
     typed = (cell for row in rows[:SAMPLE_ROWS] for cell in row if isinstance(cell, str))
     settle_decimal(table, typed, "", options)
