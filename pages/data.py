@@ -4,7 +4,7 @@ import streamlit as st
 
 from pages.parts.common import controls, live, selection
 from pages.parts.common.text import finding, note_text, plain, sampling_note
-from pages.parts.data import gallery, shift
+from pages.parts.data import gallery, shift, summary
 from pages.parts.runtime.cache import figure
 from zsda_core.datasets.options import WARNING
 from zsda_core.datasets.titles import title_of
@@ -18,7 +18,7 @@ with body:
 
         (importer.upload_panel if tab == "Bring your own" else importer.download_panel)()
 
-split = selection.pick()
+split = selection.pick(needs_labels=False)
 data = split.data
 in_split = {*split.targets, *split.sources}
 chosen = [name for name in data.domain_names if name in in_split]
@@ -26,6 +26,8 @@ finding(
     f"**{plain(title_of(data.name))}**: {len(data.X):,} rows of {data.X.shape[1]:,} features, in "
     f"{len(data.domain_names)} domains, for {data.task}."
 )
+if tab == "This data set":
+    summary.where_next(split)
 if data.description:
     st.markdown(plain(data.description))
 selection.warn_of_new_classes(split)

@@ -1,6 +1,7 @@
 """The upload and download panels, without a browser."""
 
 import io
+import zipfile
 from dataclasses import replace
 
 import numpy as np
@@ -8,8 +9,10 @@ import pytest
 from PIL import Image
 from scipy.io import savemat
 
+from pages.parts.common import takeaway
 from pages.parts.data import importer, read_controls
 from pages.parts.runtime import visitors
+from tests.app.odd_data import blobs
 from zsda_core.datasets.catalogue import DOWNLOADS
 
 TABLE = b"p,q,kind,site\n1.5,5,0,a\n2.5,-999,1,a\n3.5,7,0,b\n4.5,8,1,b\n"
@@ -159,3 +162,84 @@ def test_a_message_names_no_option_that_the_page_lacks(page):
     opened = offer(page, t_csv=TABLE.replace(b"-999", b""))
     assert "drop their rows" in opened.text
     assert "drop\\-rows" not in opened.text and "\\-\\-" not in opened.text
+
+
+def zip_of_images(*paths):
+    image, content = io.BytesIO(), io.BytesIO()
+    Image.new("L", (4, 4)).save(image, "PNG")
+    with zipfile.ZipFile(content, "w") as archive:
+        for path in paths:
+            archive.writestr(path, image.getvalue())
+    return content.getvalue()
+
+
+def test_images_show_their_domains_classes_and_ids_before_they_are_used(page, monkeypatch):
+    monkeypatch.setattr(read_controls, "find_spec", lambda name: None)
+    opened = offer(page, set_zip=zip_of_images("a/cat/1.png", "a/dog/2.png", "new/3.png"))
+    for fact in ("Domains: a, new", "no labels: new", "Classes: cat, dog", r"Ids: a\/cat\/1"):
+        assert fact in opened.text
+    assert 'pip install ".[images]"' in opened.text and opened.settings["data"] == ["turning-moons"]
+    use(opened)
+    assert "To get predictions for new" in opened.text
+
+
+def test_class_folders_alone_leave_the_data_as_they_were(page):
+    opened = offer(page, pets_zip=zip_of_images("cat/1.png", "dog/2.png"))
+    assert "this is one domain" in opened.test.error[0].value
+    assert "import use" not in [button.key for button in opened.test.button]
+    assert opened.settings["data"] == ["turning-moons"]
+
+
+def test_a_table_without_labels_can_be_looked_at_and_other_pages_say_why_not_there(page):
+    opened = offer(page, t_csv=TABLE)
+    assert "No row has a label" in opened.text and "Ids: row numbers" in opened.text
+    use(opened)
+    assert {"samples", "counts"} <= opened.charts.keys()
+    assert "These data have no labels" in opened.go("vectors").text
+
+
+HERD = b"p,q,label\n1.25,50,u\n2.25,60,v\n3.25,70,u\n4.25,80,v\n"
+
+
+@pytest.mark.parametrize(
+    ("first", "name"),
+    [
+        (HERD.replace(b"60", b"65"), "other.csv"),  # most lines are the same
+        (b"p,q,label\n9,8,u\n7,6,v\n", "herd (1).csv"),
+        (b"p,q,label\n9,,u\n7,6,v\n", "other.csv"),  # it follows an error
+    ],
+)
+@pytest.mark.parametrize(("answer", "n_domains"), [("Yes, replace it", 1), ("No, read both", 2)])
+def test_a_file_that_may_correct_another_is_asked_about(page, first, name, answer, n_domains):
+    opened = offer(page, herd_csv=first)
+    opened.test.file_uploader(key="import files").upload("herd.csv", first).upload(name, HERD)
+    assert "a corrected copy of herd" in opened.run().text
+    assert "import use" not in [button.key for button in opened.test.button]
+    choose(opened.press(answer), "Missing cells", "Drop their rows")
+    assert len(use(opened).domain_names) == n_domains
+
+
+def test_sentences_with_no_header_and_merged_labels(page):
+    rows = "".join(f"It was {n} times as good as that.\t{n % 3}\n" for n in range(9))
+    opened = choose(offer(page, a_txt=rows.encode()), "Label column", "column 2")
+    control(opened, "Labels to merge").set_value("1,2=good; 0=bad")
+    data = use(opened.run())
+    assert (data.classes.tolist(), data.X.shape[1]) == (["bad", "good"], 1024)
+    assert "It was 0 times" in opened.charts["samples"]["data"][0]["text"][0]
+
+
+def test_the_keys_of_arrays_can_be_named(page):
+    np.savez(content := io.BytesIO(), emb=np.eye(2), kind=[3, 4])
+    opened = offer(page, a_npz=content.getvalue())
+    assert "It has: emb, kind" in opened.test.error[0].value.replace("\\", "")
+    control(opened, "Key of the features").set_value("emb")
+    control(opened, "Key of the labels").set_value("kind")
+    assert use(opened.run()).y.tolist() == [3, 4]
+
+
+def test_the_page_and_its_files_say_when_ids_are_row_numbers(page, monkeypatch):
+    offered = {}
+    monkeypatch.setattr(takeaway, "panel", lambda prefix, tables, *rest: offered.update(tables))
+    data = blobs(ids_are_row_numbers=True)
+    assert "holds row numbers" in page("capls", data, steps="2", **{"capls-tab": "Take away"}).text
+    assert [set(table()["id_is"]) for table in offered.values()] == [{"row number"}] * 2

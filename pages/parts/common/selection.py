@@ -16,6 +16,10 @@ from zsda_core.datasets.titles import title_of
 from zsda_core.experiments.split import Split, default_targets
 
 UPLOAD = "upload"
+NO_LABELS = (
+    "These data have no labels, so no method can learn from them. Name a label column under "
+    "**Bring your own** on the Data page, or go back to other data under **Data set**."
+)
 _MOST_UPLOADS = 10
 # Held-out domains that lie between the sources. Other sets hold out their last domain.
 _FIRST_TARGETS = {
@@ -81,7 +85,7 @@ def is_on_upload() -> bool:
     return chosen.get("data", [""])[-1] in uploads()
 
 
-def pick(default: str = "rotated-digits") -> Split:
+def pick(default: str = "rotated-digits", needs_labels: bool = True) -> Split:
     """The sidebar's pickers. A page shows its own ``default`` until the visitor has chosen."""
     with st.sidebar:
         name, data = _pick_data(default)
@@ -117,6 +121,10 @@ def pick(default: str = "rotated-digits") -> Split:
             placeholder="All the others",
             help="The domains whose labels a model learns from.",
         )
+    if not data.labelled_domains:
+        if needs_labels:
+            halt(NO_LABELS)
+        return Split(data, tuple(targets or data.domain_names), ())
     try:
         return split_of(data, targets, sources)
     except ValueError as error:

@@ -6,18 +6,21 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any, TypeVar
 
 import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from pages.parts.common import selection
 from pages.parts.common.text import listed, note_text, plain
-from pages.parts.data.read_controls import ReadControls, feature_models
+from pages.parts.data import corrections, summary
+from pages.parts.data.read_controls import ReadControls, feature_models, how_to_get_models
 from pages.parts.runtime import state, visitors
 from pages.parts.runtime.server import PUBLIC
 from zsda_core.datasets import downloads, loading
 from zsda_core.datasets.catalogue import DOWNLOADS
-from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.datasets.isolation import IsolatedReader
 from zsda_core.datasets.limits import MB, PUBLIC_LIMITS, Limits
-from zsda_core.datasets.options import Progress, ReadError
+from zsda_core.datasets.options import WORDS, Progress, ReadError
+from zsda_core.datasets.outline import Outline
+from zsda_core.datasets.sorting import Kind
 
 T = TypeVar("T")
 
@@ -39,11 +42,11 @@ class _Upload:
 
     def read(self, reader: Callable[..., T], options: dict[str, Any], **local: Any) -> T:
         """In another process for strangers, and for arrays: a damaged .mat crashes its parser."""
-        if PUBLIC or (reader is loading.load_upload and self.kind() == "arrays"):
+        if PUBLIC or (reader is not loading.preview_upload and self.kind() == "arrays"):
             return _isolated(reader, self.contents, limits=LIMITS, **options)
         return reader(self.contents, limits=LIMITS, **options, **local)
 
-    def kind(self) -> loading.Kind:
+    def kind(self) -> Kind:
         try:
             return self.once("kind", {}, lambda: self.read(loading.preview_upload, {}))[0]
         except ValueError as error:
@@ -70,26 +73,24 @@ class _Upload:
 def upload_panel() -> None:
     """Nothing replaces the present data until the files have been read and the visitor agrees."""
     files = st.file_uploader(
-        "Tables (CSV, TSV, Excel, Parquet), arrays (.npz, .mat), or a zip of domain/class/image",
+        "Tables (text, Excel, Parquet, libsvm, ARFF), arrays (.npy, .npz, .mat), or a zip of "
+        "domain/class/image",
         accept_multiple_files=True,
         max_upload_size=LIMITS.upload_bytes // MB,
         key="import files",
         on_change=visitors.current().drop,
         args=(_WAITING,),
-        help="One file with a domain column, or one file per domain. Leave the labels of a new "
-        "domain empty to have them predicted.",
+        help="One file with a domain column, or one file per domain. Labels may come in a file of "
+        "their own. Leave those of a new domain empty to have them predicted.",
     )
-    upload = _Upload("+".join(f.file_id for f in files), {f.name: f.getvalue() for f in files})
     visitor = visitors.current()
-    if len(upload.contents) < len(files):
-        st.error("Two files have the same name. Remove one, or zip them in a folder per domain.")
-    elif files:
-        _keep(_WAITING, _offer(upload, "Use these data"))
+    if files:
+        _offer_new(files)
     elif waiting := visitor.uploads.get(_WAITING):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.caption(f"Not yet in use: {listed(list(waiting.contents))}.", width="content")
             st.button("Discard", type="tertiary", on_click=visitor.drop, args=(_WAITING,))
-        _keep(_WAITING, _offer(waiting, "Use these data"))
+        _keep(_WAITING, _offer(waiting, "Use these data")[0])
     elif kept := visitor.uploads.get(_USED):
         st.caption(f"Or change how your last upload is read: {listed(list(kept.contents))}.")
         _offer(kept, "Apply these choices")
@@ -99,6 +100,18 @@ def upload_panel() -> None:
                 st.button(f"Remove {plain(title)}", on_click=_remove, args=(name,))
 
 
+def _offer_new(added: list[UploadedFile]) -> None:
+    if (files := corrections.current_files(added)) is None:
+        return
+    upload = _Upload("+".join(f.file_id for f in files), {f.name: f.getvalue() for f in files})
+    if len(upload.contents) < len(files):
+        st.error("Two files have the same name. Remove one, or zip them in a folder per domain.")
+        return
+    upload, problem = _offer(upload, "Use these data")
+    corrections.remember(files, problem)
+    _keep(_WAITING, upload)
+
+
 def _remove(name: str) -> None:
     visitors.current().drop(name)
     if state.current().shown.get("data") == [name]:
@@ -106,13 +119,15 @@ def _remove(name: str) -> None:
         state.session().selection = {}
 
 
-def _offer(upload: _Upload, button: str) -> _Upload:
-    """Returns the upload with the choices that have been made for it."""
+def _offer(upload: _Upload, button: str) -> tuple[_Upload, str]:
+    """Returns the upload with the choices that have been made for it, and any error's message."""
     verdict, controls = st.container(), ReadControls(upload.key, upload.answers)
     try:
-        summary = _choose(upload, controls)
-        verdict.markdown(summary)
-        if verdict.button(button, type="primary", key="import use"):
+        outline = _choose(upload, controls)
+        with verdict:
+            summary.before(outline)
+            has_labels = _check_labels(outline, upload.kind())
+        if verdict.button(button, type="primary" if has_labels else "secondary", key="import use"):
             with verdict:
                 progress = _progress_bar()
             selection.use_upload(
@@ -129,7 +144,25 @@ def _offer(upload: _Upload, button: str) -> _Upload:
             verdict.warning(f"{note_text(error)} The control for this is marked below. {kept}")
         else:
             verdict.error(f"{note_text(error)} {kept}")
-    return replace(upload, answers=controls.answers)
+        return replace(upload, answers=controls.answers), str(error)
+    return replace(upload, answers=controls.answers), ""
+
+
+def _check_labels(outline: Outline, kind: Kind) -> bool:
+    """Whether there are any. A table without them can still be looked at, domain by domain."""
+    if outline.domains["labelled"].any():
+        return True
+    if kind == "images":
+        raise ValueError(
+            "No image has a class, so there is nothing to learn from. If the folders are classes, "
+            "this is one domain: add a zip for each other domain, or lay out one zip as "
+            "domain/class/image."
+        )
+    st.info(
+        "No row has a label, so these data can be looked at on this page, but no method can learn "
+        "from them. If they do have labels, choose their column below."
+    )
+    return False
 
 
 def _keep(name: str, upload: _Upload) -> None:
@@ -139,36 +172,39 @@ def _keep(name: str, upload: _Upload) -> None:
         visitors.current().keep(name, upload)
 
 
-def _choose(upload: _Upload, controls: ReadControls) -> str:
+def _choose(upload: _Upload, controls: ReadControls) -> Outline:
     """Draw the controls that suit the upload, and say what it holds when read that way."""
     options, kind = controls.options, upload.kind()
     if kind == "images":
         controls.images()
-        return "**Images.** Choose their features: a network's are better, and pixels are quicker."
-    if kind == "tables":
-        controls.file_format()
-        _, preview = upload.once(
-            "head", options, lambda: upload.read(loading.preview_upload, options)
-        )
-        if preview is not None:
-            roles = asdict(preview.roles)
-            shown = dict.fromkeys([*filter(None, roles.values()), *preview.columns[:40]])
-            head = preview.head[[name for name in shown if name in preview.head]]
-            st.dataframe(head.astype(str).fillna(""))
-            controls.columns(preview.columns, roles)
+    elif kind == "tables":
+        _choose_for_tables(upload, controls)
+    else:
+        controls.arrays()
+        controls.values()
+    if (model := options.get("sentence_features")) in (None, WORDS):
+        return upload.once("trial", options, lambda: upload.read(loading.outline_upload, options))
+    # A network's work waits until the visitor has agreed to the rest, so words stand in for it.
+    trial = options | {"sentence_features": WORDS}
+    outline = upload.once("trial", trial, lambda: upload.read(loading.outline_upload, trial))
+    notes = [note for note in outline.notes if "--sentence-features" not in note]
+    notes.append(f"The sentences will be embedded by {model}.")
+    return replace(outline, n_features=None, feature_names=None, notes=notes)
+
+
+def _choose_for_tables(upload: _Upload, controls: ReadControls) -> None:
+    options = controls.options
+    controls.file_format()
+    _, preview = upload.once("head", options, lambda: upload.read(loading.preview_upload, options))
+    if preview is not None:
+        roles = asdict(preview.roles)
+        shown = dict.fromkeys([*filter(None, roles.values()), *preview.columns[:40]])
+        head = preview.head[[name for name in shown if name in preview.head]]
+        st.dataframe(head.astype(str).fillna(""))
+        controls.columns(preview.columns, roles)
+        if preview.sentence_columns:
+            controls.sentences(preview.sentence_columns)
     controls.values()
-    return upload.once(
-        "trial", options, lambda: _summary(upload.read(loading.load_upload, options))
-    )
-
-
-def _summary(data: DomainDataset) -> str:
-    task = "Regression" if data.classes is None else f"Classes: {listed(data.classes) or 'none'}"
-    features = f" Features: {listed(data.feature_names, 12)}." if data.feature_names else ""
-    return (
-        f"**{len(data.X):,} rows ({data.labelled.sum():,} labelled) × {data.X.shape[1]:,} "
-        f"features.** {task}. Domains: {listed(data.domain_names)}.{features}\n"
-    ) + "".join(f"\n- {note_text(note)}" for note in data.notes)
 
 
 def _progress_bar() -> Progress:
@@ -195,6 +231,7 @@ def download_panel() -> None:
         models = feature_models()
         model = st.selectbox("Features", models, key="download model")
         options["image_features"] = model if model in models else models[0]
+        how_to_get_models()
     label = "Download again" if name in loading.available_datasets() else "Download"
     if st.button(label, key="download start"):
         try:

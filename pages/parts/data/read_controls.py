@@ -7,7 +7,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from pages.parts.runtime.server import PUBLIC
-from zsda_core.datasets.options import HUB_MODELS, PIXELS
+from zsda_core.datasets.options import HUB_MODELS, PIXELS, SENTENCE_MODELS, SEPARATORS
 
 _ENCODINGS = {
     "utf-8-sig": "UTF-8",
@@ -30,9 +30,24 @@ _ROLES = {
 }
 
 
+def _has_models() -> bool:
+    return not PUBLIC and find_spec("transformers") is not None
+
+
 def feature_models() -> list[str]:
     """A closed list: a visitor never names a model, which could be a folder on the server."""
-    return [PIXELS] if PUBLIC or find_spec("transformers") is None else [*HUB_MODELS, PIXELS]
+    return [*HUB_MODELS, PIXELS] if _has_models() else [PIXELS]
+
+
+def how_to_get_models() -> None:
+    """Nothing, where they can be chosen."""
+    if PUBLIC:
+        st.caption("A network's features are far better. For those, run zsda on your own machine.")
+    elif not _has_models():
+        st.caption(
+            'A network\'s features are far better. To get them, run `pip install ".[images]"` in '
+            "zsda's source folder, and start the app again."
+        )
 
 
 class ReadControls:
@@ -66,13 +81,50 @@ class ReadControls:
         )
         typed = sheet.text_input("Excel sheet", placeholder="The largest", **self._kept("sheet"))
         self.options["sheet"] = typed or None
+        separator, names, transpose = self._row("separator", "column_names", "transpose")
+        separators: dict[str | None, str] = {name: name.capitalize() for name in SEPARATORS}
+        self._select(separator, "separator", "Between cells", {None: "Guess"} | separators)
+        self.options["column_names"] = names.text_input(
+            "Column names, if there is no header",
+            placeholder="Such as age, sex, label",
+            **self._kept("column_names"),
+        )
+        self._transpose(transpose)
+
+    def arrays(self) -> None:
+        labels = {
+            "features_key": "Key of the features",
+            "label_column": "Key of the labels",
+            "domain_column": "Key of the domains",
+            "id_column": "Key of the row ids",
+        }
+        *places, transpose = self._row(*labels, "transpose")
+        for place, (option, label) in zip(places, labels.items(), strict=True):
+            typed = place.text_input(label, placeholder="Guess", **self._kept(option))
+            self.options[option] = typed.strip() or None
+        self._transpose(transpose)
+
+    def _transpose(self, place: DeltaGenerator) -> None:
+        label = "Transpose: samples are columns"
+        self.options["transpose"] = place.checkbox(label, **self._kept("transpose"))
+
+    def sentences(self, names: list[str]) -> None:
+        column, features = self._row("sentence_column", "sentence_features")
+        choices = {None: "Only if there is no other feature", "": "None"}
+        self._select(column, "sentence_column", "Sentences", choices | {n: n for n in names})
+        models: dict[str | None, str] = {None: "Counts of words (quick)"}
+        if _has_models():
+            models |= {name: f"{name} (better)" for name in SENTENCE_MODELS}
+        self._select(features, "sentence_features", "Features of the sentences", models)
+        how_to_get_models()
 
     def columns(self, names: list[str], guesses: dict[str, str | None]) -> None:
         self.key += str(hash(tuple(names)))  # another header row brings other columns
         for place, (role, (label, none)) in zip(self._row(*_ROLES), _ROLES.items(), strict=True):
             first = guesses[role] or ""
             choices: dict[str | None, str] = {first: first}
-            if role == "group_column" and first:  # the reader drops a guess with few values
+            # The reader judges these two guesses again, once it has seen all the rows.
+            if role in ("group_column", "id_column") and first:
                 choices = {None: f"Guess: {first}"}
             choices.update([("", none), *zip(names, names, strict=True)])
             self._select(place, role, label, choices)
@@ -89,14 +141,12 @@ class ReadControls:
         )
 
     def values(self) -> None:
-        task, blank, names = self._row("task", "unlabelled", "similar_names")
+        task, blank, merge = self._row("task", "unlabelled", "merge_labels")
         tasks = {None: "Guess", "classification": "Classification", "regression": "Regression"}
         self._select(task, "task", "Task", tasks)
-        self.options["unlabelled"] = self._words(
-            blank, "unlabelled", "Labels that mean “no label”", "?; -1"
-        )
+        self._labels(blank, merge)
+        missing, stand_ins, names = self._row("missing", "missing_values", "similar_names")
         self._select(names, "similar_names", "Names such as Cat and cat", _TWINS)
-        missing, stand_ins = self._row("missing", "missing_values")
         remedies = {
             "stop": "Ask me",
             "drop-rows": "Drop their rows",
@@ -117,6 +167,16 @@ class ReadControls:
             unreadable, "missing", "Unreadable images", {"stop": "Ask me", "drop-rows": "Skip them"}
         )
         self._select(names, "similar_names", "Names such as Cat and cat", _TWINS)
+        how_to_get_models()
+        blank, merge = self._row("unlabelled", "merge_labels")
+        self._labels(blank, merge)
+
+    def _labels(self, blank: DeltaGenerator, merge: DeltaGenerator) -> None:
+        typed = self._words(blank, "unlabelled", "Labels that mean “no label”", "?; -1")
+        self.options["unlabelled"] = [word.strip('"') for word in typed]
+        self.options["merge_labels"] = self._words(
+            merge, "merge_labels", "Labels to merge", "1,2,3=ill; 0=well"
+        )
 
     def _row(self, *options: str) -> list[DeltaGenerator]:
         columns = st.columns(len(options), vertical_alignment="bottom")

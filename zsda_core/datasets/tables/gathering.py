@@ -8,7 +8,7 @@ from zsda_core.datasets.naming import split_name
 from zsda_core.datasets.options import ReadError, ReadOptions
 from zsda_core.datasets.tables.formats import read_table
 from zsda_core.datasets.tables.libsvm import fill_in_zeros
-from zsda_core.datasets.tables.sides import find_sides, with_sides_joined
+from zsda_core.datasets.tables.sides import check_alike, find_sides, with_sides_joined
 from zsda_core.datasets.tables.stack import Stack
 from zsda_core.datasets.tables.table import Table, feature_cells
 
@@ -21,6 +21,7 @@ def read_stack(files: Sequence[InputFile], options: ReadOptions) -> Stack:
         n_cells += feature_cells(*tables[-1].frame.shape)
         options.limits.check("cells", n_cells, "The set of tables")
     stack = _stacked(tables, options)
+    check_alike(stack.tables, options)
     n_cells = feature_cells(sum(stack.sizes), len(stack.names))
     options.limits.check("cells", n_cells, "The set of tables")
     return stack

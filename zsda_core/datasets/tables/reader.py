@@ -16,7 +16,12 @@ from zsda_core.datasets.relabelling import relabel
 from zsda_core.datasets.tables import ids, prose
 from zsda_core.datasets.tables.cells import as_numbers, is_missing
 from zsda_core.datasets.tables.columns import Roles, choose_roles, find, may_have_role
-from zsda_core.datasets.tables.features import Feature, FeatureChooser, named_features
+from zsda_core.datasets.tables.features import (
+    Feature,
+    FeatureChooser,
+    holds_sentences,
+    named_features,
+)
 from zsda_core.datasets.tables.frames import frame_table
 from zsda_core.datasets.tables.gathering import read_heads, read_stack, table_domains
 from zsda_core.datasets.tables.leaks import LeakFinder
@@ -35,6 +40,7 @@ class Preview:
     head: pd.DataFrame
     columns: list[str]
     roles: Roles
+    sentence_columns: list[str]
 
 
 def preview_tables(files: Sequence[InputFile], options: ReadOptions) -> Preview:
@@ -44,7 +50,8 @@ def preview_tables(files: Sequence[InputFile], options: ReadOptions) -> Preview:
     if roles.domain_column:
         domain = stack.texts(roles.domain_column).to_numpy()
     roles = replace(roles, id_column=_by_content(roles, stack, domain, options, []).id_column)
-    return Preview(stack.tables[0].frame.head(), stack.names, roles)
+    sentences = [name for name in stack.names if holds_sentences(stack, name)]
+    return Preview(stack.tables[0].frame.head(), stack.names, roles, sentences)
 
 
 def read_tables(files: Sequence[InputFile], options: ReadOptions) -> DomainDataset:

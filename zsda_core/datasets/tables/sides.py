@@ -29,7 +29,6 @@ def with_sides_joined(tables: Sequence[Table], options: ReadOptions) -> list[Tab
     """The tables of features, each with the columns of its side files."""
     sides = find_sides(tables, options)
     mains = [table for table in tables if table not in sides]
-    _check_alike(mains, options)
     failures = {}
     for side in sides:
         try:
@@ -110,7 +109,7 @@ def _partners(side: Table, mains: list[Table]) -> list[Table]:
     )
 
 
-def _check_alike(tables: list[Table], options: ReadOptions) -> None:
+def check_alike(tables: Sequence[Table], options: ReadOptions) -> None:
     """Below one another, tables with nothing in common would be mostly gaps, past all filling."""
     first = tables[0]
     for table in tables[1:]:

@@ -1,0 +1,64 @@
+"""What is said of an upload: before it is put to use, and after."""
+
+import streamlit as st
+
+from pages.parts.common import selection
+from pages.parts.common.text import listed, note_text
+from pages.parts.runtime.server import page_path
+from zsda_core.datasets.options import WARNING
+from zsda_core.datasets.outline import Outline
+from zsda_core.experiments.split import Split
+
+
+def before(outline: Outline) -> None:
+    """The rows, domains, classes and ids, and all that the reader guessed or suspects."""
+    domains = outline.domains
+    rows, labelled = domains["rows"].sum(), domains["labelled"].sum()
+    size = f"{rows:,} rows ({labelled:,} labelled)"
+    if outline.n_features is not None:
+        size += f" × {outline.n_features:,} features"
+    facts = [f"Domains: {listed(domains.index, 12)}."]
+    if labelled and (blank := list(domains.index[domains["labelled"] == 0])):
+        facts[0] += f" To be predicted, as they have no labels: {listed(blank)}."
+    facts.append(
+        "The labels are numbers to predict, by regression."
+        if outline.classes is None
+        else f"Classes: {listed(outline.classes, 12) or 'none'}."
+    )
+    facts.append(
+        f"Ids: {listed(outline.first_ids)} …" if outline.first_ids else "Ids: row numbers."
+    )
+    if outline.feature_names:
+        facts.append(f"Features: {listed(outline.feature_names, 12)}.")
+    st.markdown(f"**{size}.**\n" + "".join(f"\n- {fact}" for fact in facts))
+    if remarks := [note for note in outline.notes if not note.startswith(WARNING)]:
+        st.caption("  \n".join(map(note_text, remarks)))
+    for note in outline.notes:
+        if note.startswith(WARNING):
+            st.warning(note_text(note))
+
+
+def where_next(split: Split) -> None:
+    """For the visitor's own data: the way to their predictions."""
+    data = split.data
+    if not any(data is own for own in selection.uploads().values()):
+        return
+    if not data.labelled_domains:
+        st.info(selection.NO_LABELS)
+        return
+    with st.container(border=True):
+        if split.targets:
+            st.markdown(
+                f"**To get predictions for {listed(split.targets)}**, open a method's page, and "
+                "there the tab **Take away**."
+            )
+        else:
+            st.markdown(
+                "**To get predictions**, hold out a domain in the sidebar, or upload these rows "
+                "again with the new ones. Then open a method's page, and its tab **Take away**."
+            )
+        with st.container(horizontal=True):
+            st.page_link(page_path("vectors"), label="Domain vectors →")
+            if data.task == "classification":
+                st.page_link(page_path("capls"), label="CAPLS →")
+            st.page_link(page_path("compare"), label="Not sure which? Compare →")
