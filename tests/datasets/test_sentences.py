@@ -74,3 +74,9 @@ def test_without_the_extra_the_message_says_how_to_get_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "transformers", None)
     with pytest.raises(ValueError, match=r'pip install "\.\[images\]".*--sentence-features words'):
         load_upload(upload(), label_column="last", sentence_features=SENTENCE_MODELS[0])
+
+
+@pytest.mark.parametrize("first", ["", "n/a"])
+def test_a_first_sentence_without_a_label_is_neither_a_title_nor_a_header(first):
+    data = load_upload(upload([first, *LABELS[1:]]), label_column="last", unlabelled="n/a")
+    assert data.sentences.tolist() == REVIEWS and data.labelled.sum() == 4

@@ -213,3 +213,20 @@ def test_a_dataframe_is_never_altered(frame):
     before = given.copy()
     assert load_dataset(given, missing="fill").X[1, 0] == 1.5
     pd.testing.assert_frame_equal(given, before)
+
+
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        (BODY.replace("u\n", "u\n   \n"), {"label_column": "last"}),
+        (SPACED["single"].replace(" ", "\xa0", 2), {}),
+        (SPACED["R"].replace(" ", ",").replace("\n", ",\n"), {}),
+    ],
+)
+def test_blank_lines_no_break_spaces_and_trailing_separators_shift_nothing(text, options):
+    assert_is_the_table(read("t.txt", text, **options))
+
+
+def test_an_empty_last_column_is_pointed_out_when_the_label_is_the_last():
+    data = read("t.data", "1.5,0,\n2.5,1,\n3.5,1,\n", label_column="last")
+    assert any("Warning: Every line ends in an empty cell" in note for note in data.notes)

@@ -29,9 +29,13 @@ _FREE_TEXT = "as text with too many different values"
 _TEXT = "as text"
 _SAME = "as the same text in every row"
 _ASKED = "as asked"
-_BESIDE = "as they came in a side file, and may be labels or domains"
+_BESIDE = (
+    "as they came in a side file, and may be labels or domains (--label-column, --domain-column, "
+    "or --keep for a feature)"
+)
 _SENTENCES = "as sentences (--sentence-column)"
-_NOT_TO_KEEP = (_ASKED, _EMPTY, _SENTENCES)
+# The note on any other reason suggests --keep.
+_NO_ADVICE = (_ASKED, _EMPTY, _SENTENCES, _BESIDE)
 
 # What is said of features that may be something else. {} stands for their names.
 _SERIAL_DATE = "Features that may hold a spreadsheet's dates (--drop): {}."
@@ -97,7 +101,7 @@ class FeatureChooser:
         """Notes on what became of the columns, ``but`` for one that has found another use."""
         for reason, names in self.left_out.items():
             left = [name for name in names if name != but]
-            usable = [] if reason in _NOT_TO_KEEP else list(filter(self._can_be_kept, left))
+            usable = [] if reason in _NO_ADVICE else list(filter(self._can_be_kept, left))
             if usable:
                 self.notes.append(f"Left out {reason} (--keep): {listing(usable)}.")
             if others := [name for name in left if name not in usable]:
@@ -235,7 +239,7 @@ def _matching(words: Counter[str], pattern: re.Pattern[str]) -> int:
 def _may_be_dates(numbers: np.ndarray) -> bool:
     first, last = _SERIAL_DATES
     return first < numbers[0] and bool(
-        ((first < numbers) & (numbers < last) & (numbers % 1 == 0)).all()
+        ((first < numbers) & (numbers < last) & (numbers == numbers.round())).all()
     )
 
 

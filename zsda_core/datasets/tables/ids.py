@@ -77,8 +77,8 @@ def row_ids(stack: Stack, column: str | None, domain: np.ndarray, notes: list[st
 
 def looks_like_ids(numbers: np.ndarray) -> bool:
     """Whole numbers that never repeat, or that are long and all of one length."""
-    if len(numbers) < _FEWEST_ROWS or (numbers[:_FEWEST_ROWS] % 1 > 0).any():
-        return False
+    if (numbers[:_FEWEST_ROWS] > np.floor(numbers[:_FEWEST_ROWS])).any():
+        return False  # the quick answer for nearly every column
     known = numbers[np.isfinite(numbers)]
     if len(known) < _FEWEST_ROWS or known.min() < 0 or (known % 1 != 0).any():
         return False

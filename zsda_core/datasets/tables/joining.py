@@ -90,10 +90,13 @@ def _row_for_row(main: Table, side: Table, frame: pd.DataFrame) -> pd.DataFrame:
             f"{side.name} seems to describe the rows of {main.name}, but has {len(frame):,} rows "
             f"for its {n_rows:,}, and they share no ids."
         )
-        if len(frame) in (width, width - 1) and not main.is_transposed:
-            raise ReadError(
-                f"{problem} If each column is a sample, say so (--transpose).", "transpose"
+        if len(frame) in (width, width - 1):
+            advice = (
+                "Do not transpose it"
+                if main.is_transposed
+                else "If each column is a sample, say so"
             )
+            raise ReadError(f"{problem} {advice} (--transpose).", "transpose")
         raise ReadError(f"{problem} Correct it, or give the other files without it.")
     for name in set(frame) & set(main.frame):
         if columns.is_counter(name):

@@ -92,11 +92,17 @@ def _given_names(names: Row, width: int, options: ReadOptions, table: Table) -> 
 def _has_row_names(header: Row, below: list[Row]) -> bool:
     """Whether all rows have one cell more than the header, and begin with a name of their own."""
     rows = [row for row in below if any(row)]
-    if not rows or len(rows[0]) != len(header) + 1 or is_id(header[0]):
+    if (
+        not rows
+        or not any(map(str.strip, header))
+        or len(rows[0]) != len(header) + 1
+        or is_id(header[0])
+    ):
         return False
     firsts = [row[0] for row in rows]
+    n_names = max(i for i, name in enumerate(header, 1) if name.strip())
     return (
-        sum(bool(row[-1]) for row in rows) > len(rows) / 2
+        sum(bool(row[n_names]) for row in rows) > len(rows) / 2
         and len(set(firsts)) == len(firsts)
         and all(first.isdecimal() or not is_number(first) for first in firsts)
     )
@@ -110,6 +116,7 @@ class _Body:
         filled = [row for row in rows if any(row)]
         self.late = filled[len(filled) // 2 :][-6:]
         self.used, self.numeric = self._mostly(bool), self._mostly(is_number)
+        self.prose = self._mostly(is_sentence)
 
         # Separators at the ends of the lines make no columns.
         self.width = max(max(i for i, cell in enumerate(row) if cell) for row in filled) + 1
@@ -125,9 +132,12 @@ class _Body:
         )
 
     def first_row_of_data(self) -> int:
-        """In a file with no header: the first row that is wide or that has a number in place."""
+        """In a file with no header: the first row that is wide or begins to fill the columns."""
         is_data = (
-            self._is_wide(row) or any(is_number(row[i]) for i in self.numeric) for row in self.rows
+            self._is_wide(row)
+            or any(is_number(row[i]) for i in self.numeric)
+            or any(is_sentence(row[i]) for i in self.prose)
+            for row in self.rows
         )
         return next((index for index, found in enumerate(is_data) if found), 0)
 
@@ -161,10 +171,11 @@ class _Body:
     def _is_like_later_rows(self, index: int) -> bool:
         """Whether the row holds sentences, or a word that comes again below, as a label does."""
         row, later = self.rows[index], self.rows[index + 1 :]
-        if any(not is_number(row[i]) and not is_missing(row[i]) for i in self.numeric):
+        names = [row[i] for i in self.numeric if not (is_number(row[i]) or is_missing(row[i]))]
+        if self.width <= 2 and later and any(is_sentence(row[i]) for i in self.prose):
+            return all(any(map(str.isdecimal, name.split())) for name in names)
+        if names:
             return False
-        if not self.numeric and any(row) and all(is_sentence(cell) for cell in row if cell):
-            return bool(later) and any(map(is_sentence, self.late[-1]))
         words = [i for i, cell in enumerate(row) if cell and i not in self.numeric]
         return any(row[i] == other[i] for i in words for other in later)
 
@@ -235,7 +246,7 @@ def without_footer(frame: pd.DataFrame, name: str, notes: list[str]) -> pd.DataF
     for _ in range(min(_MOST_FOOTER_ROWS, len(frame) - 1)):
         cells = frame.iloc[-1].dropna()
         first = cells.iloc[0]
-        is_remark = len(cells) == 1 and frame.iloc[0].count() > 2
+        is_remark = len(cells) == 1 and (frame.iloc[0].count() > 2 or first == "```")
         is_total = (
             bool(_TOTAL.fullmatch(str(first))) and (frame[cells.index[0]] == first).sum() == 1
         )

@@ -15,7 +15,7 @@ from zsda_core.datasets.options import WARNING, ReadError, ReadOptions, listing
 from zsda_core.datasets.relabelling import relabel
 from zsda_core.datasets.tables import ids, prose
 from zsda_core.datasets.tables.cells import as_numbers, is_missing
-from zsda_core.datasets.tables.columns import Roles, choose_roles, find, may_have_role
+from zsda_core.datasets.tables.columns import Roles, choose_roles, find, match, may_have_role
 from zsda_core.datasets.tables.features import (
     Feature,
     FeatureChooser,
@@ -169,10 +169,22 @@ def _describe(roles: Roles, stack: Stack, options: ReadOptions) -> list[str]:
         notes.append(
             f"There is no header (--header-row) in {listing(unnamed)}, so the columns are numbered."
         )
-    if unnamed and roles.label_column is None and options.label_column is None:
+    if (
+        unnamed
+        and roles.label_column is None
+        and options.label_column is None
+        and not options.features
+    ):
         notes.append(
             f"{WARNING}No column was taken for the label, so one that holds it is now a feature. "
             "If it is the last, say so (--label-column last), or name the columns (--column-names)."
+        )
+    is_by_place = roles.label_column and not match(options.label_column or "", stack.names)
+    ends_empty = all(table.frame.columns[-1] not in stack.names for table in stack.tables)
+    if unnamed and options.label_column and is_by_place and ends_empty:
+        notes.append(
+            f"{WARNING}Every line ends in an empty cell, which was not counted as a column. If "
+            f'that is the label, and not {roles.label_column}, choose none (--label-column "").'
         )
     return notes
 

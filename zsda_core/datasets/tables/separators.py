@@ -28,7 +28,9 @@ def find_separator(lines: list[str], options: ReadOptions) -> str:
     if len(tabs) == 1 and 0 not in tabs and len(lines) > 2:
         return "\t"
     mark = max(_MARKS, key=agreement)
-    is_rare = agreement(mark) <= len(unquoted) / 2
+    in_last_lines = {line.count(mark) for line in unquoted[-3:]}  # below a long preamble
+    ends_evenly = len(in_last_lines) == 1 and 0 not in in_last_lines
+    is_rare = agreement(mark) <= len(unquoted) / 2 and not ends_evenly
     if (is_rare or mark == ",") and _parted_by_spaces(unquoted):
         return SPACES
     return "\t" if is_rare and _is_prose(unquoted) else mark
@@ -65,5 +67,5 @@ def find_quoting(sample: list[str], lines: Iterable[str], separator: str) -> int
 
 def split_cells(lines: list[str], separator: str, quoting: int) -> list[list[str]]:
     if separator == SPACES:
-        lines = [line.replace("\t", " ").strip() for line in lines]
+        lines = [re.sub(r"\s", " ", line).strip() for line in lines]
     return list(csv.reader(lines, delimiter=separator, skipinitialspace=True, quoting=quoting))  # type: ignore[arg-type]

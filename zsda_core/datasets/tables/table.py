@@ -9,7 +9,7 @@ import pandas as pd
 
 from zsda_core.datasets.limits import Limits
 from zsda_core.datasets.options import DecimalMark, ReadOptions
-from zsda_core.datasets.tables.cells import guess_decimal
+from zsda_core.datasets.tables.cells import as_text, guess_decimal
 
 _SPARE_COLUMNS = 64  # allowed beyond the limit on features, for the label, ids and the like
 _SPARE_ROWS = 1000  # the same for rows: titles, blank lines and totals
@@ -87,10 +87,12 @@ def settle_decimal(
 
 
 def filled_rows(frame: pd.DataFrame) -> pd.DataFrame:
-    """Column by column, since the first settles most rows and a wide frame has thousands."""
+    """Column by column, since one settles most rows and a wide frame has thousands."""
     blank = np.ones(len(frame), dtype=bool)
-    for _, cells in frame.items():
-        blank &= cells.isna().to_numpy()
+    for place in range(1, frame.shape[1]):
+        blank &= frame.iloc[:, place].isna().to_numpy()
         if not blank.any():
             return frame
+    # A line of nothing but spaces has them in its first cell.
+    blank[blank] = as_text(frame.iloc[:, 0][blank]).str.strip() == ""
     return frame[~blank]

@@ -12,7 +12,8 @@ from zsda_core.datasets.tables.table import Table, check_size, numbered
 
 def transpose(table: Table, options: ReadOptions) -> None:
     """The first column, if it holds names, becomes the header, and the header a first column."""
-    is_filled = table.frame.notna().any().to_numpy()
+    is_filled = table.frame.notna().any().to_numpy(copy=True)
+    is_filled[0] = True
     frame = table.frame.loc[:, is_filled]
     had_header, corner = table.has_names, ""
     table.has_names = _begins_with_names(table)
