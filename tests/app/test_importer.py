@@ -194,7 +194,7 @@ def test_a_table_without_labels_can_be_looked_at_and_other_pages_say_why_not_the
     opened = offer(page, t_csv=TABLE)
     assert "No row has a label" in opened.text and "Ids: row numbers" in opened.text
     use(opened)
-    assert {"samples", "counts"} <= opened.charts.keys()
+    assert len(opened.charts["samples"]["data"][0]["text"]) == 4
     assert "These data have no labels" in opened.go("vectors").text
 
 

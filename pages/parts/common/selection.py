@@ -124,7 +124,7 @@ def pick(default: str = "rotated-digits", needs_labels: bool = True) -> Split:
     if not data.labelled_domains:
         if needs_labels:
             halt(NO_LABELS)
-        return Split(data, tuple(targets or data.domain_names), ())
+        return Split(data, tuple(data.domain_names), ())
     try:
         return split_of(data, targets, sources)
     except ValueError as error:

@@ -88,7 +88,7 @@ def _show_verdict(advice: Advice) -> None:
         )
     tables: takeaway.Tables = {"ranking": lambda: advice.ranking}
     if (predictions := advice.predictions) is not None:
-        tables = {"predictions": lambda: predictions} | tables
+        tables = takeaway.of_rows(split.data, {"predictions": lambda: predictions}) | tables
     script = takeaway.script_for(split, trial.name, trial.params, trial.seed)
     takeaway.panel("advice", tables, advice.model, script, show_script=False)
 

@@ -41,7 +41,7 @@ def before(outline: Outline) -> None:
 def where_next(split: Split) -> None:
     """For the visitor's own data: the way to their predictions."""
     data = split.data
-    if not any(data is own for own in selection.uploads().values()):
+    if not selection.is_on_upload():
         return
     if not data.labelled_domains:
         st.info(selection.NO_LABELS)
@@ -61,4 +61,4 @@ def where_next(split: Split) -> None:
             st.page_link(page_path("vectors"), label="Domain vectors →")
             if data.task == "classification":
                 st.page_link(page_path("capls"), label="CAPLS →")
-            st.page_link(page_path("compare"), label="Not sure which? Compare →")
+            st.page_link(page_path("compare"), label="Not sure which? Get advice →")

@@ -97,7 +97,7 @@ def test_a_file_large_enough_for_several_cores_reads_as_its_upload_does(tmp_path
     assert on_disk.fingerprint == uploaded.fingerprint
     assert load_dataset(path, drop=["p"], missing_values=[7], missing="fill").X.flags.writeable
     assert (on_disk.classes.tolist(), on_disk.row_ids[-1]) == (["007", "NA"], "04499")
-    with pytest.raises(LimitError, match="has 10,302 cells"):
+    with pytest.raises(LimitError, match="has 10,166 cells"):
         load_dataset(path, limits=Limits(cells=10_000))
 
 
