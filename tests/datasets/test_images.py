@@ -150,6 +150,13 @@ def test_one_list_with_a_header_and_a_domain_column(folder):
     assert "Left out 1 images that are in no list." in data.notes
 
 
+def test_a_list_with_several_unnamed_columns_asks_for_the_label(picture):
+    files = {"1.png": picture(), "2.png": picture(), "list.txt": b"1.png 5 0\n2.png 6 1\n"}
+    with pytest.raises(ValueError, match=r"column 2, column 3.*--label-column"):
+        load_upload(files)
+    assert load_upload(files, label_column="last").y.tolist() == [0, 1]
+
+
 def test_class_folders_give_the_names_unless_the_lists_are_asked_for(folder):
     root = folder(*(f"{domain}/{name}/1.png" for domain, name in FOUR))
     for domain in "ab":

@@ -73,7 +73,10 @@ def embed(
     chosen = {"image_features": image_features, "device": device, "missing": missing}
     data = read([str(folder.absolute())], chosen)
     if data.thumbnails is None:
-        raise ValueError(f"{folder} holds tables or arrays, which need no embedding.")
+        raise ValueError(
+            f"{folder} holds tables or arrays, which need no embedding. Sentences are embedded as "
+            "they are read: give --sentence-features to zsda inspect or zsda run."
+        )
     made_from = f"{folder.resolve()} by {image_features}"
     if other := _other_set(name, data, made_from):
         if not named:

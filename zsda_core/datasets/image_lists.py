@@ -10,7 +10,7 @@ import pandas as pd
 
 from zsda_core.datasets.image_folders import PARTS_OF_A_SPLIT
 from zsda_core.datasets.inputs import InputFile, file_domains, reading
-from zsda_core.datasets.options import ReadError, ReadOptions
+from zsda_core.datasets.options import ReadError, ReadOptions, listing
 from zsda_core.datasets.tables import columns
 from zsda_core.datasets.tables.formats import read_table
 from zsda_core.datasets.tables.matrices import MATRIX_SUFFIXES
@@ -30,7 +30,7 @@ class ImageList:
 
     file: InputFile
     rows: pd.DataFrame
-    has_features: bool = False
+    other_columns: Sequence[str] = ()
 
 
 def among(files: Sequence[InputFile]) -> list[InputFile]:
@@ -51,7 +51,7 @@ def are_bare_lists(files: Sequence[InputFile], options: ReadOptions) -> bool:
     if not (lists := among(files)) or options.features:
         return False
     with suppress(ReadError):
-        return not read_list(lists[0], options, head_only=True).has_features
+        return not read_list(lists[0], options, head_only=True).other_columns
     return False
 
 
@@ -62,6 +62,16 @@ def read_lists(files: Sequence[InputFile], options: ReadOptions) -> list[ImageLi
     lists = []
     for file, name in zip(files, short if len(set(short)) > 1 else names, strict=True):
         found = read_list(file, options)
+        if (
+            found.other_columns
+            and (found.rows["label"] == "").all()
+            and options.label_column is None
+        ):
+            raise ReadError(
+                f"It is not clear which column of {file.path} holds the label: "
+                f'{listing(found.other_columns)}. Name it, or give "" for none (--label-column).',
+                "label_column",
+            )
         domain = found.rows["domain"].mask(found.rows["domain"] == "", name)
         lists.append(replace(found, rows=found.rows.assign(domain=domain)))
         options.limits.check("files", sum(len(each.rows) for each in lists), "The set of lists")
@@ -105,7 +115,7 @@ def _read_as_table(file: InputFile, options: ReadOptions, head_only: bool) -> Im
     path = next((name for name, share in shares.items() if share > 1 / 2), None)
     if path is None:
         raise ReadError(f"{file.path} has no column of paths to images.")
-    roles = columns.choose_roles([n for n in stack.names if n != path], options, False)
+    roles = columns.choose_roles([name for name in stack.names if name != path], options, False)
     taken = (path, roles.label_column, roles.domain_column, roles.group_column)
     others = [name for name in stack.names if name not in taken and not columns.is_id(name)]
     label = roles.label_column
@@ -114,4 +124,4 @@ def _read_as_table(file: InputFile, options: ReadOptions, head_only: bool) -> Im
         label = None if is_measured else others.pop()
     chosen = {"path": path, "label": label, "domain": roles.domain_column}
     cells = {key: stack.texts(name).str.strip() if name else "" for key, name in chosen.items()}
-    return ImageList(file, pd.DataFrame(cells).set_axis(table.frame.index), bool(others))
+    return ImageList(file, pd.DataFrame(cells).set_axis(table.frame.index), others)

@@ -168,7 +168,11 @@ class ReadControls:
         )
         self._select(names, "similar_names", "Names such as Cat and cat", _TWINS)
         how_to_get_models()
-        blank, merge = self._row("unlabelled", "merge_labels")
+        column, blank, merge = self._row("label_column", "unlabelled", "merge_labels")
+        typed = column.text_input(
+            "Label column of a list file", placeholder="Guess", **self._kept("label_column")
+        )
+        self.options["label_column"] = typed.strip().strip('"') if typed.strip() else None
         self._labels(blank, merge)
 
     def _labels(self, blank: DeltaGenerator, merge: DeltaGenerator) -> None:

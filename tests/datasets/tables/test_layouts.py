@@ -54,6 +54,7 @@ SPACED = {
     "single": CSV.replace(",", " "),
     "aligned": "".join(f"{p:>8}{q:>5}  {y} \n" for p, q, y in (r.split(",") for r in CSV.split())),
     "decimal commas": CSV.replace(",", " ").replace(".", ","),
+    "NumPy": "# made by me on a Monday\n# " + CSV.replace(",", " "),
     "title": "Herd\n" + CSV.replace(",", " "),
     "R": '"p" "q" "label"\n"1" 1.5 10 "u"\n"2" -2.25 30 "v"\n"3" 0.5 20 "u"\n"7" 4 40 "v"\n',
 }

@@ -125,6 +125,11 @@ def test_files_that_fit_neither_way_are_refused_even_if_told_to_fill(other, mess
     assert "--missing" not in str(caught.value)
 
 
+def test_arrays_of_other_widths_are_no_side_files():
+    with pytest.raises(ValueError, match=r"a\.npy has 5 features, but b\.npy has 2"):
+        load_upload({"a.npy": npy(X), "b.npy": npy(X[:, :2].astype(">f4"))})
+
+
 def test_a_code_book_beside_whole_tables_is_left_out():
     whole = csv(VECTORS.assign(label=Y))
     files = {"a.csv": whole, "b.csv": whole, "codes.csv": b"code,meaning\n0,well\n1,ill\n"}

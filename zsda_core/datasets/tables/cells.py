@@ -104,6 +104,8 @@ def cell_text(cell: Any) -> str:
 
 def as_text(cells: pd.Series) -> pd.Series:
     """Strings, empty where there is nothing."""
+    if cells.dtype == "str":
+        return cells.fillna("").astype(object)
     codes, values = pd.factorize(cells)
     texts = np.array([*map(cell_text, values), ""], dtype=object)
     return pd.Series(texts[codes], index=cells.index, dtype=object)

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from zsda_core.datasets.labels import fold, settle_spelling, tidy
 from zsda_core.datasets.options import WARNING, ReadError, ReadOptions, listing
@@ -225,9 +224,9 @@ class FeatureChooser:
 
 def holds_sentences(stack: Stack, name: str) -> bool:
     """Some sentences are short, so a third will do."""
-    cells = stack.first_cells(name)
-    if pd.api.types.is_numeric_dtype(cells):
+    if not stack.holds_text(name):
         return False
+    cells = stack.first_cells(name)
     count = sum(isinstance(cell, str) and is_sentence(cell) for cell in cells)
     return count > 0 and count >= len(cells) / 3
 

@@ -44,8 +44,9 @@ def distinct_share(ids: pd.Series, domain: np.ndarray) -> float:
 
 
 def _holds_codes(stack: Stack, name: str) -> bool:
-    if pd.api.types.is_numeric_dtype(first := stack.first_cells(name)):
+    if not stack.holds_text(name):
         return False
+    first = stack.first_cells(name)
     return first.nunique() >= _FEWEST_ROWS and all(
         isinstance(cell, str)
         and _CODE.fullmatch(cell)

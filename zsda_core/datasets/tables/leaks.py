@@ -41,10 +41,14 @@ class LeakFinder:
 
     def _values_set_by_class(self, values: np.ndarray) -> int:
         """How many values the column has if each class has only one, and otherwise 0."""
-        if len(self.rows) < 2 * len(self.classes):
+        if len(self.rows) < 2 * max(len(self.classes), 1):
             return 0
-        if len(pd.unique(values[self.rows[:_FIRST_ROWS]])) > len(self.classes) + 1:
-            return 0  # the quick answer for nearly every column
+        # Two quick answers, which settle nearly every column.
+        first = values[self.rows[:_FIRST_ROWS]]
+        if first.dtype == float and (first > np.floor(first)).any():
+            return 0
+        if len(pd.unique(first)) > len(self.classes) + 1:
+            return 0
         cells = pd.Series(values[self.rows])
         cells = cells[cells.notna() & (cells != "")]
         if len(cells) < len(self.rows) / 2 or (cells.dtype == float and (cells % 1 != 0).any()):

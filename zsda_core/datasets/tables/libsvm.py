@@ -17,7 +17,7 @@ _FEATURE = re.compile(r"feature \d+")
 
 def is_libsvm(lines: list[str]) -> bool:
     rows = [line for line in lines if len(line.split()) > 1 and not line.startswith("#")]
-    return bool(rows) and sum(bool(_START.match(row)) for row in rows) > len(rows) / 2
+    return bool(rows) and all(map(_START.match, rows[:2]))
 
 
 def read_libsvm(text: io.TextIOWrapper, table: Table, options: ReadOptions) -> None:
@@ -37,7 +37,8 @@ def read_libsvm(text: io.TextIOWrapper, table: Table, options: ReadOptions) -> N
 
 def fill_in_zeros(tables: Sequence[Table], options: ReadOptions) -> None:
     """Give each libsvm table the features that only the others, or a saved model, mention."""
-    sparse = [table for table in tables if table.omits_zeros]
+    if not (sparse := [table for table in tables if table.omits_zeros]):
+        return
     names = {name for table in sparse for name in (*table.frame, *options.features)}
     features = sorted(filter(_FEATURE.fullmatch, names), key=lambda name: int(name.split()[1]))
     n_rows = sum(len(table.frame) for table in sparse)

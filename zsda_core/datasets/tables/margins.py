@@ -151,7 +151,7 @@ class _Body:
             numbers = [row[i] for i in sorted(self.numeric) if is_number(row[i])]
             if len(numbers) > len(self.numeric) / 2:
                 if not any(has_role for has_role, _ in candidates.values()) and (
-                    named or (not candidates and self._numbers_the_columns(row, numbers))
+                    named or (not candidates and self._numbers_the_columns(row, numbers, options))
                 ):
                     return index
                 break
@@ -161,12 +161,13 @@ class _Body:
             candidates[index] = (named, all(names) and len(set(names)) == len(names))
         return max(candidates, key=candidates.__getitem__, default=None)
 
-    def _numbers_the_columns(self, row: Row, numbers: Row) -> bool:
+    def _numbers_the_columns(self, row: Row, numbers: Row, options: ReadOptions) -> bool:
         """As pandas does. A lone 0 is a name only above fractions: above 1, it may be a label."""
         if not _counts_up(numbers) or self._is_like_later_rows(self.rows.index(row)):
             return False
         late = [cells[i] for cells in self.late for i in self.numeric]
-        return len(numbers) > 2 or (numbers[0] == "0" and not all(map(_WHOLE.fullmatch, late)))
+        is_plain = len(numbers) > 2 and not options.column_names
+        return is_plain or (numbers[0] == "0" and not all(map(_WHOLE.fullmatch, late)))
 
     def _is_like_later_rows(self, index: int) -> bool:
         """Whether the row holds sentences, or a word that comes again below, as a label does."""

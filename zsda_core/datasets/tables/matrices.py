@@ -34,7 +34,7 @@ def read_matrix(file: InputFile, table: Table, options: ReadOptions) -> None:
         values = arrays.from_one_hot(values)
     if values.size == max(values.shape) and split_name(file.path.stem)[0] != "X":
         values = arrays.as_vector(values)
-    values = values.reshape(len(values), -1)
+    values = values.reshape(len(values), -1).astype(values.dtype.newbyteorder("="), copy=False)
     if options.transpose and values.shape[1] > 1:
         values = values.T
     check_size(*values.shape, options.limits, table.name)

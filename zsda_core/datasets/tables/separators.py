@@ -4,11 +4,13 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterable
+from typing import Literal
 
 from zsda_core.datasets.options import SEPARATORS, ReadOptions
 from zsda_core.datasets.tables.cells import is_number
 
 SPACES = SEPARATORS["space"]
+Quoting = Literal[0, 3]  # csv.QUOTE_MINIMAL or csv.QUOTE_NONE
 
 _MARKS = "\t;|,"  # a tie goes to the earlier: commas occur inside cells, the others seldom
 
@@ -53,7 +55,7 @@ def _is_prose(lines: list[str]) -> bool:
     return sum(len(line.split()) > 2 for line in lines) > len(lines) / 2
 
 
-def find_quoting(sample: list[str], lines: Iterable[str], separator: str) -> int:
+def find_quoting(sample: list[str], lines: Iterable[str], separator: str) -> Quoting:
     """Sentences between tabs are seldom quoted, and a lone mark in one would swallow later rows."""
     if separator != "\t" or not _is_prose([line.replace("\t", "") for line in sample]):
         return csv.QUOTE_MINIMAL
@@ -65,7 +67,18 @@ def find_quoting(sample: list[str], lines: Iterable[str], separator: str) -> int
     return csv.QUOTE_NONE if is_open and len(widths) == 1 else csv.QUOTE_MINIMAL
 
 
-def split_cells(lines: list[str], separator: str, quoting: int) -> list[list[str]]:
+def split_cells(lines: list[str], separator: str, quoting: Quoting) -> list[list[str]]:
     if separator == SPACES:
         lines = [re.sub(r"\s", " ", line).strip() for line in lines]
-    return list(csv.reader(lines, delimiter=separator, skipinitialspace=True, quoting=quoting))  # type: ignore[arg-type]
+    rows = list(csv.reader(lines, delimiter=separator, skipinitialspace=True, quoting=quoting))
+    if separator == SPACES:
+        width = Counter(len(row) for row in rows if row and row[0] != "#").most_common(1)
+        rows = [_uncommented(row, width[0][0] if width else 0) for row in rows]
+    return rows
+
+
+def _uncommented(row: list[str], width: int) -> list[str]:
+    """NumPy writes "#" before a header, and before any remark too."""
+    if row[:1] != ["#"] or len(row) == width:
+        return row
+    return row[1:] if len(row) == width + 1 else []

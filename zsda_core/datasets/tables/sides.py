@@ -29,6 +29,8 @@ def with_sides_joined(tables: Sequence[Table], options: ReadOptions) -> list[Tab
     """The tables of features, each with the columns of its side files."""
     sides = find_sides(tables, options)
     mains = [table for table in tables if table not in sides]
+    if not sides:
+        return mains
     failures = {}
     for side in sides:
         try:
@@ -84,6 +86,8 @@ def _is_side(table: Table, main: Table, options: ReadOptions) -> bool:
             return False
     elif not _is_named(table) and not _is_named(main):
         is_narrow = width <= _WIDEST_UNNAMED_SIDE and width < full_width - 1
+        if (table.frame.select_dtypes(float) % 1 > 0).any().sum() > 1:
+            return False  # measurements
         is_named_so = describes_rows(table.path) and _content(table) != _content(main)
         return is_narrow or (is_named_so and (width == 1 or _content(table) in ("y", "meta")))
     if _content(table) in ("y", "meta"):
@@ -129,6 +133,11 @@ def _check_widths(first: Table, second: Table, options: ReadOptions) -> None:
     """Without names, columns are matched by place, so only a label at the end may be absent."""
     fewer, more = sorted((_filled_names(first), _filled_names(second)), key=len)
     lacks_label = len(more) == len(fewer) + 1 and ends_with_label(more, options)
+    if len(more) > len(fewer) and first.features and second.features:
+        raise ReadError(
+            f"{first.name} has {len(first.features):,} features, but {second.name} has "
+            f"{len(second.features):,}. All domains need the same; read different sets one by one."
+        )
     if len(more) > len(fewer) and not lacks_label:
         raise ReadError(
             f"{first.name} has {len(_filled_names(first)):,} columns and {second.name} has "

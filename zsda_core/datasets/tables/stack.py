@@ -1,6 +1,7 @@
 """Several tables, one below the other, with their columns matched by name."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -41,6 +42,16 @@ class Stack:
     def texts(self, name: str) -> pd.Series:
         """Strings, empty where there is nothing."""
         return pd.concat([as_text(piece) for piece in self._pieces(name)], ignore_index=True)
+
+    def holds_text(self, name: str) -> bool:
+        """Whether the first table that has the column holds anything but numbers in it."""
+        index, own_name = next(iter(self._parts[name].items()))
+        return own_name in self._text_columns[index]
+
+    @cached_property
+    def _text_columns(self) -> list[set[str]]:
+        types = (table.frame.dtypes.items() for table in self.tables)
+        return [{name for name, dtype in each if dtype.kind not in "fiub"} for each in types]
 
     def first_cells(self, name: str) -> pd.Series:
         """Some filled cells from the top of the first table that has the column."""
