@@ -39,9 +39,7 @@ def with_sides_joined(tables: Sequence[Table], options: ReadOptions) -> list[Tab
         except ReadError as error:
             failures[side.name] = error
     # A code book or a list of class names may lie beside tables that lack nothing.
-    is_labelled = any(
-        main.label or any(names_a_label(name, options) for name in main.frame) for main in mains
-    )
+    is_labelled = any(_has_label(main, options) for main in mains)
     for side in (side for side in sides if side.name in failures):
         has_partner = any(owner_of(side.path) & owner_of(main.path) for main in mains)
         if not is_labelled or (has_partner and any(main.beside for main in mains)):
@@ -55,8 +53,9 @@ def _content(table: Table) -> str | None:
 
 
 def _filled_names(table: Table) -> list[str]:
-    frame = table.frame
-    return [n for n in frame if not n.startswith("unnamed ") or frame[n].notna().any()]
+    """The file's own columns, but for those that separators at the ends of its lines make."""
+    own = (name for name in table.frame if name not in table.beside)
+    return [n for n in own if not n.startswith("unnamed ") or table.frame[n].notna().any()]
 
 
 def _is_named(table: Table) -> bool:
@@ -76,27 +75,42 @@ def _shared_features(table: Table, other: Table, options: ReadOptions) -> list[s
 
 
 def _is_side(table: Table, main: Table, options: ReadOptions) -> bool:
-    width, full_width = len(_filled_names(table)), len(_filled_names(main))
-    if table.omits_zeros or (list(table.frame) == list(main.frame) and width > 1):
+    is_twin = list(table.frame) == list(main.frame) and table.frame.shape[1] > 1
+    if is_twin or table.omits_zeros:
         return False
-    if _is_named(table) and _is_named(main):
-        shared = _shared_features(table, main, options)
-        ids = shared_ids(main, table) if len(shared) == 1 else None
-        if shared and not (ids and ids[1] in shared and set(table.frame) - set(main.frame)):
-            return False
-    elif not _is_named(table) and not _is_named(main):
-        is_narrow = width <= _WIDEST_UNNAMED_SIDE and width < full_width - 1
-        if (table.frame.select_dtypes(float) % 1 > 0).any().sum() > 1:
-            return False  # measurements
-        is_named_so = describes_rows(table.path) and _content(table) != _content(main)
-        return is_narrow or (is_named_so and (width == 1 or _content(table) in ("y", "meta")))
+    if not _is_named(table) and not _is_named(main):
+        return _is_unnamed_side(table, main)
+    if _is_named(table) and _is_named(main) and _has_same_features(table, main, options):
+        return False
     if _content(table) in ("y", "meta"):
         return True
-    if any(names_a_label(name, options) for name in main.frame) and any(
-        names_a_label(name, options) for name in table.frame
-    ):
+    if _has_label(table, options) and _has_label(main, options):
         return False
     return _count_numbers(table, options) < _count_numbers(main, options) / 2
+
+
+def _is_unnamed_side(table: Table, main: Table) -> bool:
+    """With no names of columns to go by: a file that is named as one, or that is far narrower."""
+    width = len(_filled_names(table))
+    if (table.frame.select_dtypes(float) % 1 > 0).any().sum() > 1:
+        return False  # several columns of measurements
+    is_named_so = describes_rows(table.path) and _content(table) != _content(main)
+    if is_named_so and (width == 1 or _content(table) in ("y", "meta")):
+        return True
+    return width <= _WIDEST_UNNAMED_SIDE and width < len(_filled_names(main)) - 1
+
+
+def _has_same_features(table: Table, main: Table, options: ReadOptions) -> bool:
+    """One shared column proves nothing if it holds the same ids in both, beside new columns."""
+    shared = _shared_features(table, main, options)
+    if len(shared) != 1 or set(table.frame) <= set(main.frame):
+        return bool(shared)
+    ids = shared_ids(main, table)
+    return ids is None or ids[1] != shared[0]
+
+
+def _has_label(table: Table, options: ReadOptions) -> bool:
+    return bool(table.label) or any(names_a_label(name, options) for name in table.frame)
 
 
 def _partners(side: Table, mains: list[Table]) -> list[Table]:
