@@ -116,7 +116,8 @@ def test_names_from_a_file_stay_text(visit, table):
     assert html in visitor.text and markdown in visitor.text.replace("\u2060", "")
     assert "[p](/trap)" in visitor.text
     traps = visitor.page.locator('[*|href*="trap"], img[src*="trap"]')
-    assert "<b>%{x}</b>" in visitor.press("Use these data").chart("counts").text_content()
+    visitor.press("Use these data").page.get_by_text("Label mix", exact=True).click()
+    assert "<b>%{x}</b>" in visitor.settle().chart("counts").text_content()
     for title in ("Data", "CAPLS", "Domain vectors"):
         visitor.go(title)
         assert traps.count() == 0
