@@ -22,23 +22,30 @@ Data = Annotated[
 
 # Each field of ReadOptions that the command line offers: its type, its flag and its help.
 _OPTIONS: dict[str, tuple[Any, str, str]] = {
-    "label_column": (str, "--label-column", 'Guessed from the usual names; "" for none.'),
+    "label_column": (str, "--label-column", 'A name, first or last; "" for none. Guessed.'),
     "domain_column": (str, "--domain-column", 'Guessed; "" makes each file one domain.'),
     "group_column": (str, "--group-column", "Rows, such as a patient's, kept whole in validation."),
     "id_column": (str, "--id-column", "Row ids, repeated beside the predictions."),
+    "features_key": (str, "--features-key", "The features' array in an .npz or .mat file."),
     "task": (Task, "--task", "Guessed from the labels."),
     "keep": (list[str], "--keep", "A column to use as a feature after all. Repeatable."),
     "drop": (list[str], "--drop", "A column to leave out. Repeatable."),
     "text_columns": (options.TextColumns, "--text-columns", "By default, encode."),
     "missing": (options.Missing, "--missing", "Cells without a number. By default, stop."),
-    "missing_values": (list[float], "--missing-value", "A stand-in, such as -999. Repeatable."),
+    "missing_values": (list[str], "--missing-value", "-999, or chol=0 for one column. Repeatable."),
     "unlabelled": (list[str], "--unlabelled", "A label that means: no label. Repeatable."),
+    "merge_labels": (list[str], "--merge-labels", "Such as 1,2,3,4=disease. Repeatable."),
     "similar_names": (options.SimilarNames, "--similar-names", "Such as Cat and cat."),
     "encoding": (str, "--encoding", "Of a text file. By default, UTF-8."),
     "decimal": (options.DecimalMark, "--decimal", "The decimal mark."),
+    "separator": (options.Separator, "--separator", "Between cells. By default, guessed."),
+    "column_names": (str, "--column-names", "For files with no header: age,sex,label."),
+    "transpose": (bool, "--transpose", "Each sample is a column, and each feature a row."),
     "header_row": (int, "--header-row", "Counted from 1; 0 if there is no header."),
     "sheet": (str, "--sheet", "Of a workbook. By default, the largest."),
     "image_features": (str, "--image-features", "pixels, or a model's name or folder."),
+    "sentence_column": (str, "--sentence-column", "A column of sentences to make features from."),
+    "sentence_features": (str, "--sentence-features", "words, or a model's name or folder."),
 }
 
 

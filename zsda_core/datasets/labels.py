@@ -81,6 +81,8 @@ def numeric_labels(
     if options.task is None and len(known):
         count = len(np.unique(known))
         notes.append(f"{column} holds {count:,} different numbers: read as {task} (--task).")
+        if task == "classification" and count > 2 and not options.merge_labels:
+            notes[-1] += " Classes that mean the same can be merged (--merge-labels)."
     if task == "regression":
         return np.where(labelled, values, np.nan), labelled, task
     if (known % 1 != 0).any() or (np.abs(known) > 2**53).any():
@@ -92,9 +94,8 @@ def text_labels(
     names: pd.Series, options: ReadOptions, notes: list[str]
 ) -> tuple[np.ndarray, np.ndarray, Task]:
     """The same for class names, which are empty where unlabelled."""
-    if options.task == "regression":
+    if options.task == "regression" and (names != "").any():
         example = names[names != ""].iloc[0]
         raise ReadError(f"Regression needs numbers as labels, not {example!r} (--task).", "task")
-    names = names.mask(names.isin([str(label) for label in options.unlabelled]), "")
     y = settle_spelling(names, "label", options, notes).to_numpy(dtype=str)
     return y, y != "", "classification"

@@ -1,12 +1,14 @@
 """Several tables, one below the other, with their columns matched by name."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from zsda_core.datasets.labels import fold
-from zsda_core.datasets.tables.cells import as_numbers, cell_text
+from zsda_core.datasets.tables.cells import as_numbers, as_text, cell_text
+from zsda_core.datasets.tables.margins import SAMPLE_ROWS
 from zsda_core.datasets.tables.table import Table
 
 
@@ -28,6 +30,7 @@ class Stack:
                 known = name if name in self._parts else unmatched.pop(fold(name), name)
                 self._parts.setdefault(known, {})[index] = name
         self.names = list(self._parts)
+        self.beside = {name for table in tables for name in table.beside}
 
     def _pieces(self, name: str) -> list[pd.Series]:
         parts = self._parts[name]
@@ -36,8 +39,24 @@ class Stack:
             for i, size in enumerate(self.sizes)
         ]
 
-    def cells(self, name: str) -> pd.Series:
-        return pd.concat([piece.astype(object) for piece in self._pieces(name)], ignore_index=True)
+    def texts(self, name: str) -> pd.Series:
+        """Strings, empty where there is nothing."""
+        return pd.concat([as_text(piece) for piece in self._pieces(name)], ignore_index=True)
+
+    def holds_text(self, name: str) -> bool:
+        """Whether the first table that has the column holds anything but numbers in it."""
+        index, own_name = next(iter(self._parts[name].items()))
+        return own_name in self._text_columns[index]
+
+    @cached_property
+    def _text_columns(self) -> list[set[str]]:
+        types = (table.frame.dtypes.items() for table in self.tables)
+        return [{name for name, dtype in each if dtype.kind not in "fiub"} for each in types]
+
+    def first_cells(self, name: str) -> pd.Series:
+        """Some filled cells from the top of the first table that has the column."""
+        index, own_name = next(iter(self._parts[name].items()))
+        return self.tables[index].frame[own_name].iloc[:SAMPLE_ROWS].dropna()
 
     def numbers(self, name: str) -> np.ndarray:
         pieces = zip(self._pieces(name), self.tables, strict=True)
