@@ -14,6 +14,7 @@ NAMES = (
     "layout",
     "reading",
     "browser",
+    "site",
     "load",
     "oversized",
 )

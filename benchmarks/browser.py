@@ -46,12 +46,22 @@ def _figures(visit: driver.Visit, keys: list[str]) -> list[dict]:
     return [visit.chart(key).locator(".plot").evaluate(_FIGURE) for key in keys]
 
 
-def _compared(work: str, ours: list[float], bare: list[float], most: float) -> Row:
+def compared(work: str, ours: list[float], bare: list[float], most: float) -> Row:
     mine, theirs = statistics.median(ours), statistics.median(bare)
     ratio = mine / theirs
     return Row(
         work, f"{mine:.2f} s", f"{theirs:.2f} s", f"{ratio:.2f} ×", f"≤ {most} ×", ratio <= most
     )
+
+
+def first_picture(browser: object, url: str) -> float:
+    """A new visitor's wait, with nothing in the browser's cache."""
+    visit = driver.Visit(browser, url)
+    visit.page.add_init_script(_FIRST_PICTURE)
+    visit.page.goto(url)
+    seconds = visit.page.evaluate("window.shown")
+    visit.context.close()
+    return seconds
 
 
 class Bench:
@@ -74,7 +84,7 @@ class Bench:
         button = visit.page.get_by_role("button", name="Next")
         bare = [_timed(visit, len(keys), button.click) for _ in range(MOVES)]
         visit.context.close()
-        return _compared(work, ours, bare, 1.5)
+        return compared(work, ours, bare, 1.5)
 
     def playback(self) -> Row:
         visit, sent = driver.Visit(self.browser, self.ours), []
@@ -89,15 +99,6 @@ class Bench:
         work, ratio = "Playing 20 steps: messages to the server", f"{trips / 20:.2f} a frame"
         return Row(work, str(trips), "20 frames", ratio, "none per frame", trips <= 2)
 
-    def first_picture(self, url: str) -> float:
-        """A new visitor's wait, with nothing in the browser's cache."""
-        visit = driver.Visit(self.browser, url)
-        visit.page.add_init_script(_FIRST_PICTURE)
-        visit.page.goto(url)
-        seconds = visit.page.evaluate("window.shown")
-        visit.context.close()
-        return seconds
-
     def first_pictures(self) -> Iterator[Row]:
         for name, title in PAGES.items():
             warm = driver.Visit(self.browser, self.ours).open("" if name == "start" else name)
@@ -106,8 +107,11 @@ class Bench:
                 (self.folder / "start.json").write_text(json.dumps(stages))
             urls = warm.page.url.partition("?")[0], f"{self.bare}?figures=start"
             warm.context.close()
-            ours, bare = zip(*(map(self.first_picture, urls) for _ in range(LOADS)), strict=True)
-            yield _compared(f"First picture: {title}", list(ours), list(bare), 2)
+            ours, bare = zip(
+                *([first_picture(self.browser, url) for url in urls] for _ in range(LOADS)),
+                strict=True,
+            )
+            yield compared(f"First picture: {title}", list(ours), list(bare), 2)
 
 
 def _step(visit: driver.Visit, i: int) -> Callable[[], None]:

@@ -7,10 +7,10 @@ import numpy as np
 from openTSNE import TSNE
 
 from benchmarks.measure import DATA, Row, best_time
-from pages.parts.subspace.common import drawn_rows
 from zsda_core import load_dataset
 from zsda_core.experiments.split import Split
 from zsda_core.experiments.trial import Trial
+from zsda_core.figures.clouds import drawn_rows
 from zsda_core.inspection.neighbours import neighbour_view
 from zsda_core.inspection.recording import record
 from zsda_core.inspection.spaces import cloud_in

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pages.parts.capls import branches, inspector, linked, stepping
-from pages.parts.common import controls, selection, takeaway
+from pages.parts.common import controls, live, selection, takeaway
 from pages.parts.runtime.server import PUBLIC
 from pages.parts.subspace import common
 from zsda_core.experiments.exports import history_bytes, history_table, predictions_table
@@ -48,9 +48,12 @@ with picture:
         st.markdown("Colour by", width="content")
         colouring = stepping.pick_colouring(split)
     picked = inspector.picked(split)
-    stepping.projection(split, run, colouring, tab == "Phases", picked, inspector.picker(split))
+    rows = stepping.projection(split, run, colouring, tab == "Phases", picked)
+    live.show(rows, on_rows=inspector.picker(split))
     stepping.say_what_is_hidden(run, tab == "Phases")
     common.note_sampling(split, run.drawn)
+if done:
+    stepping.offer_as_page(split, run, colouring)
 
 with body:
     if tab == "Accuracy":

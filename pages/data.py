@@ -2,13 +2,12 @@
 
 import streamlit as st
 
-from pages.parts.common import controls, live, selection
-from pages.parts.common.text import finding, note_text, plain, sampling_note
+from pages.parts.common import controls, drawing, selection
+from pages.parts.common.text import finding, note_text, plain
 from pages.parts.data import gallery, shift
-from pages.parts.runtime.cache import figure
 from zsda_core.datasets.options import WARNING
 from zsda_core.datasets.titles import title_of
-from zsda_core.figures import images, samples, style
+from zsda_core.figures import images
 
 st.title("Data")
 tab, body = controls.tabs("data-tab", ["This data set", "Bring your own", "The papers' data sets"])
@@ -39,15 +38,8 @@ with left:
         looks.insert(0, "Images")
     look = controls.segments("Show", "look", looks, label_visibility="collapsed")
     if look == "Images":
-        gallery.show(data, [*split.targets, *split.sources])
+        drawing.draw(gallery.parts(data, [*split.targets, *split.sources]))
     else:
-        rows = style.sample_rows(data.rows(chosen))
-        points = figure(samples.scatter, data, rows, look == "Points by domain")
-        live.chart(
-            points, "samples", "The rows as points", 400, sheet=live.hover_images(data, rows)
-        )
-        sampling_note(len(rows), len(data.rows(chosen)))
-        if not samples.is_flat(data):
-            st.caption("The axes are the two directions in which the rows vary most.")
+        drawing.draw(gallery.points(data, chosen, look == "Points by domain"))
 with right:
     shift.show(split, chosen)

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.parts.common import player
+from pages.parts.common import drawing, player
 from pages.parts.common.text import finding
 from pages.parts.playground import toy
 from pages.parts.runtime import state
@@ -51,7 +51,7 @@ with domains:
 for side, column in enumerate(sides):
     with column:
         if stages:
-            toy.show_regions(problem, method, stages, side, HEIGHT)
+            drawing.draw(toy.regions(problem, method, stages, side, HEIGHT))
 if problem.shift == "label rule" and method != toy.WITH_LABELS:
     st.info(
         "Here all domains have the same kind of points, and differ only in their labels: concept "

@@ -2,19 +2,17 @@
 
 import streamlit as st
 
+from pages.parts.common import drawing
 from pages.parts.common.text import finding
 from pages.parts.runtime import state
 from pages.parts.runtime.server import page_path
 from pages.parts.start import demos
 
-st.title("See domain adaptation happen")
-finding(
-    "A model that learned in one setting, or *domain*, often fails in the next. These two adapt to "
-    "a new domain without any of its labels."
-)
+st.title(demos.TITLE)
+finding(demos.LEAD)
 left, right = st.columns(2, gap="large")
 with st.container(horizontal=True, gap="large"):
-    st.page_link(page_path("lessons"), label="**New to this?** Six short lessons →")
+    st.page_link(page_path("lessons"), label="**New to this?** Short lessons →")
     st.page_link(
         page_path("data"),
         label="**Your data:** bring a table or images →",
@@ -25,8 +23,6 @@ with left:
         page_path("vectors"), label="**Domain vectors →**"
     )
     demos.domain_vectors()
-    st.caption("The new digits are turned copies of training digits, which makes this easier.")
 with right:
     st.container(key="heading-capls").page_link(page_path("capls"), label="**CAPLS →**")
-    demos.capls()
-    st.caption("Like rows lie together; the gaps mean nothing. Hover over a dot for its digit.")
+    drawing.draw(demos.capls())

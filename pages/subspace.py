@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.parts.common import selection
+from pages.parts.common import drawing, selection
 from pages.parts.subspace import before_after, common, eigenvectors
 
 st.title(
@@ -23,6 +23,6 @@ pictured = before_after.run(split, params, look)
 with top:
     before_after.lead(pictured, split)
     common.caveats(split, pictured)
-before_after.show(split, pictured, look.by_domain, 440)
+drawing.draw(before_after.parts(split, pictured, look.by_domain, 440), under=pictured)
 with st.expander("The directions that SLPP found"):
     eigenvectors.show(split.data, pictured.model)

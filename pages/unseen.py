@@ -11,6 +11,7 @@ from pages.parts.subspace import common, flat
 from pages.parts.unseen import outcome
 from zsda_core.experiments.exports import predictions_table
 from zsda_core.experiments.known_classes import random_known_classes
+from zsda_core.figures import clouds
 from zsda_core.registry import METHODS
 
 st.title(
@@ -84,7 +85,7 @@ with picture:
         sheet=live.hover_images(data, found.drawn.rows),
     )
     no_subspace = "" if projects else "This method has no subspace, so these are the features. "
-    st.caption(no_subspace + flat.hides(found.view, found.drawn, found.width))
+    st.caption(no_subspace + clouds.hides(found.view, found.drawn, found.width))
     common.note_sampling(split, found.drawn, len(result.test_rows))
 
 with beside:

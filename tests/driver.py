@@ -7,9 +7,12 @@ import shutil
 import socket
 import subprocess
 import sys
+import threading
 import time
 import urllib.request
 from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
@@ -53,6 +56,15 @@ _SETTLED = """() => {
   if (!quiet || draws !== window.lastDraws) window.quietSince = now;
   window.lastDraws = draws;
   return now - window.quietSince > 450;
+}"""
+
+_DRAWN = """() => {
+  const charts = [...document.querySelectorAll('.zsda-chart')].filter(chart => chart.clientWidth);
+  const now = performance.now(), draws = String(charts.map(chart => chart.dataset.draws));
+  const quiet = document.readyState === 'complete' && charts.every(chart => chart.dataset.draws);
+  if (!quiet || draws !== window.lastDraws) window.quietSince = now;
+  window.lastDraws = draws;
+  return now - (window.quietSince ??= now) > 450;
 }"""
 
 # As one string, since Playwright is slow to pass many small values.
@@ -235,3 +247,39 @@ class Visit:
         with self.page.expect_download() as started:
             (within or self.page).get_by_role("button", name=name).click()
         return Path(started.value.path())
+
+
+class StaticVisit(Visit):
+    """A visitor to pages with no Streamlit behind them. Charts are known by their place."""
+
+    def open(self, path=""):
+        self.page.goto(f"{self.url}/{path}")
+        return self.settle()
+
+    def settle(self):
+        self.page.evaluate("window.quietSince = performance.now()")
+        self.page.wait_for_function(_DRAWN, polling=50)
+        return self
+
+    @property
+    def text(self):
+        return self.page.locator("body").inner_text()
+
+    def chart(self, key):
+        return self.page.locator(".zsda-chart").filter(visible=True).nth(key)
+
+
+class _QuietFiles(SimpleHTTPRequestHandler):
+    def log_message(self, *details):
+        pass
+
+
+@contextmanager
+def serve_files(folder):
+    """A plain static host on a free loopback port. Yields its address."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(_QuietFiles, directory=folder)) as host:
+        threading.Thread(target=host.serve_forever, daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{host.server_port}"
+        finally:
+            host.shutdown()

@@ -1,4 +1,4 @@
-"""Writing a file so that it is either whole or untouched."""
+"""Finding the app's files, and writing a file so that it is either whole or untouched."""
 
 import os
 import shutil
@@ -7,6 +7,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
+
+
+def app_folder() -> Path:
+    """A wheel carries the app inside the package; a checkout has it beside the package."""
+    package = Path(__file__).parent
+    return package / "_app" if (package / "_app").is_dir() else package.parent
 
 
 @contextmanager

@@ -152,7 +152,7 @@ class Chart {
     Object.assign(picture.layout, {
       width: size[0],
       height: size[1],
-      uirevision: data.view,
+      uirevision: `view ${data.view}`, // never empty, or Plotly would drop the zoom at each frame
       modebar: { orientation: "v", bgcolor: "transparent", color: "#8a8f99", activecolor: theme.color },
     });
     // The toolbar has a strip of its own at the right, so that it covers nothing.

@@ -1,8 +1,10 @@
+import pkgutil
 import re
 
 import pytest
 
 from pages.parts.lessons import texts
+from zsda_core.figures import markup
 
 SCREENS = [
     (name, number, screen)
@@ -27,12 +29,13 @@ def test_a_screen_bears_out_its_claims_and_opens_its_page(page, name, number, sc
     shown = page("lessons", lesson=name, screen=str(number))
     assert not shown.test.error
     if screen.question:
-        assert screen.claims and not shown.charts
+        assert screen.claims and not shown.charts and not shown.test.main.expander
         guess = shown.test.main.radio[0]
         guess.set_value(guess.options[screen.answer - 1])
         assert "[Right]" in shown.run().text
     assert shown.charts and not shown.test.error
     assert "does not bear out" not in shown.text and "{{" not in shown.text
+    assert "$$" in shown.test.main.expander[0].markdown[0].value
     opened = page(screen.page, **screen.settings)
     assert {key: opened.settings[key] for key in screen.settings} == screen.settings
     assert "is not a value" not in opened.text
@@ -60,3 +63,10 @@ def test_a_teacher_adds_a_lesson_with_a_file(page, tmp_path, monkeypatch, old, n
     (tmp_path / "mine.md").write_bytes(MINE.replace(old, new).encode())
     monkeypatch.setattr(texts, "FOLDER", tmp_path)
     assert expected in page("lessons").text
+
+
+@pytest.mark.parametrize(("name", "number", "screen"), SCREENS, ids=IDS)
+def test_a_screens_mathematics_names_functions_that_exist(name, number, screen):
+    assert "<math" in markup.to_html(screen.maths)
+    functions = re.findall(r"`(zsda_core[\w.]+)`", screen.maths)
+    assert functions and all(callable(pkgutil.resolve_name(each)) for each in functions)

@@ -31,3 +31,19 @@ def visit(browser, server):
         done.context.close()
         assert done.errors == []
         assert [u for u in done.requests if not u.startswith((done.url, "blob:", "data:"))] == []
+
+
+@pytest.fixture
+def static(browser):
+    """``static(url, path)`` opens a page with no server. It too may ask for nothing outside."""
+    visits = []
+
+    def start(url, path):
+        visits.append(driver.StaticVisit(browser, url, reduced_motion="reduce"))
+        return visits[-1].open(path)
+
+    yield start
+    for done in visits:
+        done.context.close()
+        assert done.errors == []
+        assert [u for u in done.requests if not u.startswith((done.url, "blob:", "data:"))] == []

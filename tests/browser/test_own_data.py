@@ -123,3 +123,32 @@ def test_names_from_a_file_stay_text(visit, table):
     assert not [url for url in visitor.requests if url.endswith("/trap")]
     exported = visitor.press("Take away", role="tab").download("Download predictions")
     assert set(pd.read_csv(exported)["predicted"]) == {"'=1+1", "<b>%{x}</b>"}
+
+
+def test_views_of_an_upload_are_saved_as_pages_on_which_names_stay_text(
+    visit, static, table, tmp_path
+):
+    marked = "</script><i>new</i> $x$"
+    table["site"] = table["site"].replace("new", marked)
+    table["label"] = table["label"].replace("NA", "<i>NA</i>")
+    visitor = offer(visit(PANEL), "<i>herd.csv", table.to_csv(index=False)).press("Use these data")
+
+    def saved():
+        assert "This file holds" in visitor.press("Share this view").page.inner_text("body")
+        shutil.copy(visitor.download("Save this view as a page"), tmp_path / "saved.html")
+        visitor.page.keyboard.press("Escape")
+        page = static(tmp_path.as_uri(), "saved.html")
+        assert "This file holds" in page.text and "herd" in page.text
+        assert not page.page.locator("i, tspan[style*=italic]").count()
+        return page
+
+    visitor.go("CAPLS").press("Next").press("Next")
+    run = saved()
+    assert run.caption.startswith("Step 2:") and run.press("Last").caption.startswith("Step 20:")
+    assert "<i>NA</i>" in run.chart(0).text_content()
+
+    visitor.open(f"vectors?data={visitor.address['data'][0]}&epochs=10").choose("focus", marked)
+    atlas = saved()
+    assert f"The model at the vector of {marked}" in atlas.text
+    means = atlas.traces(0)["means"]
+    assert "at the vector of north" in atlas.click_at(0, means["x"][0], means["y"][0]).text

@@ -8,7 +8,7 @@ from typing import Any
 import typer
 from typer.core import TyperGroup
 
-from zsda_core.cli import data, models, new_site, reproduce, serve
+from zsda_core.cli import data, models, new_site, reproduce, serve, site
 from zsda_core.cli.overwriting import forget_inputs
 from zsda_core.cli.terminal import tell
 
@@ -46,6 +46,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command("app")(serve.serve)
+app.command()(site.site)
 for command in (data.inspect, new_site.shift, new_site.advise, models.run, models.predict):
     app.command()(command)
 for command in (data.fetch, data.embed, reproduce.reproduce):

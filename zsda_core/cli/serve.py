@@ -3,7 +3,6 @@
 import os
 import runpy
 import sys
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -11,6 +10,7 @@ import typer
 from zsda_core.cli import own_methods
 from zsda_core.cli.terminal import tell
 from zsda_core.datasets.limits import MB, PUBLIC_LIMITS, Limits, means_on
+from zsda_core.files import app_folder
 
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
@@ -38,12 +38,5 @@ def serve(
         flags.append(f"--server.port={port}")
     if public:
         flags += ["--server.headless=true", "--client.showErrorDetails=none"]
-    sys.argv = ["streamlit", "run", str(_entry_point()), *flags]
+    sys.argv = ["streamlit", "run", str(app_folder() / "app.py"), *flags]
     runpy.run_module("streamlit", run_name="__main__")
-
-
-def _entry_point() -> Path:
-    """A wheel carries the app inside the package; a checkout has it beside the package."""
-    package = Path(__file__).parents[1]
-    packaged = package / "_app" / "app.py"
-    return packaged if packaged.is_file() else package.parent / "app.py"

@@ -7,10 +7,12 @@ import numpy as np
 import plotly.graph_objects as go
 
 from zsda_core.datasets.dataset import DomainDataset
+from zsda_core.experiments.split import Split
 from zsda_core.figures import names, style
 from zsda_core.figures.samples import label_texts
 from zsda_core.figures.style import Trace, texts
-from zsda_core.inspection.views import View
+from zsda_core.figures.words import counted
+from zsda_core.inspection.views import Drawn, View
 
 # Plotly's numbers for marker shapes. Adding OPEN to one makes it hollow.
 CIRCLE, SQUARE, DIAMOND, CROSS, TRIANGLE, STAR, OPEN = 0, 1, 2, 4, 5, 17, 100
@@ -19,6 +21,28 @@ WRONG_RIGHT = (style.CONTRAST, style.OURS, style.GREY)
 
 # About how much of a picture's width one letter of a class's name takes.
 _LETTER_SHARE = 0.016
+# Fewer than a still picture may have, since all of them glide at every step.
+_MOST_POINTS, _MOST_TARGET_POINTS = 1200, 800
+# A plane that holds less than this share of the variance crowds the classes together.
+_CROWDED_BELOW = 0.35
+
+
+def drawn_rows(split: Split, target: np.ndarray) -> Drawn:
+    """A sample of the rows ``target``, and as many source rows as that leaves room for."""
+    sample = style.sample_rows(target, _MOST_TARGET_POINTS)
+    return Drawn(style.sample_rows(split.source_rows, _MOST_POINTS - len(sample)), sample)
+
+
+def hides(view: View, drawn: Drawn, width: int) -> str:
+    """What a view of ``width`` dimensions hides."""
+    share = view.nearest_kept(drawn)
+    rows = "the target rows" if len(drawn.target) else "the rows"
+    kept = f"It shows the right nearest class mean for {share:.0%} of {rows}."
+    if (variance := view.variance_shown) is None:
+        return f"t-SNE keeps neighbours together; its gaps and cluster sizes mean nothing. {kept}"
+    advice = " t-SNE may part the classes better." if share < _CROWDED_BELOW else ""
+    shown = f"{variance:.0%} of the variance in {counted(width, 'dimension')}"
+    return f"The picture holds {shown}. {kept}{advice}"
 
 
 def at(places: np.ndarray) -> dict[str, np.ndarray]:

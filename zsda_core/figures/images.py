@@ -41,10 +41,18 @@ def pack_tiles(tiles: np.ndarray, columns: int, lossy: bool = False) -> str:
     padded = np.pad(tiles, [(0, -count % columns), (0, 0), (0, 0), (0, 0)])
     grid = padded.reshape(-1, columns, height, width, 3).swapaxes(1, 2)
     kind, content = "jpeg" if lossy else "png", io.BytesIO()
-    Image.fromarray(grid.reshape(-1, columns * width, 3)).save(content, kind)
+    picture = Image.fromarray(grid.reshape(-1, columns * width, 3))
+    if (tiles == tiles[..., :1]).all():  # grey, which one channel holds in half the bytes
+        picture = picture.convert("L")
+    picture.save(content, kind)
     return f"data:image/{kind};base64,{base64.b64encode(content.getvalue()).decode()}"
 
 
 def sheet(data: DomainDataset, rows: np.ndarray, columns: int = 40) -> Sheet:
     tiles = np.stack([_tile(data, row) for row in rows])
     return Sheet(pack_tiles(tiles, columns, data.thumbnails is not None), rows.tolist(), columns)
+
+
+def hover_sheet(data: DomainDataset, rows: np.ndarray) -> Sheet | None:
+    """The ``sheet`` for a chart of these rows, if they have images."""
+    return sheet(data, rows) if has_images(data) else None

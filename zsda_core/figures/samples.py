@@ -218,40 +218,37 @@ def verdicts(data: DomainDataset, rows: np.ndarray, predicted: np.ndarray) -> li
 
 
 def answers(data: DomainDataset, rows: np.ndarray, predicted: np.ndarray) -> go.Figure:
-    """A gallery with a model's answer under each image."""
-    picture = gallery(data, rows, [""] * len(rows), verdicts(data, rows.ravel(), predicted))
+    """A gallery with a model's answer under each image. Several lines of answers become frames."""
+    words = [verdicts(data, rows.ravel(), line) for line in np.atleast_2d(predicted)]
+    picture = gallery(data, rows, [""] * len(rows), words[-1])
+    if len(words) > 1:
+        picture.frames = [{"data": [{"text": line}]} for line in words]
     return picture.update_layout(margin={"l": 0, "t": 4, "b": 0})
 
 
 def against_truth(data: DomainDataset, rows: np.ndarray, predicted: np.ndarray) -> go.Figure:
-    """How many rows get each class, beside how many have it; or the spread of both, for numbers."""
-    sides = {
-        "predicted": (predicted, style.OURS),
-        "true": (data.y[rows[data.labelled[rows]]], style.GREY),
-    }
+    """How many rows get each class, beside how many have it; or the spread of both, for numbers.
+
+    Several lines of predictions become frames.
+    """
+    lines = [*np.atleast_2d(predicted), data.y[rows[data.labelled[rows]]]]
     if data.task == "regression":
-        edges = np.histogram_bin_edges(
-            np.concatenate([v for v, _ in sides.values()]).astype(float), 20
-        )
+        edges = np.histogram_bin_edges(np.concatenate(lines).astype(float), 20)
         places, across = (edges[1:] + edges[:-1]) / 2, {"title_text": "label"}
-        counts = [np.histogram(values.astype(float), edges)[0] for values, _ in sides.values()]
+        counts = [np.histogram(values.astype(float), edges)[0] for values in lines]
     else:
-        classes = np.unique(np.concatenate([values for values, _ in sides.values()]))
+        classes = np.unique(np.concatenate(lines))
         places, across = np.arange(len(classes)), style.named_axis("", names.clipped(classes), 16)
-        codes = (np.searchsorted(classes, values) for values, _ in sides.values())
+        codes = (np.searchsorted(classes, values) for values in lines)
         counts = [np.bincount(each, minlength=len(classes)) for each in codes]
+    *guessed, true = counts
+    bar = {"type": "bar", "x": places, "showlegend": True}
     bars = [
-        {
-            "type": "bar",
-            "name": name,
-            "x": places,
-            "y": count,
-            "marker_color": colour,
-            "showlegend": True,
-        }
-        for (name, (_, colour)), count in zip(sides.items(), counts, strict=True)
+        bar | {"name": "predicted", "y": guessed[-1], "marker_color": style.OURS},
+        bar | {"name": "true", "y": true, "marker_color": style.GREY},
     ]
-    return figure(bars, across, {"title_text": "rows"})
+    frames = [{"data": [{"type": "bar", "y": count}]} for count in guessed]
+    return figure(bars, across, {"title_text": "rows"}, frames if len(frames) > 1 else [])
 
 
 def pixel_values(values: np.ndarray) -> go.Figure:

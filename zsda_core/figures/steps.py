@@ -228,6 +228,4 @@ def answers(data: DomainDataset, run: Recording, rows: np.ndarray) -> go.Figure:
     """A line of target images, with their pseudo-labels at each step. Wrong ones are crossed."""
     history = run.history
     guesses = history.classes[history.labels[:, history.places(rows)]]
-    picture = samples.answers(data, rows[None], guesses[-1])
-    picture.frames = [{"data": [{"text": samples.verdicts(data, rows, step)}]} for step in guesses]
-    return picture
+    return samples.answers(data, rows[None], guesses)

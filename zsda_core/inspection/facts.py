@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.experiments.run import evaluate
 from zsda_core.experiments.split import Split
 from zsda_core.inspection import latent_space
@@ -19,6 +20,7 @@ def of_latent_model(model: Any, baseline: Any, split: Split) -> Facts:
     names = [name for name in data.domain_names if name in targets + split.sources]
     means = latent_space.posteriors(model, data, names).mean
     return {
+        **_of_groups(data, names, means),
         "adapted": evaluate(model, data, targets).score or 0.0,
         "baseline": evaluate(baseline, data, targets).score or 0.0,
         "baseline_at_home": baseline.validation_score_,
@@ -26,7 +28,28 @@ def of_latent_model(model: Any, baseline: Any, split: Split) -> Facts:
         "target": targets[0],
         "sources": len(split.sources),
         "k": means.shape[1],
+        "domains": len(names),
+        "targets": len(targets),
     }
+
+
+def _of_groups(data: DomainDataset, names: list[str], means: np.ndarray) -> Facts:
+    """For each attribute: the share of domains whose nearest neighbour in z has the same value."""
+    nearest = [latent_space.nearest_domains(names, means, name).index[0] for name in names]
+    pairs = list(zip(names, nearest, strict=True))
+    return {
+        f"same_{attribute}": float(np.mean([values.get(a) == values.get(b) for a, b in pairs]))
+        for attribute, values in data.attributes.items()
+    }
+
+
+def of_swap(model: Any, data: DomainDataset, domain: str, other: str, vectors: np.ndarray) -> Facts:
+    """The score on ``domain`` at its own vector and at that of ``other``, and what each one is."""
+    own, swapped = latent_space.scores_at(model, data, data.rows(domain), vectors)
+    facts: Facts = {"own": own, "swapped": swapped, "focus": domain, "other": other}
+    for name, values in data.attributes.items():
+        facts |= {f"focus_{name}": values[domain], f"other_{name}": values[other]}
+    return facts
 
 
 def of_set_sizes(study: latent_space.SetSizes) -> Facts:

@@ -11,6 +11,7 @@ import joblib
 import numpy as np
 
 from zsda_core.datasets.dataset import DomainDataset
+from zsda_core.experiments.evaluation import features_for
 from zsda_core.experiments.exports import report_line, target_places
 from zsda_core.experiments.split import Split
 from zsda_core.experiments.trial import Trial
@@ -146,6 +147,28 @@ def record_branch(
     return _follow(
         model, steps, split, trunk.drawn, layout, trunk.views[: branch.step + 1], trunk.baseline
     )
+
+
+def replay(model: Any, split: Split, drawn: Drawn, layout: Layout = aligned_view) -> Recording:
+    """The recording of a model that is already fitted on ``split``."""
+    data, rows = split.data, split.target_rows
+    if not _was_fitted_for(model, data, rows):
+        raise ValueError("This model was fitted for another target. Name the one that it had.")
+    X = data.X[drawn.rows]
+    views: list[View] = []
+    for step in model.steps_:
+        cloud = Cloud(step.transform(X), step.class_means)
+        views.append(layout(cloud, views[-1] if views else None))
+    history = History.of(model, data, split.targets)
+    return Recording(model, history, drawn, tuple(views), history.progress.iloc[0].to_dict())
+
+
+def _was_fitted_for(model: Any, data: DomainDataset, rows: np.ndarray) -> bool:
+    own = model.steps_[-1].pseudo_labels
+    if len(own) != len(rows):
+        return False
+    # Rounding may turn a near tie, so a few rows may get another label than in the fit.
+    return bool(np.mean(own == model.predict(features_for(model, data, rows))) > 0.9)
 
 
 def _follow(

@@ -8,10 +8,10 @@ from pages.parts.capls import edits, stepping
 from pages.parts.common import controls, live
 from pages.parts.runtime import jobs, state
 from pages.parts.runtime.cache import figure
-from pages.parts.subspace.common import percent
 from pages.parts.subspace.flat import PCA, Flattening
 from zsda_core.experiments.split import Split
 from zsda_core.figures import curves
+from zsda_core.figures.words import percent
 from zsda_core.inspection.recording import Branch, Recording, record_branch
 
 ORIGINAL, EDITED = "original", "edited"

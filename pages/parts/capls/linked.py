@@ -59,7 +59,7 @@ _LIT = """
 
 
 def accuracy(recording: Recording) -> None:
-    stepping.accuracy(recording, 300)
+    live.show(stepping.accuracy(recording, 300))
     if recording.history.scored:
         st.caption(
             "The broken curves score the pseudo-labels that each step selected and those that it "
@@ -96,7 +96,7 @@ def phases(trunk: Recording, followed: Recording) -> None:
 
 
 def confidence(split: Split, recording: Recording) -> None:
-    stepping.confidences(split, recording, inspector.picker(split))
+    live.show(stepping.confidences(split, recording), on_rows=inspector.picker(split))
     st.caption(
         "What this step chose from. Confidence says how much nearer a row is to its class mean "
         "than to the others: it ranks rows, and is no probability. Rows from the cut-off up are "

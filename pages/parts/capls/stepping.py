@@ -1,12 +1,14 @@
 """A CAPLS run on a page: its job, its player, and the charts that follow the player."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple
 
 import streamlit as st
 
-from pages.parts.common import controls, live, player
+from pages.parts.common import controls, drawing, live, player, saving, selection
 from pages.parts.common.text import (
     PageEndError,
     accuracy_remark,
@@ -15,15 +17,19 @@ from pages.parts.common.text import (
     method_label,
 )
 from pages.parts.runtime import jobs, state
-from pages.parts.runtime.cache import figure, shared
+from pages.parts.runtime.cache import shared
 from pages.parts.subspace import common, flat
-from pages.parts.subspace.common import drawn_rows, percent
 from pages.parts.subspace.flat import Flattening
+from zsda_core.datasets.titles import title_of
 from zsda_core.experiments.split import Split
 from zsda_core.experiments.trial import Trial
-from zsda_core.figures import curves
+from zsda_core.experiments.warning import capls_warning, source_warning
 from zsda_core.figures import steps as step_figures
-from zsda_core.inspection.recording import PHASES, Moment, Recording, moments, record
+from zsda_core.figures import steps_view
+from zsda_core.figures.clouds import drawn_rows
+from zsda_core.figures.parts import Caption, Chart, Part, Text
+from zsda_core.figures.words import percent
+from zsda_core.inspection.recording import PHASES, Recording, record
 from zsda_core.registry import METHODS
 
 
@@ -72,25 +78,6 @@ def run(split: Split, setup: Setup, slot: str = "capls") -> tuple[Recording, boo
     return recording, done
 
 
-def _caption(recording: Recording, moment: Moment, phases: bool) -> str:
-    step, total = moment.selection, len(recording.history.rows)
-    now = recording.history.progress.iloc[step]
-    chosen = f"{now['selected'] * total:,.0f} of {total:,} selected"
-    changed = f"{now['flipped']:,.0f} changed"
-    score = f" · accuracy {percent(now['accuracy'])}" if recording.history.scored else ""
-    if step == 0:
-        return f"Step 0: fitted on the sources alone{score}"
-    if not phases:
-        return f"Step {step}: {chosen} · {changed}{score}"
-    news = {"select": chosen, "refit": "a new subspace, the old labels", "relabel": changed + score}
-    return f"Step {step}, {moment.phase}: {news[moment.phase]}"
-
-
-@shared
-def captions_of(recording: Recording, phases: bool) -> list[str]:
-    return [_caption(recording, at, phases) for at in moments(len(recording.history), phases)]
-
-
 def step_now(split: Split, recording: Recording) -> int:
     """The step that the player shows."""
     position = player.position("step", recording.n_steps, 0, split) or 0
@@ -102,21 +89,17 @@ def show_player(split: Split, recording: Recording, phases: bool = False) -> Non
     last_phase = len(PHASES) * (recording.n_steps - 1)
     if phase := state.take("phase", 0, controls.within(0, last_phase)):  # the first release's
         player.move("step", round(phase / len(PHASES), 2))
-    captions = captions_of(recording, phases)
-    interval, frames = (1000, len(PHASES)) if phases else (600, 1)
-    player.show("step", captions, recording.n_steps, 0, split, interval, frames)
-
-
-@shared
-def _hidden(recording: Recording, phases: bool) -> list[str]:
-    width = recording.model.n_components_
-    by_step = [flat.hides(view, recording.drawn, width) for view in recording.views]
-    return [by_step[at.subspace] for at in moments(len(recording.history), phases)]
+    player.draw(shared(steps_view.player)(recording, 0, phases), split)
 
 
 def say_what_is_hidden(recording: Recording, phases: bool) -> None:
-    lines = [f"{line} Click or lasso rows to inspect them." for line in _hidden(recording, phases)]
-    player.caption("step", lines)
+    hidden = shared(steps_view.hidden)(recording, phases)
+    lines = [f"{line} Click or lasso rows to inspect them." for line in hidden]
+    drawing.draw([Caption(steps_view.PLAYER, lines)])
+
+
+def _with_images(chart: Chart, split: Split, recording: Recording) -> Chart:
+    return replace(chart, sheet=live.hover_images(split.data, recording.drawn.rows))
 
 
 def projection(
@@ -125,44 +108,38 @@ def projection(
     colouring: str = "pseudo-label",
     phases: bool = False,
     picked: Sequence[int] = (),
-    on_rows: Callable[[list[int]], None] | None = None,
     height: int = 440,
-) -> None:
-    live.chart(
-        figure(step_figures.projection, split.data, recording, colouring, phases, list(picked)),
-        "projection",
-        "The source and target rows in the subspace of the current step",
-        height,
-        view=f"{split.fingerprint} {recording.views[0].fingerprint}",
-        player="step",
-        sheet=live.hover_images(split.data, recording.drawn.rows),
-        on_rows=on_rows,
-    )
+) -> Chart:
+    chart = shared(steps_view.projection)(split, recording, colouring, phases, list(picked), height)
+    return _with_images(chart, split, recording)
 
 
-def accuracy(recording: Recording, height: int = 320) -> None:
-    drawing = figure(curves.accuracy, recording)
-    live.chart(drawing, "accuracy", "Accuracy at each step", height, player="step")
+def accuracy(recording: Recording, height: int) -> Chart:
+    return shared(steps_view.accuracy)(recording, height)
 
 
-def confidences(
-    split: Split,
-    recording: Recording,
-    on_rows: Callable[[list[int]], None] | None = None,
-    height: int = 380,
-) -> None:
-    live.chart(
-        figure(step_figures.confidences, split.data, recording),
-        "confidences",
-        "The confidence of each target row, by class, with each class's cut-off",
-        height,
-        player="step",
-        sheet=live.hover_images(split.data, recording.drawn.rows),
-        on_rows=on_rows,
-    )
+def confidences(split: Split, recording: Recording) -> Chart:
+    return _with_images(shared(steps_view.confidences)(split, recording), split, recording)
 
 
-def scores(recording: Recording, split: Split) -> None:
+def standalone(split: Split, recording: Recording, colouring: str, start: float) -> list[Part]:
+    """The run, for a page with no server."""
+    warnings = source_warning(recording.model, split), capls_warning(recording.model)
+    return [
+        Text(_summary(recording, split)),
+        *selection.caveat(split.data),
+        *(Text(f":orange-badge[Warning] {warning}") for warning in warnings if warning),
+        *steps_view.parts(split, recording, colouring, start),
+    ]
+
+
+def offer_as_page(split: Split, recording: Recording, colouring: str) -> None:
+    parts = partial(standalone, split, recording, colouring, step_now(split, recording))
+    title = f"CAPLS: {title_of(split.data.name)}"
+    saving.offer(split.data, title, parts, steps_view.contents(split.data, recording))
+
+
+def _summary(recording: Recording, split: Split) -> str:
     """The latest step's score beside its baseline, and beside any help that it had."""
     history, model = recording.history, recording.model
     first, last = recording.baseline, history.progress.iloc[-1]
@@ -178,8 +155,12 @@ def scores(recording: Recording, split: Split) -> None:
         )
     if model.branched_at_ is not None:
         line += f" :orange-badge[Branch after step {model.branched_at_}{edits_note(recording)}]"
+    return line
+
+
+def scores(recording: Recording, split: Split) -> None:
     finding(
-        line,
+        _summary(recording, split),
         "Balanced accuracy is the mean of the classes' accuracies, so that a large class "
         "cannot hide the others. Held-out labels only score: the fit never reads them.",
     )

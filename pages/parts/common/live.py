@@ -1,19 +1,16 @@
-"""The live chart. Every figure in the app is drawn by ``chart``."""
+"""The live chart. Every figure in the app is drawn by ``show``."""
 
 from collections.abc import Callable
-from dataclasses import asdict
 from typing import Any
 
-import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
 from pages.parts.runtime import state, web
 from pages.parts.runtime.cache import shared
 from pages.parts.runtime.server import PLOTLY_FILE
-from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.figures import images
-from zsda_core.figures.style import INK, PAPER
+from zsda_core.figures.parts import Chart
 
 Point = tuple[float, float]
 
@@ -22,30 +19,33 @@ def chart(
     figure: go.Figure | str,
     key: str,
     label: str,
-    height: int = 380,
+    height: int = Chart.height,
     view: str = "",
     player: str | None = None,
     sheet: images.Sheet | None = None,
+    **actions: Any,
+) -> None:
+    """``show`` the ``Chart`` of a figure, or of its JSON, which a ``shared`` function can keep."""
+    drawing = figure if isinstance(figure, str) else figure.to_json()
+    show(Chart(drawing, key, label, height, view, player, sheet), **actions)
+
+
+def show(
+    chart: Chart,
     point: Point | None = None,
     click: Point | None = None,
     on_point: Callable[[Point | None], None] | None = None,
     pen: str = "",
     on_dab: Callable[[Point, str], None] | None = None,
     on_rows: Callable[[list[int]], None] | None = None,
-    glide: int = 350,
 ) -> None:
-    """Draw a figure, or its JSON, which is what a ``shared`` function should keep.
-
-    Traces with a ``uid`` take ``glide`` milliseconds to move when the figure changes,
-    and the zoom lasts until ``view`` changes. ``label`` says what it shows, for screen readers.
-    The figure's frames follow the ``player`` of that name. Points that carry their data-set row as
-    ``customdata`` show its image from ``sheet`` on hover, and a click or a lasso passes their rows
-    to ``on_rows``.
+    """Draw a chart. A click or a lasso passes the rows of its points to ``on_rows``.
 
     With ``on_point``, a click anywhere passes its place, and so do the arrow keys, which move on
     from ``click`` or else from ``point``. Escape passes None. With ``on_dab``, the chart is a
     drawing pad: each click or Enter passes its place, and what the control ``pen`` showed then.
     """
+    key = chart.key
 
     def pointed() -> None:
         if on_point and (sent := web.sent(key, "point")):
@@ -63,18 +63,9 @@ def chart(
         if on_rows and (rows := web.sent(key, "rows")) is not None:
             on_rows([int(row) for row in rows])
 
-    data = {
-        "figure": figure if isinstance(figure, str) else figure.to_json(),
+    data = chart.data | {
         "plotly": PLOTLY_FILE,
-        "ink": INK,
-        "paper": PAPER,
-        "name": key,
-        "label": label,
-        "height": height,
-        "view": f"{state.current().shown.get('data')} {view}",
-        "player": player,
-        "glide": glide,
-        "sheet": sheet and asdict(sheet),
+        "view": f"{state.current().shown.get('data')} {chart.view}",
         "point": (click or point or (0, 0)) if on_point or on_dab else None,
         "click": click,
         "pen": f".st-key-set-{pen}" if on_dab else None,
@@ -83,10 +74,7 @@ def chart(
     events: dict[str, Any] = {"on_point_change": pointed} if on_point else {}
     events |= {"on_dabs_change": dabbed} if on_dab else {}
     events |= {"on_rows_change": selected} if on_rows else {}
-    web.mount("chart", key, data, height=height, **events)
+    web.mount("chart", key, data, height=chart.height, **events)
 
 
-@shared
-def hover_images(data: DomainDataset, rows: np.ndarray) -> images.Sheet | None:
-    """The ``sheet`` for a chart of these rows, if they have images."""
-    return images.sheet(data, rows) if images.has_images(data) else None
+hover_images = shared(images.hover_sheet)

@@ -11,6 +11,7 @@ from typing import Any
 
 from pages.parts.common import controls
 from pages.parts.runtime import state, web
+from zsda_core.figures.parts import Player
 
 _order_numbers = counting(1)
 
@@ -50,28 +51,19 @@ def show(
     count: int | None = None,
     start: float | None = None,
     under: Any = None,
-    interval: int = 600,
-    frames_a_step: int = 1,
+    interval: int = Player.interval,
 ) -> None:
-    """Controls for the charts of this name, with a plain-text caption for each frame so far.
+    """``draw`` the ``Player`` with these attributes."""
+    draw(Player(name, captions, count, start, interval), under)
 
-    ``count`` is the number of steps once all are computed. The position is the setting ``name``.
+
+def draw(player: Player, under: Any = None) -> None:
+    """The position is the setting of the player's name, and refers to ``under``.
+
     Moving runs no Python, so read ``position`` in a callback, or in a later run.
     """
-    count = count or len(captions)
-    wanted = position(name, count, start, under)
-    data = {
-        "name": name,
-        "captions": list(captions),
-        "count": count,
-        "framesAStep": frames_a_step,
-        "interval": interval,
-        "order": state.current().orders.setdefault(name, next(_order_numbers)),
-        "position": wanted,
-    }
+    name = player.name
+    wanted = position(name, player.n_steps, player.start, under)
+    order = state.current().orders.setdefault(name, next(_order_numbers))
+    data = player.data | {"order": order, "position": wanted}
     web.mount("player", f"player-{name}", data, on_report_change=lambda: _take_report(name))
-
-
-def caption(name: str, texts: Sequence[str]) -> None:
-    """A line of plain text that follows the player, with one of ``texts`` for each frame."""
-    web.mount("caption", f"caption-{name}", {"name": name, "texts": list(texts)})

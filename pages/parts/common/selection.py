@@ -14,6 +14,7 @@ from zsda_core.datasets import loading
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.datasets.titles import title_of
 from zsda_core.experiments.split import Split, default_targets
+from zsda_core.figures.parts import Part, Text
 
 UPLOAD = "upload"
 _MOST_UPLOADS = 10
@@ -194,3 +195,9 @@ def _new_classes(split: Split) -> list[object]:
 def warn_of_new_classes(split: Split, fate: str = "count as wrong") -> None:
     if new := _new_classes(split):
         st.warning(f"The sources lack the held-out classes {listed(new)}: those rows {fate}.")
+
+
+def caveat(data: DomainDataset) -> list[Part]:
+    """What to know of a built-in set's scores, for a page that has no sidebar to say it."""
+    is_named = data.name in _CAVEATS and data.fingerprint == named(data.name).fingerprint
+    return [Text(_CAVEATS[data.name], small=True)] if is_named else []

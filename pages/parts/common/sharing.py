@@ -1,4 +1,4 @@
-"""Handing a picture on: as a link, or as a state file that also holds the visitor's work."""
+"""Handing a picture on: as a link, as a page, or as a state file with the visitor's work."""
 
 import json
 from typing import NamedTuple
@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
+from pages.parts.common import saving
 from pages.parts.common.text import listed
 from pages.parts.runtime import state, work
 from pages.parts.runtime.server import PAGES
@@ -60,7 +61,8 @@ def panel() -> None:
     with box:
         st.markdown("The link holds the data set, the domains, the settings and the step.")
         st.code(f"{st.context.url or ''}?{urlencode(tab.link(), doseq=True)}", language=None)
-        st.markdown(f"A state file also holds {held}. Uploaded data and models go in neither.")
+        saving.button()
+        st.markdown(f"A state file also holds {held}. No link or state file holds an upload.")
         content = StateFile(tab.page, tab.link(), made).to_json()
         st.download_button("Download the state file", content, "zsda-state.json")
         file = st.file_uploader("Open a state file", "json", max_upload_size=1)

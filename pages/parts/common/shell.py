@@ -6,15 +6,16 @@ import streamlit as st
 
 from pages.parts.common import sharing
 from pages.parts.common.text import PageEndError
-from pages.parts.runtime import address, state, web
+from pages.parts.runtime import address, state
 from pages.parts.runtime.server import ASSETS
+from zsda_core.figures.web import source
 
 
 def show(page: st.Page) -> None:
     logo = str(ASSETS / "logo.svg")
     st.set_page_config(f"{page.title} · zsda", logo, "wide", initial_sidebar_state=260)
     st.logo(logo)
-    st.html(f"<style>{web.source('app.css')}</style>")
+    st.html(f"<style>{source('parts.css')}{source('app.css')}</style>")
     state.begin(page.url_path or "start")
     notices = st.container(key="notices")
     with suppress(PageEndError):

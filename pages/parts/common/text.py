@@ -8,6 +8,9 @@ import streamlit as st
 
 from zsda_core.experiments.metrics import accuracy_interval, score_text
 from zsda_core.experiments.split import Split
+from zsda_core.figures.words import counted as counted
+from zsda_core.figures.words import sampled
+from zsda_core.figures.words import score_name as score_name
 from zsda_core.registry import METHODS
 from zsda_core.task import Task
 from zsda_core.visible import visible
@@ -36,17 +39,8 @@ def listed(names: Iterable[object], most: int = 6) -> str:
     return ", ".join(shown[:most]) + more
 
 
-def counted(number: int, thing: str) -> str:
-    """Such as "1 row" and "2,000 rows"."""
-    return f"1 {thing}" if number == 1 else f"{number:,} {thing}s"
-
-
 def method_label(name: str) -> str:
     return METHODS[name].label
-
-
-def score_name(task: Task) -> str:
-    return "accuracy" if task == "classification" else "RMSE"
 
 
 def interval_text(task: Task, ends: tuple[float, float] | None, auroc: float | None = None) -> str:
@@ -79,9 +73,9 @@ def finding(sentence: str, explanation: str | None = None) -> None:
 def halt(message: str, show: Callable[[str], object] = st.info) -> NoReturn:
     """Explain why the page ends here."""
     show(message)
-    raise PageEndError
+    raise PageEndError(message)
 
 
 def sampling_note(drawn: int, total: int, things: str = "rows") -> None:
-    if drawn < total:
-        st.caption(f"Drawing {drawn:,} of {total:,} {things}. Scores and counts use them all.")
+    if note := sampled(drawn, total, things):
+        st.caption(note)

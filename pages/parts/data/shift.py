@@ -16,6 +16,7 @@ from zsda_core.inspection.shift.report import ShiftReport, iter_shift_report
 from zsda_core.visible import visible
 
 HEIGHT = 320
+COUNTS_LABEL = "Row counts by domain and label"
 _MOST_FEATURES, _MOST_BARS = 50, 15
 _VIEWS = ("Domains apart", "Features", "Label mix", "Label rule")
 _BADGES = {
@@ -71,7 +72,7 @@ def show(split: Split, domains: list[str]) -> None:
 
 def _show_counts(data: DomainDataset, domains: list[str]) -> None:
     counts = jobs.call(data, "counts", "Counting", figure, samples.label_counts, data, domains)
-    live.chart(counts, "counts", "Row counts by domain and label", HEIGHT)
+    live.chart(counts, "counts", COUNTS_LABEL, HEIGHT)
 
 
 def _show_features(split: Split, report: ShiftReport) -> None:

@@ -7,22 +7,28 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-import streamlit as st
+import numpy as np
 
 from pages.parts.capls import stepping
-from pages.parts.common import live, player, selection
-from pages.parts.common.text import PageEndError
+from pages.parts.common import player, selection
+from pages.parts.common.text import PageEndError, plain
 from pages.parts.data import gallery
+from pages.parts.lessons.texts import Screen
 from pages.parts.playground import toy
 from pages.parts.runtime import jobs, state
 from pages.parts.runtime.cache import figure, shared
 from pages.parts.runtime.lanes import TRAINING
+from pages.parts.runtime.server import PAGES
 from pages.parts.runtime.state import Settings
 from pages.parts.subspace import before_after, common, flat
 from pages.parts.vectors import explorer, models, probing
 from pages.parts.vectors.view import View
+from pages.parts.vectors.view import pick as pick_view
 from zsda_core.experiments.split import Split
-from zsda_core.inspection import facts
+from zsda_core.figures import behaviour, steps_view
+from zsda_core.figures.map_view import MAP_LABEL
+from zsda_core.figures.parts import Chart, Choice, Columns, Part, Player, Text
+from zsda_core.inspection import facts, latent_space
 from zsda_core.inspection.facts import Facts
 from zsda_core.inspection.recording import Recording
 
@@ -31,14 +37,14 @@ HEIGHT = 330
 
 @dataclass(frozen=True)
 class Exhibit:
-    """``live`` names the settings that the figure's own controls change."""
+    """``parts`` makes the figure. ``live`` names the settings that its own controls change."""
 
     facts: Facts
-    draw: Callable[[], None]
+    parts: Callable[[], list[Part]]
     live: tuple[str, ...] = ()
 
 
-def _split(default: str = models.READY_DATA) -> Split:
+def split_of(default: str = models.READY_DATA) -> Split:
     split = selection.pick(default)
     if not split.targets:
         raise ValueError("This figure's link needs a held-out domain, such as target=30.")
@@ -51,14 +57,15 @@ def _finished(result: tuple[Any, bool]) -> Any:
     return result[0]
 
 
-def _view(link: Settings) -> View:
+def view_of(link: Settings) -> View:
     with state.reading(link):
-        split = _split()
+        split = split_of()
         recipe = models.pick_recipe(split)
-    if link.get("model", ["Ready"]) == ["Ready"] and (ready := models.ready_for(split)):
-        return View(split, ready)
-    trained = jobs.result("training", "Training", models.train, split, recipe, None, lane=TRAINING)
-    return View(split, trained)
+    pair = models.ready_for(split) if link.get("model", ["Ready"]) == ["Ready"] else None
+    if pair is None:
+        pair = jobs.result("training", "Training", models.train, split, recipe, None, lane=TRAINING)
+    with state.reading(link):
+        return pick_view(split, pair)
 
 
 def _start(link: Settings, name: str, count: int) -> float:
@@ -71,15 +78,13 @@ def regions(link: Settings) -> Exhibit:
         problem, method = toy.pick(), toy.pick_method()
     stages = _finished(toy.stages(problem, method))
 
-    def draw() -> None:
-        toy.show_player(problem, method, stages)
-        for side, column in enumerate(st.columns(2)):
-            with column:
-                toy.show_regions(problem, method, stages, side, HEIGHT)
+    def parts() -> list[Part]:
+        sides = [toy.regions(problem, method, stages, side, HEIGHT) for side in (0, 1)]
+        return [toy.controls_of(method, stages), Columns(sides)]
 
     baseline, adapted = stages[-1].accuracies
     return Exhibit(
-        {"baseline": baseline, "adapted": adapted, "domains": problem.domains}, draw, ("moment",)
+        {"baseline": baseline, "adapted": adapted, "domains": problem.domains}, parts, ("moment",)
     )
 
 
@@ -89,108 +94,151 @@ def _model_facts(view: View) -> Facts:
 
 
 def images(link: Settings) -> Exhibit:
-    view = _view(link)
-    return Exhibit(_model_facts(view), lambda: gallery.show(view.data, view.atlas.names))
+    view = view_of(link)
+    return Exhibit(_model_facts(view), lambda: gallery.parts(view.data, view.atlas.names))
+
+
+def points(link: Settings) -> Exhibit:
+    view = view_of(link)
+    by_domain = link.get("look") != ["Points by label"]
+    return Exhibit(
+        _model_facts(view), lambda: gallery.points(view.data, view.atlas.names, by_domain)
+    )
+
+
+def swap(link: Settings) -> Exhibit:
+    """One domain's rows under its own vector, and under that of the source furthest from it."""
+    view = view_of(link)
+    names, means = view.atlas.names, view.atlas.posterior.mean
+    with state.reading(link):
+        domain = explorer.pick_domain(view)
+    nearest_first = latent_space.nearest_domains(names, means, domain).index
+    other = [name for name in nearest_first if name in view.split.sources][-1]
+    vectors = means[[names.index(domain), names.index(other)]]
+
+    def side(key: str, owner: str, z: np.ndarray) -> list[Part]:
+        title = f"**At the vector of {plain(explorer.described(view, owner))}**"
+        picture = figure(explorer.behaviour_figure, view, domain, z)
+        return [Text(title), Chart(picture, key, behaviour.LABEL, 400)]
+
+    def parts() -> list[Part]:
+        return [Columns([side("own", domain, vectors[0]), side("swapped", other, vectors[1])])]
+
+    known = facts.of_swap(view.models.latent, view.data, domain, other, vectors)
+    return Exhibit(_model_facts(view) | known, parts)
 
 
 def domain_map(link: Settings) -> Exhibit:
-    view = _view(link)
+    view = view_of(link)
     atlas = figure(explorer.map_figure, view, view.split.targets[0])
-    return Exhibit(_model_facts(view), lambda: live.chart(atlas, "map", explorer.MAP_LABEL, 430))
+    return Exhibit(_model_facts(view), lambda: [Chart(atlas, "map", MAP_LABEL, 430)])
 
 
 def set_size(link: Settings) -> Exhibit:
-    view = _view(link)
+    view = view_of(link)
     domain = view.split.targets[0]
     study = explorer.set_sizes(view.split, view.models, domain)
-
+    sizes = explorer.named_sizes(study)
     with state.reading(link):
         linked = explorer.pick_size(study)
 
-    def draw() -> None:
-        size = explorer.pick_size(study, linked, under=link)
-        live.chart(
-            figure(explorer.map_figure, view, domain, size), "map", explorer.MAP_LABEL, HEIGHT
-        )
-        live.chart(
-            figure(explorer.size_figure, view, domain, size), "sizes", "Score against set size", 180
-        )
+    def at_size(name: str) -> list[Part]:
+        atlas = figure(explorer.map_figure, view, domain, sizes[name])
+        curve = figure(explorer.size_figure, view, domain, sizes[name])
+        return [
+            Chart(atlas, "map", MAP_LABEL, HEIGHT),
+            Chart(curve, "sizes", "Score against set size", 180),
+        ]
 
-    return Exhibit(_model_facts(view) | facts.of_set_sizes(study), draw, ("subset",))
+    def parts() -> list[Part]:
+        return [Choice("subset", explorer.SIZE_LABEL, list(sizes), linked, at_size)]
+
+    return Exhibit(_model_facts(view) | facts.of_set_sizes(study), parts, ("subset",))
 
 
 def rotation(link: Settings) -> Exhibit:
-    view = _view(link)
+    view = view_of(link)
     path = probing.path(view.split, view.models, "Rotate")
     start = _start(link, "stage", len(path.amounts))
     known = _model_facts(view) | facts.of_rotation(view.models.latent, path)
-    return Exhibit(known, lambda: probing.show(view, "Rotate", start=start), ("stage",))
+    return Exhibit(known, lambda: probing.parts(view, "Rotate", start=start), ("stage",))
 
 
-def subspace(link: Settings) -> Exhibit:
+def subspace_of(link: Settings) -> tuple[Split, before_after.Pictured, before_after.Look]:
     with state.reading(link):
-        split = _split(common.FIRST_DATA)
+        split = split_of(common.FIRST_DATA)
         params, seed = before_after.pick_params(split)
     n_axes = before_after.n_axes(split, params)
     with state.reading(link):
         look = before_after.pick_look(split, n_axes, seed)
-    pictured = before_after.run(split, params, look)
+    return split, before_after.run(split, params, look), look
+
+
+def subspace(link: Settings) -> Exhibit:
+    split, pictured, look = subspace_of(link)
     return Exhibit(
         facts.of_subspace(pictured.fit),
-        lambda: before_after.show(split, pictured, look.by_domain, HEIGHT),
+        lambda: before_after.parts(split, pictured, look.by_domain, HEIGHT),
     )
 
 
-def _capls(link: Settings) -> tuple[Split, stepping.Setup, Recording]:
+def run_of(link: Settings) -> tuple[Split, stepping.Setup, Recording]:
     with state.reading(link):
-        split = _split(common.FIRST_DATA)
+        split = split_of(common.FIRST_DATA)
         setup = stepping.pick(split)
     return split, setup, _finished(stepping.run(split, setup))
 
 
-def _step_player(link: Settings, run: Recording) -> None:
-    start = _start(link, "step", run.n_steps)
-    player.show("step", stepping.captions_of(run, False), start=start, under=link)
+def _step_player(link: Settings, run: Recording) -> Player:
+    return steps_view.player(run, _start(link, "step", run.n_steps))
 
 
 def steps(link: Settings) -> Exhibit:
-    split, _, run = _capls(link)
+    split, _, run = run_of(link)
     with state.reading(link):
         colouring = stepping.pick_colouring(split)
 
-    def draw() -> None:
-        _step_player(link, run)
-        left, right = st.columns([3, 2])
-        with left:
-            stepping.projection(split, run, colouring, height=400)
-        with right:
-            stepping.accuracy(run, 400)
+    def parts() -> list[Part]:
+        rows = stepping.projection(split, run, colouring, height=400)
+        return [_step_player(link, run), Columns([[rows], [stepping.accuracy(run, 400)]], (3, 2))]
 
-    return Exhibit(facts.of_steps(run.history), draw, ("step",))
+    return Exhibit(facts.of_steps(run.history), parts, ("step",))
 
 
 def confidences(link: Settings) -> Exhibit:
-    split, setup, run = _capls(link)
+    split, setup, run = run_of(link)
     params = setup.params | {"selection": "global"}
     rival = stepping.Setup(setup.method, flat.Flattening(flat.PCA), params)
     other = facts.of_steps(_finished(stepping.run(split, rival, "capls-global")).history)
 
-    def draw() -> None:
-        _step_player(link, run)
-        stepping.confidences(split, run)
+    def parts() -> list[Part]:
+        return [_step_player(link, run), stepping.confidences(split, run)]
 
     return Exhibit(
-        facts.of_steps(run.history) | {f"global_{k}": v for k, v in other.items()}, draw, ("step",)
+        facts.of_steps(run.history) | {f"global_{k}": v for k, v in other.items()}, parts, ("step",)
     )
 
 
 FIGURES: dict[str, Callable[[Settings], Exhibit]] = {
     "regions": regions,
     "images": images,
+    "points": points,
     "map": domain_map,
+    "swap": swap,
     "set-size": set_size,
     "rotation": rotation,
     "subspace": subspace,
     "steps": steps,
     "confidences": confidences,
 }
+
+
+def of_screen(screen: Screen) -> Exhibit:
+    """Raises ValueError for a mistake in the lesson's file."""
+    if screen.figure not in FIGURES:
+        raise ValueError(
+            f"There is no figure '{screen.figure}'. Choose from: {', '.join(FIGURES)}."
+        )
+    if screen.page not in PAGES:
+        raise ValueError(f"The link '{screen.link}' leads to no page of this app.")
+    return FIGURES[screen.figure](screen.settings)

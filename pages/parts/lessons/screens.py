@@ -2,29 +2,16 @@
 
 import streamlit as st
 
-from pages.parts.common import controls
-from pages.parts.lessons import texts
-from pages.parts.lessons.exhibits import FIGURES, Exhibit
+from pages.parts.common import controls, drawing
+from pages.parts.lessons import exhibits, texts
 from pages.parts.lessons.texts import Screen
 from pages.parts.runtime import state
-from pages.parts.runtime.server import PAGES
 from pages.parts.runtime.work import Work
 
 
-def _exhibit(screen: Screen) -> Exhibit:
-    if screen.figure not in FIGURES:
-        raise ValueError(
-            f"There is no figure '{screen.figure}'. Choose from: {', '.join(FIGURES)}."
-        )
-    if screen.page not in PAGES:
-        raise ValueError(f"The link '{screen.link}' leads to no page of this app.")
-    return FIGURES[screen.figure](screen.settings)
-
-
-def _ask(screen: Screen, facts: texts.Facts, place: str) -> bool:
+def _ask(screen: Screen, place: str) -> bool:
     """Put the question, and say whether it has been answered."""
-    options = [texts.fill(option, facts) for option in screen.options]
-    question = f"**Predict:** {texts.fill(screen.question, facts)}"
+    question, options = f"**Predict:** {screen.question}", screen.options
     answer, key = Work("answers", detail=place), f"guess {place}"
     guess = st.session_state[key] = answer.read(None, controls.one_of(options))
     st.radio(
@@ -42,17 +29,21 @@ def show(screen: Screen, place: str) -> None:
     words, picture = st.columns([2, 3], gap="medium")
     words.subheader(screen.heading, anchor=False)
     with picture, st.container():
-        exhibit = _exhibit(screen)
+        exhibit = exhibits.of_screen(screen)
+    screen = texts.filled(screen, exhibit.facts)
     with words:
-        st.markdown(texts.fill(screen.before, exhibit.facts))
-        if screen.question and not _ask(screen, exhibit.facts, place):
-            picture.info("Make your prediction, and the figure appears here.")
+        st.markdown(screen.before)
+        if screen.question and not _ask(screen, place):
+            picture.info(texts.WAITING)
             return
-        st.markdown(texts.fill(screen.after, exhibit.facts))
-        if false := [claim for claim in screen.claims if not texts.holds(claim, exhibit.facts)]:
-            st.warning(f"The result here does not bear out the text: `{false[0]}` is false.")
+        st.markdown(screen.after)
+        if doubt := texts.doubt(screen, exhibit.facts):
+            st.warning(doubt)
+        if screen.maths:
+            with st.container(key="maths"), st.expander(texts.MATHS_TITLE):
+                st.markdown(screen.maths)
     with picture:
-        exhibit.draw()
+        drawing.draw(exhibit.parts(), under=screen.settings)
         if st.button("Open this in the full page →"):
             moved = {name: state.current().shown[name] for name in exhibit.live}
             state.open_link(screen.page, screen.settings | moved)

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
@@ -11,13 +11,15 @@ from pages.parts.runtime.state import Settings
 from zsda_core.inspection.facts import Facts
 
 FOLDER = ASSETS / "lessons"
+MATHS_TITLE = "The mathematics"
+WAITING = "Make your prediction, and the figure appears here."
 _BLOCK = re.compile(r"^```toml\s*\n(.*?)^```\s*$", re.MULTILINE | re.DOTALL | re.IGNORECASE)
 _PLACEHOLDER = re.compile(r"\{\{\s*(\w+)\s*(?::([^}]*))?\}\}")
 
 
 @dataclass(frozen=True)
 class Screen:
-    """``before`` is shown at once. With a ``question``, the figure and ``after`` wait for it."""
+    """``before`` is shown at once. The figure, ``after`` and ``maths`` wait for a ``question``."""
 
     heading: str
     before: str
@@ -28,6 +30,7 @@ class Screen:
     options: tuple[str, ...] = ()
     answer: int = 0
     claims: tuple[str, ...] = ()
+    maths: str = ""
 
     @property
     def page(self) -> str:
@@ -91,6 +94,18 @@ def fill(text: str, facts: Facts) -> str:
     return _PLACEHOLDER.sub(lambda m: format(_fact(m[1], facts), (m[2] or "").strip()), text)
 
 
+def filled(screen: Screen, facts: Facts) -> Screen:
+    """The screen with the facts written into all its texts."""
+    return replace(
+        screen,
+        before=fill(screen.before, facts),
+        after=fill(screen.after, facts),
+        question=fill(screen.question, facts),
+        options=tuple(fill(option, facts) for option in screen.options),
+        maths=fill(screen.maths, facts),
+    )
+
+
 def holds(claim: str, facts: Facts) -> bool:
     """Whether a claim such as ``adapted > baseline + 0.03`` is true. Each side is a sum."""
 
@@ -102,3 +117,9 @@ def holds(claim: str, facts: Facts) -> bool:
         raise ValueError(f"The claim '{claim}' must compare two sums with one < or >.")
     left, right = total(parts[0]), total(parts[2])
     return left < right if parts[1] == "<" else left > right
+
+
+def doubt(screen: Screen, facts: Facts) -> str:
+    """A warning of the screen's first false claim. Empty if all hold."""
+    false = [claim for claim in screen.claims if not holds(claim, facts)]
+    return f"The result here does not bear out the text: `{false[0]}` is false." if false else ""

@@ -9,19 +9,20 @@ import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
-from pages.parts.common import controls, live, player
+from pages.parts.common import controls, drawing, live
 from pages.parts.common.text import counted, method_label
 from pages.parts.runtime import jobs, state
 from pages.parts.runtime.cache import figure, key_of, shared
 from pages.parts.runtime.lanes import TRAINING
 from pages.parts.runtime.work import Work
 from pages.parts.vectors.models import Models, Recipe, train
-from pages.parts.vectors.training import spaced_epochs
 from zsda_core.datasets import synthetic
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.experiments import few_labels, metrics
 from zsda_core.experiments.split import Split
 from zsda_core.figures import style
+from zsda_core.figures.map_view import spaced_epochs
+from zsda_core.figures.parts import Chart, Part, Player, Text
 from zsda_core.figures.regions import Canvas
 from zsda_core.inspection import playground
 from zsda_core.inspection.playground import DRAWN
@@ -172,10 +173,10 @@ def _to_scale(plot: go.Figure) -> go.Figure:
 
 def show_domains(problem: Problem, height: int) -> None:
     """The held-out points over the sources'. A hand-drawn domain grows by clicks here."""
-    label, drawing = "The held-out domain's points over the sources'", problem.held == DRAWN
+    label, by_hand = "The held-out domain's points over the sources'", problem.held == DRAWN
     pad = figure(_pad, problem)
-    live.chart(pad, "pad", label, height, pen="pen", on_dab=_dab if drawing else None)
-    if drawing:
+    live.chart(pad, "pad", label, height, pen="pen", on_dab=_dab if by_hand else None)
+    if by_hand:
         with st.container(horizontal=True, vertical_alignment="bottom"):
             controls.segments("Click to draw class", "pen", [0, 1])
             st.button("Undo", on_click=_DRAWING.undo)
@@ -272,18 +273,20 @@ def stages(problem: Problem, method: str) -> tuple[list[Stage], bool]:
     return [_epoch_stage(problem, models) for models in kept or ()], done
 
 
-def show_player(
-    problem: Problem, method: str, so_far: list[Stage], start: int | None = None
-) -> None:
+def controls_of(method: str, so_far: list[Stage]) -> Part:
+    """The player or, for a method with a single stage, what it assumes."""
     if method in METHODS:
-        st.markdown(f"What it assumes: {METHODS[method].assumes}")
-        return
+        return Text(f"What it assumes: {METHODS[method].assumes}")
     form = "held-out accuracy {:.0%} without adaptation, {:.0%} with it"
     if method == WITH_LABELS:
         form = "accuracy on the other points {:.0%} for the plain rival, {:.0%} with a vector"
     captions = [f"{stage.name}: {form.format(*stage.accuracies)}" for stage in so_far]
     count = len(spaced_epochs(EPOCHS)) if method == VECTORS else len(so_far)
-    player.show("moment", captions, count, start, [replace(problem, dabs=()), method], interval=250)
+    return Player("moment", captions, count, interval=250)
+
+
+def show_player(problem: Problem, method: str, so_far: list[Stage]) -> None:
+    drawing.draw([controls_of(method, so_far)], under=[replace(problem, dabs=()), method])
 
 
 def _regions(problem: Problem, method: str, so_far: list[Stage], side: int) -> go.Figure:
@@ -303,16 +306,10 @@ def titles(method: str) -> tuple[str, str]:
     }[method]
 
 
-def show_regions(
+def regions(
     problem: Problem, method: str, so_far: list[Stage], side: int, height: int
-) -> None:
+) -> list[Part]:
     """The regions without adaptation (``side`` 0) or with it (1), under the held-out points."""
-    title = titles(method)[side]
-    st.markdown(f"**{title}**")
-    live.chart(
-        figure(_regions, problem, method, so_far, side),
-        f"regions-{side}",
-        f"Decision regions: {title}",
-        height,
-        player="moment",
-    )
+    title, picture = titles(method)[side], figure(_regions, problem, method, so_far, side)
+    chart = Chart(picture, f"regions-{side}", f"Decision regions: {title}", height, player="moment")
+    return [Text(f"**{title}**"), chart]

@@ -1,5 +1,6 @@
 """How a page asks for long work and follows it."""
 
+from collections import deque
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
@@ -7,7 +8,7 @@ import streamlit as st
 
 from pages.parts.common.text import PageEndError, halt, plain
 from pages.parts.runtime import state, visitors
-from pages.parts.runtime.cache import call_key
+from pages.parts.runtime.cache import call_key, shared
 from pages.parts.runtime.lanes import QUICK, Job, Lane, QueueFullError
 from zsda_core.datasets.dataset import DomainDataset
 
@@ -32,7 +33,10 @@ def run(
     yielded. Each ``slot`` holds one job per tab, so a new request drops the one before. Until
     the job is done, this draws its progress with a button to stop it, and reruns the page as
     results come. It takes one place in the page either way, so the charts below stay mounted.
+    With no page, as when the static site is built, it simply does the work.
     """
+    if not visitors.current_tab():
+        return _last_of(work, *args), True
     visitor, key = visitors.current(), call_key(work, *args)
     with st.container(key=f"job-{slot}"):
         if st.session_state.get(f"cancelled {slot}") == key:
@@ -55,6 +59,11 @@ def run(
                 st.button(label, key=f"stop {slot}", on_click=_stop, args=(slot, job, on_stop))
                 _follow(slot, doing, lane, job, count)
     return latest, done
+
+
+@shared
+def _last_of(work: Callable[..., Iterator[T]], *args: Any) -> T:
+    return deque(work(*args), maxlen=1).pop()
 
 
 def result(

@@ -3,8 +3,8 @@
 import asyncio
 import os
 import warnings
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
@@ -57,8 +57,8 @@ async def _keep_sweeping() -> None:
         visitors.sweep()
 
 
-@asynccontextmanager
-async def lifespan(app: object) -> AsyncIterator[None]:
+@contextmanager
+def fitting_as_in_the_app() -> Iterator[None]:
     """Give each fit one thread: visitors share the cores, and no result depends on the load."""
     import scipy.linalg  # noqa: F401  (a thread pool must be loaded before it can be limited)
     import torch
@@ -71,10 +71,16 @@ async def lifespan(app: object) -> AsyncIterator[None]:
     torch.set_num_threads(1)
     # The first optimiser takes seconds to import its parts. No visitor should wait for that.
     torch.optim.Adam([torch.zeros(1)])
+    with threadpool_limits(1):
+        yield
+
+
+@asynccontextmanager
+async def lifespan(app: object) -> AsyncIterator[None]:
     if PUBLIC:
         _close_to_strangers()
     sweeping = asyncio.create_task(_keep_sweeping())
-    with threadpool_limits(1):
+    with fitting_as_in_the_app():
         yield
     sweeping.cancel()
 

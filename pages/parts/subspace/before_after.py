@@ -8,14 +8,16 @@ import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
-from pages.parts.common import controls, live, player
+from pages.parts.common import controls, live
 from pages.parts.common.text import accuracy_remark, accuracy_text, finding
 from pages.parts.runtime import jobs
 from pages.parts.runtime.cache import figure, key_of, shared
 from pages.parts.subspace import common, flat
-from pages.parts.subspace.common import drawn_rows, note_sampling, percent
 from zsda_core.experiments.split import Split
-from zsda_core.figures import spaces
+from zsda_core.figures import clouds, spaces
+from zsda_core.figures.clouds import drawn_rows
+from zsda_core.figures.parts import Chart, Columns, Part, Player, Strip, Text
+from zsda_core.figures.words import percent, sampled
 from zsda_core.inspection.neighbours import OTHER_SPACE
 from zsda_core.inspection.spaces import BeforeAfter, before_and_after, cloud_in
 from zsda_core.inspection.views import Drawn, View, turned_like
@@ -95,7 +97,7 @@ def run(split: Split, params: dict[str, Any], look: Look) -> Pictured:
     return jobs.result("subspace", doing, fit_and_draw, split, params, look.way, look.with_target)
 
 
-def lead(pictured: Pictured, split: Split) -> None:
+def summary(pictured: Pictured, split: Split) -> str:
     before, after = (pictured.fit.scores.loc[side] for side in ("before", "after"))
     remark = ""
     if np.isnan(after["accuracy"]):
@@ -104,8 +106,14 @@ def lead(pictured: Pictured, split: Split) -> None:
         who = "target's"
         old, new = (accuracy_text(s) for s in (before, after))
         remark = accuracy_remark(after["accuracy"], split)
+    return (
+        f"From the source labels alone, SLPP takes the {who} accuracy from {old} to {new}.{remark}"
+    )
+
+
+def lead(pictured: Pictured, split: Split) -> None:
     finding(
-        f"From the source labels alone, SLPP takes the {who} accuracy from {old} to {new}.{remark}",
+        summary(pictured, split),
         "The accuracy of giving each row the class whose mean is nearest, in all the dimensions. "
         "Balanced accuracy is the mean over classes. The source rows are those that were fitted "
         "on, so their score flatters.",
@@ -127,21 +135,22 @@ def _caption(pictured: Pictured, side: str) -> str:
     return f"{side.capitalize()} SLPP: {target}sources {percent(scores['source_accuracy'])}"
 
 
-def show(split: Split, pictured: Pictured, by_domain: bool = False, height: int = 400) -> None:
+def parts(
+    split: Split, pictured: Pictured, by_domain: bool = False, height: int = 400
+) -> list[Part]:
     """Both charts. A player moves the right one's rows from their places in the left one."""
     drawn, way = pictured.drawn, pictured.flattening
     widths = {"before": split.data.X.shape[1], "after": pictured.model.n_components_}
     sheet = live.hover_images(split.data, drawn.rows)
-    for column, (side, view) in zip(st.columns(2), pictured.views.items(), strict=True):
-        with column:
-            with st.container(key=f"above-{side}", vertical_alignment="center"):
-                if side == "after" and not way.titles:
-                    captions = [_caption(pictured, each) for each in pictured.views]
-                    player.show("side", captions, start=1, under=pictured, interval=_GLIDE + 300)
-                else:
-                    st.markdown(_caption(pictured, side))
-            drawing = figure(_picture, split, pictured, side, by_domain)
-            label = f"The rows {side} SLPP"
-            live.chart(drawing, side, label, height, str(way), "side", sheet, glide=_GLIDE)
-            st.caption(flat.hides(view, drawn, widths[side]))
-    note_sampling(split, drawn)
+    columns: list[list[Part]] = []
+    for side, view in pictured.views.items():
+        above: Part = Text(_caption(pictured, side))
+        if side == "after" and not way.titles:
+            captions = [_caption(pictured, each) for each in pictured.views]
+            above = Player("side", captions, start=1, interval=_GLIDE + 300)
+        drawing, label = figure(_picture, split, pictured, side, by_domain), f"The rows {side} SLPP"
+        chart = Chart(drawing, side, label, height, str(way), "side", sheet, _GLIDE)
+        hidden = Text(clouds.hides(view, drawn, widths[side]), small=True)
+        columns.append([Strip(side, [above]), chart, hidden])
+    note = sampled(len(drawn.rows), len(split.source_rows) + len(split.target_rows))
+    return [Columns(columns), Text(note, small=True)]

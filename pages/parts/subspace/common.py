@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import numpy as np
 import streamlit as st
 
 from pages.parts.common import controls
@@ -12,7 +11,6 @@ from pages.parts.runtime.cache import shared
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.experiments.split import Split
 from zsda_core.experiments.warning import centring_note, source_warning
-from zsda_core.figures import style
 from zsda_core.inspection.views import Drawn
 from zsda_core.preprocessing import PREPROCESSING
 from zsda_core.registry import offers
@@ -21,8 +19,6 @@ from zsda_core.subspace.centring import CENTRINGS
 FIRST_DATA = "digit-edges"
 FEW_DIMENSIONS = 16
 
-# Fewer than a still picture may have, since all of them glide at every step.
-_MOST_POINTS, _MOST_TARGET_POINTS = 1200, 800
 _MOST_DIMENSIONS = 256
 _PREPROCESSED = {"none": "not rescaled", "l2": "not rescaled", "standardise": "standardised"}
 
@@ -84,19 +80,9 @@ def _source_warning(split: Split, fit: Any) -> str | None:
     return source_warning(fit.model, split)
 
 
-def drawn_rows(split: Split, target: np.ndarray) -> Drawn:
-    """A sample of the rows ``target``, and as many source rows as that leaves room for."""
-    sample = style.sample_rows(target, _MOST_TARGET_POINTS)
-    return Drawn(style.sample_rows(split.source_rows, _MOST_POINTS - len(sample)), sample)
-
-
 def note_sampling(split: Split, drawn: Drawn, n_target: int | None = None) -> None:
     n_target = len(split.target_rows) if n_target is None else n_target
     sampling_note(len(drawn.rows), len(split.source_rows) + n_target)
-
-
-def percent(share: float | None) -> str:
-    return "–" if share is None or np.isnan(share) else f"{share:.1%}"
 
 
 def caveats(split: Split, fit: Any, new_classes: str = "count as wrong") -> None:

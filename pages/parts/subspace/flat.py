@@ -4,15 +4,12 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from pages.parts.common import controls
-from pages.parts.common.text import counted
 from pages.parts.runtime.server import ASSETS
 from zsda_core.inspection import neighbours
-from zsda_core.inspection.views import Cloud, Drawn, View, aligned_view, pair_view
+from zsda_core.inspection.views import Cloud, View, aligned_view, pair_view
 
 TSNE, PCA, PAIR = "t-SNE", "PCA", "eigenvector pair"
 READY_VIEWS = ASSETS / "layouts.npz"
-
-_CROWDED_BELOW = 0.35
 
 
 @cache
@@ -71,15 +68,3 @@ def choose(n_eigenvectors: int = 0, seed: int = 0, **arguments: Any) -> Flatteni
         for label, name, default in (("Across", "across", first), ("Up", "up", first + 1))
     )
     return Flattening(kind, (across, up))
-
-
-def hides(view: View, drawn: Drawn, width: int) -> str:
-    """What a view of ``width`` dimensions hides."""
-    share = view.nearest_kept(drawn)
-    rows = "the target rows" if len(drawn.target) else "the rows"
-    kept = f"It shows the right nearest class mean for {share:.0%} of {rows}."
-    if (variance := view.variance_shown) is None:
-        return f"t-SNE keeps neighbours together; its gaps and cluster sizes mean nothing. {kept}"
-    advice = " t-SNE may part the classes better." if share < _CROWDED_BELOW else ""
-    shown = f"{variance:.0%} of the variance in {counted(width, 'dimension')}"
-    return f"The picture holds {shown}. {kept}{advice}"

@@ -13,11 +13,11 @@ from pages.parts.common.text import plain, score_name
 from pages.parts.runtime import jobs
 from pages.parts.runtime.cache import figure
 from pages.parts.runtime.lanes import TRAINING
-from pages.parts.vectors.explorer import MAP_LABEL
 from pages.parts.vectors.models import Recipe
 from pages.parts.vectors.view import View
 from zsda_core.experiments.split import Split
 from zsda_core.figures import domain_map, latent_curves, samples, tables
+from zsda_core.figures.map_view import MAP_LABEL
 from zsda_core.inspection import latent_space
 from zsda_core.inspection.refits import LOW_AGREEMENT, Refits, agreement, iter_refits
 

@@ -6,20 +6,20 @@ import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
-from pages.parts.common import controls, live
+from pages.parts.common import controls, live, saving, selection
 from pages.parts.common.text import counted, plain, sampling_note, score_name
 from pages.parts.runtime import address, jobs, state
 from pages.parts.runtime.cache import figure, shared
 from pages.parts.vectors.models import Models
-from pages.parts.vectors.view import View
-from zsda_core.experiments.evaluation import features_for
+from pages.parts.vectors.view import View, summary, warnings
+from zsda_core.datasets.titles import title_of
 from zsda_core.experiments.split import Split
-from zsda_core.figures import domain_map, images, latent_curves, samples, style
-from zsda_core.figures.regions import Canvas
+from zsda_core.figures import behaviour, domain_map, latent_curves, map_view, samples, style
+from zsda_core.figures.map_view import ClickableMap
+from zsda_core.figures.parts import Part, Text
 from zsda_core.inspection import latent_space
 
-MAP_HEIGHT = 420
-MAP_LABEL = "Each domain's posterior in the latent plane"
+SIZE_LABEL = "Infer its vector from this many rows"
 _LANDSCAPE_CELLS = 24
 _MOST_BARS = 500
 
@@ -78,21 +78,27 @@ def _scores(view: View, z: np.ndarray) -> go.Figure:
     return latent_curves.domain_scores(view.data.task, scores, atlas.held_out, atlas.colours)
 
 
-def _behaviour(view: View, domain: str, z: np.ndarray) -> go.Figure:
-    """The model at ``z`` on one domain: its regions or curve, or its answers for sample rows."""
-    data, model = view.data, view.models.latent
-    if samples.is_flat(data):
-        canvas = Canvas.around(data)
-        predictor, rows = model.at(z), style.sample_rows(data.rows(domain))
-        many = data.classes is not None and len(data.classes) > 2
-        words = [canvas.region_names(predictor)] if many else []
-        return canvas.figure([canvas.paint(predictor)], rows, *words)
-    if images.has_images(data):
-        rows = samples.examples(data, domain, 20 if data.thumbnails is None else 12)
-        predicted = model.at(z).predict(features_for(model, data, rows))
-        return samples.answers(data, rows.reshape(2, -1), predicted)
-    rows = data.rows(domain)
-    return samples.against_truth(data, rows, model.at(z).predict(features_for(model, data, rows)))
+def behaviour_figure(view: View, domain: str, z: np.ndarray) -> go.Figure:
+    return behaviour.figure(view.models.latent, view.data, view.data.rows(domain), z[None])
+
+
+@shared
+def standalone(
+    view: View,
+    domain: str,
+    size: int | None = None,
+    shaded: bool = False,
+    click: live.Point | None = None,
+) -> list[Part]:
+    """The map with its clicks computed beforehand, for a page with no server."""
+    split, models = view.split, view.models
+    clickable = ClickableMap(models.latent, view.data, view.atlas, domain)
+    return [
+        Text(summary(split, models)),
+        *selection.caveat(view.data),
+        *(Text(f":orange-badge[Warning] {warning}") for warning in warnings(split, models)),
+        *clickable.parts(map_figure(view, domain, size, shaded), click),
+    ]
 
 
 def parse_click(texts: list[str]) -> live.Point | None:
@@ -106,24 +112,23 @@ def write_click(name: str, place: live.Point | None) -> None:
     state.write(name, [float(f"{part:.4g}") for part in place or ()])
 
 
-def pick_size(
-    study: latent_space.SetSizes, default: int | None = None, under: object = None
-) -> int:
-    sizes = dict(zip([*map(str, study.sizes[:-1]), "all"], study.sizes, strict=True))
-    if len(sizes) == 1:
-        return study.sizes[0]
-    label = "Infer its vector from this many rows"
+def named_sizes(study: latent_space.SetSizes) -> dict[str, int]:
+    """The sizes of the set, by their names in an address."""
+    return dict(zip([*map(str, study.sizes[:-1]), "all"], study.sizes, strict=True))
+
+
+def pick_size(study: latent_space.SetSizes) -> str:
+    names = list(named_sizes(study))
+    if len(names) == 1:
+        return "all"
     hint = (
         "Each small dot is the posterior mean from one random subset. The dots gather as the set "
         "grows. The contours do not shrink: their width is learned."
     )
-    usual = next((name for name, size in sizes.items() if size == default), "all")
-    return sizes[
-        controls.choice(label, "subset", list(sizes), usual, st.select_slider, under, help=hint)
-    ]
+    return controls.choice(SIZE_LABEL, "subset", names, "all", st.select_slider, help=hint)
 
 
-def _described(view: View, domain: str) -> str:
+def described(view: View, domain: str) -> str:
     """With what its colour stands for, if that is a word."""
     values = view.atlas.values
     return (
@@ -143,6 +148,18 @@ def _note_samples(view: View, domain: str) -> None:
         )
 
 
+def pick_domain(view: View) -> str:
+    names = view.atlas.names
+    return controls.choice(
+        "Look at domain",
+        "focus",
+        names,
+        (*view.split.targets, names[0])[0],
+        under=view.split,
+        format_func=partial(described, view),
+    )
+
+
 @address.fragment
 def explore(view: View) -> None:
     atlas, data = view.atlas, view.data
@@ -152,24 +169,18 @@ def explore(view: View) -> None:
         picture = st.container()
         first, second = st.columns([2, 3])
         with first:
-            usual = (*view.split.targets, atlas.names[0])[0]
-            domain = controls.choice(
-                "Look at domain",
-                "focus",
-                atlas.names,
-                usual,
-                under=view.split,
-                format_func=partial(_described, view),
-            )
+            domain = pick_domain(view)
         study = jobs.call(data, "sizes", "Sampling", set_sizes, view.split, view.models, domain)
         with second:
-            size = pick_size(study)
+            size = named_sizes(study)[pick_size(study)]
         scored = not np.isnan(study.scores).any()
         shaded = scored and controls.toggle(
             f"Shade by its {score_name(data.task)} at every z",
             "landscape",
             help="This reads the domain's labels, so it is for inspection only.",
         )
+    parts = partial(standalone, view, domain, size, shaded, click)
+    saving.offer(data, f"Domain vectors: {title_of(data.name)}", parts, map_view.contents(data))
     index = atlas.names.index(domain)
     with picture:
         live.chart(
@@ -177,8 +188,8 @@ def explore(view: View) -> None:
                 data, "map", "Drawing", figure, map_figure, view, domain, size, shaded, click
             ),
             "map",
-            f"{MAP_LABEL}. Click, or press the arrow keys, to try the model at any point.",
-            MAP_HEIGHT,
+            map_view.CLICKABLE_LABEL,
+            map_view.MAP_HEIGHT,
             view.zoom,
             point=tuple(atlas.places[index].tolist()),
             click=click,
@@ -196,13 +207,14 @@ def explore(view: View) -> None:
             else:
                 st.markdown(f"**The model at the vector of {plain(domain)}** · click the map")
         flat = samples.is_flat(data)
-        label = "Its predictions in the chosen domain"
-        behaviour = jobs.call(data, "behaviour", "Predicting", figure, _behaviour, view, domain, z)
-        live.chart(behaviour, "behaviour", label, 340 if flat else 200)
+        doing = jobs.call(
+            data, "behaviour", "Predicting", figure, behaviour_figure, view, domain, z
+        )
+        live.chart(doing, "behaviour", behaviour.LABEL, 340 if flat else 200)
         if flat:
             sampling_note(style.MAX_POINTS, study.sizes[-1])
         scores = jobs.call(data, "scores", "Scoring", figure, _scores, view, z)
-        live.chart(scores, "scores", "Its score on each domain", 135 if flat else 185)
+        live.chart(scores, "scores", map_view.SCORES_LABEL, 135 if flat else 185)
         sampling_note(_MOST_BARS, len(atlas.names), "domains")
         if scored:
             with st.expander("How many rows does z need?", expanded=size < study.sizes[-1]):

@@ -6,16 +6,17 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from pages.parts.common import controls, live, player
+from pages.parts.common import controls, drawing
 from pages.parts.common.text import score_name
 from pages.parts.runtime import jobs
 from pages.parts.runtime.cache import shared
-from pages.parts.vectors.explorer import MAP_LABEL
 from pages.parts.vectors.models import Models, is_built_in
 from pages.parts.vectors.view import View
 from zsda_core.experiments.metrics import score_text
 from zsda_core.experiments.split import Split
 from zsda_core.figures import domain_map, latent_curves
+from zsda_core.figures.map_view import MAP_LABEL
+from zsda_core.figures.parts import Chart, Columns, Part, Player
 from zsda_core.inspection import probes
 
 # Each probe's axis title, and how an amount of it is written.
@@ -69,19 +70,16 @@ def _figures(
     yield atlas, latent_curves.probe_scores(task, found, title).to_json(), captions
 
 
-def show(view: View, kind: str, *details: Any, start: float = 0) -> None:
-    """A probe's path and scores, under one player."""
+def parts(view: View, kind: str, *details: Any, start: float = 0) -> list[Part]:
+    """A probe's path and scores, under one player. Nothing, until they are computed."""
     figures, _ = jobs.run("probe", "Probing", _figures, view, kind, *details)
     if figures is None:
-        return
+        return []
     atlas, scores, captions = figures
-    player.show("stage", captions, start=start, under=[kind, start, *details], interval=350)
-    left, right = st.columns([11, 9])
-    with left:
-        live.chart(atlas, "probe-map", MAP_LABEL, view=f"{view.zoom} {kind}", player="stage")
-    with right:
-        if scores:
-            live.chart(scores, "probe-scores", "Scores along the probe", view=kind, player="stage")
+    left = [Chart(atlas, "probe-map", MAP_LABEL, view=f"{view.zoom} {kind}", player="stage")]
+    label = "Scores along the probe"
+    right = [Chart(scores, "probe-scores", label, view=kind, player="stage")] if scores else []
+    return [Player("stage", captions, start=start, interval=350), Columns([left, right], (11, 9))]
 
 
 def probe(view: View) -> None:
@@ -99,7 +97,7 @@ def probe(view: View) -> None:
             details.append(controls.choice("Mix in", "into", names, names[-1], width=180))
         if kind == "Skew classes" and data.classes is not None:
             details.append(controls.choice("Favour", "favour", data.classes.tolist(), width=180))
-    show(view, kind, *details)
+    drawing.draw(parts(view, kind, *details), under=[kind, *details])
     whose = f"These are the digits of domain {_turned(view.split)}. " if kind == "Rotate" else ""
     st.caption(
         f"{whose}Where the path leaves the sources, or folds back among them, the vector no longer "

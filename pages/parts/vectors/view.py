@@ -120,42 +120,47 @@ def _score(task: Task, scores: dict[str, Any]) -> str:
     return accuracy_text(scores)
 
 
-def verdict(split: Split, models: Models) -> None:
-    """The held-out score beside the baseline's, and whatever should make one doubt it."""
-    task, model = split.data.task, models.latent
+def summary(split: Split, models: Models) -> str:
+    """The held-out score beside the baseline's."""
+    task = split.data.task
     badge = f" :orange-badge[{models.remark}]" if models.remark else ""
-    interval, is_pooled = "", False
-    if split.targets:
-        interval, is_pooled = jobs.call(split.data, "remarks", "Scoring", _remarks, split, models)
     if not split.targets:
-        finding(f"No domain is held out, so the map shows the sources alone.{badge}")
-    elif not split.scored:
-        finding(f"The held-out rows have no labels to score. *Take away* has predictions.{badge}")
-    else:
-        both = jobs.call(split.data, "verdict", "Scoring", held_out_scores, split, models)
-        ours, theirs = (_score(task, scores) for scores in both)
-        finding(
-            f"Held-out {score_name(task)}: {ours} with domain vectors, {theirs} for the baseline."
-            + interval
-            + badge,
-            "The baseline is the same network without a domain vector, trained on all sources "
-            "pooled. Balanced accuracy is the mean over classes. RMSE is the typical error. The "
-            "interval is the first score's, over these rows: another domain may fall outside it.",
-        )
-    if is_pooled:
+        return f"No domain is held out, so the map shows the sources alone.{badge}"
+    if not split.scored:
+        return f"The held-out rows have no labels to score. *Take away* has predictions.{badge}"
+    ours, theirs = (_score(task, scores) for scores in held_out_scores(split, models))
+    interval, _ = _remarks(split, models)
+    scores = f"{ours} with domain vectors, {theirs} for the baseline"
+    return f"Held-out {score_name(task)}: {scores}.{interval}{badge}"
+
+
+def warnings(split: Split, models: Models) -> list[str]:
+    """Whatever should make one doubt that score, or the map."""
+    model = models.latent
+    found = [latent_space.collapse_warning(model.source_posterior_), validation_warning(model)]
+    if seen := [name for name in split.targets if name in model.source_domains_]:
+        found.insert(0, f"This model was trained on {listed(seen)}, so that domain is not unseen.")
+    return [warning for warning in found if warning]
+
+
+def verdict(split: Split, models: Models) -> None:
+    explanation = (
+        "The baseline is the same network without a domain vector, trained on all sources "
+        "pooled. Balanced accuracy is the mean over classes. RMSE is the typical error. The "
+        "interval is the first score's, over these rows: another domain may fall outside it."
+    )
+    data = split.data
+    sentence = jobs.call(data, "verdict", "Scoring", summary, split, models)
+    finding(sentence, explanation if split.scored else None)
+    if split.targets and jobs.call(data, "remarks", "Scoring", _remarks, split, models)[1]:
         st.info(
             "These sources' rows do not show where a domain's vector lies, so the score is that of "
             "the model's pooled network. Under *Add labels*, a few labels can find the vector."
         )
-    if seen := [name for name in split.targets if name in model.source_domains_]:
-        st.warning(f"This model was trained on {listed(seen)}, so that domain is not unseen.")
-    elif set(model.source_domains_) != set(split.sources):
-        st.info(f"This model was trained on other sources: {listed(model.source_domains_)}.")
-    if len(model.source_domains_) == 1:
+    trained_on = models.latent.source_domains_
+    if set(trained_on) != set(split.sources) and not set(trained_on) & set(split.targets):
+        st.info(f"This model was trained on other sources: {listed(trained_on)}.")
+    if len(trained_on) == 1:
         st.info("With one source, z has no differences between domains to learn. Add sources.")
-    for warning in (
-        latent_space.collapse_warning(model.source_posterior_),
-        validation_warning(model),
-    ):
-        if warning:
-            st.warning(warning)
+    for warning in warnings(split, models):
+        st.warning(warning)

@@ -1,0 +1,153 @@
+"""``zsda site``, and the pages that it writes, from a disk and from a host."""
+
+import re
+import shutil
+import sys
+from urllib.parse import unquote
+
+import numpy as np
+import pytest
+from typer.testing import CliRunner
+
+from pages.parts.lessons import texts
+from pages.parts.vectors import models
+from tests import driver
+from zsda_core import load_dataset
+from zsda_core.cli import app
+
+MINE = """# Mine & <b>yours</b>
+## Only screen
+It scores {{adapted:.0%}}, with $K = {{k}}$. ![a picture](picture.png) <i>as typed</i>
+```toml
+figure = "map"
+link = "vectors?data=rotated-digits&target=15"
+claims = ["adapted < baseline"]
+```
+"""
+
+
+def build(folder, lessons, *options):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(texts, "FOLDER", lessons)
+        patch.setattr(sys, "argv", sys.argv)
+        patch.setattr(sys, "path", list(sys.path))
+        return CliRunner().invoke(app, ["site", str(folder), *options])
+
+
+@pytest.fixture(scope="module")
+def site(browser, tmp_path_factory):
+    """With a teacher's own lesson, in a folder that an earlier run and its owner have used."""
+    lessons = shutil.copytree(texts.FOLDER, tmp_path_factory.mktemp("course") / "lessons")
+    (lessons / "week #3.md").write_text(MINE)
+    folder = tmp_path_factory.mktemp("host") / "a course" / "demos"
+    (folder / "lessons").mkdir(parents=True)
+    (folder / "lessons" / "withdrawn-1.html").write_text('<meta name="generator" content="zsda">')
+    (folder / "lessons" / "notes.html").write_text("The teacher's own.")
+    (folder / "lessons" / "picture.png").touch()
+    result = build(folder, lessons, "--data", "rotated-digits", "--data", "digit-edges")
+    assert result.exit_code == 0, result.output
+    assert result.stderr.count("does not bear out") == 1 and "week #3" in result.stderr
+    return folder
+
+
+def test_every_screen_has_a_page_and_every_link_a_file(site):
+    for name, path in texts.files().items():
+        for number, screen in enumerate(texts.read(path).screens, 1):
+            page = (site / "lessons" / f"{name}-{number}.html").read_text(encoding="utf-8")
+            assert 'data-part="chart"' in page and "<math" in page and "{{" not in page
+            assert page.count('name="guess"') == len(screen.options)
+    for page in site.rglob("*.html"):
+        for link in re.findall(r'(?:href|src)="(?!data:)([^"#]*)', page.read_text("utf-8")):
+            assert (page.parent / unquote(link)).resolve().is_relative_to(site.resolve())
+            assert (page.parent / unquote(link)).is_file(), (page, link)
+    assert (site / "lessons" / "notes.html").exists()
+    assert not (site / "lessons" / "withdrawn-1.html").exists()
+
+
+def test_the_front_page_works_from_a_disk_and_leads_to_a_teachers_lesson(site, static):
+    visitor = static(site.as_uri(), "index.html")
+    answers, guesses = visitor.traces(1), visitor.traces(3)
+    assert "The model there gets" in visitor.click_at(0, 2, -3).text
+    assert visitor.traces(1) != answers
+    visitor.page.get_by_role("button", name="Play", exact=True).click()
+    visitor.page.get_by_text("Step 20:").wait_for()
+    assert visitor.settle().traces(3) != guesses
+
+    visitor.press("Mine & <b>yours</b>", "link")
+    assert re.search(r"It scores \d+%", visitor.text) and "<i>as typed</i>" in visitor.text
+    assert "does not bear out" in visitor.text and not visitor.page.locator("img").count()
+    assert visitor.traces(0)["means"]["text"][1] == "<b>15</b>"
+    assert visitor.back().caption.startswith("Step 20:")
+
+
+def test_a_lesson_under_a_sub_path_waits_for_its_answer_and_keeps_its_place(site, static):
+    with driver.serve_files(site.parents[1]) as host:
+        visitor = static(f"{host}/a%20course/demos", "lessons/5-capls-1.html")
+        assert "Press play" not in visitor.text and not visitor.chart(0).count()
+        visitor.page.get_by_label("Like the rest").check()
+        assert "Not quite" in visitor.settle().text and visitor.caption.startswith("Step 1:")
+        for _ in range(6):
+            visitor.page.get_by_role("button", name="Next").click()
+        assert visitor.settle().reload().caption.startswith("Step 7:")
+        assert visitor.unfold("The mathematics").page.locator("math").first.is_visible()
+
+        rows = visitor.traces(0)["target"]
+        edge = int(np.argmax(rows["x"]))
+        visitor.page.mouse.move(*visitor.pixel(0, rows["x"][edge], rows["y"][edge]))
+        picture = visitor.chart(0).locator(".picture[data-row]")
+        picture.wait_for()
+        assert "data:image/png" in picture.evaluate("element => element.style.backgroundImage")
+        assert "Class by class" in visitor.press("Next", "link").text
+
+        scattered = (
+            visitor.open("lessons/2-vector-2.html")
+            .press("It lands all over the map", "radio")
+            .traces(0)
+        )
+        gathered = visitor.press("50", "radio").reload().traces(0)
+        assert np.std(gathered["cloud"]["x"]) < np.std(scattered["cloud"]["x"]) / 3
+
+
+def test_a_click_shows_what_the_model_does_at_the_cross_and_keeps_the_zoom(site, static):
+    visitor = static(site.as_uri(), "views/rotated-digits-vectors.html")
+    assert "turned copies" in visitor.text and "at the vector of 30" in visitor.text
+    span = "plot => plot._fullLayout.xaxis.range[1] - plot._fullLayout.xaxis.range[0]"
+    plot = visitor.chart(0).locator(".plot")
+    whole, box = plot.evaluate(span), plot.bounding_box()
+    visitor.page.mouse.move(box["x"] + 150, box["y"] + 100)
+    visitor.page.mouse.down()
+    visitor.page.mouse.move(box["x"] + 350, box["y"] + 200, steps=3)
+    visitor.page.mouse.up()
+    visitor.settle().page.mouse.click(box["x"] + 200, box["y"] + 120)
+    assert "at the vector of 30" not in visitor.settle().text and plot.evaluate(span) < 0.8 * whole
+
+    cross = visitor.reload().traces(0)["cross"]
+    data, model = load_dataset("rotated-digits"), models.ready("30").latent
+    right = model.at([cross["x"][0], cross["y"][0]]).predict(data.X) == data.y
+    expected = [right[data.rows(name)].mean() for name in data.domain_names]
+    assert visitor.traces(2)["scores"]["y"] == pytest.approx(expected, abs=0.002)
+
+
+@pytest.mark.parametrize(
+    ("lesson", "options", "message"),
+    [
+        (
+            MINE.replace("{{adapted", "{{adopted"),
+            [],
+            "under 'Only screen': This figure has no fact",
+        ),
+        (MINE.replace("K =", r"\left( \frac{"), [], "is not valid TeX"),
+        (MINE, ["--data", "vowls"], "vowels"),
+    ],
+)
+def test_a_mistake_is_one_message_and_no_page(tmp_path, lesson, options, message):
+    (tmp_path / "mine.md").write_text(lesson)
+    result = build(tmp_path / "site", tmp_path, *options)
+    assert result.exit_code == 1 and message in result.stderr
+    assert not list(tmp_path.rglob("*.html"))
+
+
+def test_a_front_page_of_someone_elses_is_not_replaced(tmp_path):
+    (tmp_path / "index.html").write_text("My course")
+    assert "not a page that zsda wrote" in build(tmp_path, texts.FOLDER).stderr
+    assert (tmp_path / "index.html").read_text() == "My course"

@@ -1,0 +1,140 @@
+"""What a view is made of: charts, the players that move them, words, and their arrangement.
+
+A part only describes. The app draws it with Streamlit, and ``standalone`` writes it as plain HTML.
+Both hand a chart's or a player's ``data`` to the same script in assets/web.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from zsda_core.figures.images import Sheet
+from zsda_core.figures.style import INK, PAPER
+
+
+@dataclass(frozen=True)
+class Chart:
+    """A figure, as Plotly's JSON.
+
+    Attributes
+    ----------
+    key : str
+        Its name, unique in its view.
+    label : str
+        What it shows, for screen readers.
+    view : str
+        The zoom lasts until this changes.
+    player : str or None
+        The name of the player that the figure's frames follow.
+    sheet : Sheet or None
+        Points that carry their data-set row as ``customdata`` show its image from this on hover.
+    glide : int
+        The milliseconds that traces with a ``uid`` take to move when the figure changes.
+    """
+
+    figure: str
+    key: str
+    label: str
+    height: int = 380
+    view: str = ""
+    player: str | None = None
+    sheet: Sheet | None = None
+    glide: int = 350
+
+    @property
+    def data(self) -> dict[str, Any]:
+        return asdict(self) | {"name": self.key, "ink": INK, "paper": PAPER}
+
+
+@dataclass(frozen=True, kw_only=True)
+class PickingChart(Chart):
+    """A chart that stands in for its own player, on a page with no Python behind it.
+
+    Each frame has one of ``places``, and a click turns to the frame whose place is nearest. The
+    last frame is for no click. ``click`` is the one with which the page opens.
+    """
+
+    places: list[list[float]]
+    click: tuple[float, float] | None = None
+
+
+@dataclass(frozen=True)
+class Player:
+    """The controls for the charts that name it, with a plain-text caption for each frame so far.
+
+    ``count`` is the number of steps once all are computed. It opens at the step ``start``, or with
+    None at the last. ``interval`` is the milliseconds between frames.
+    """
+
+    name: str
+    captions: Sequence[str]
+    count: int | None = None
+    start: float | None = None
+    interval: int = 600
+    frames_a_step: int = 1
+
+    @property
+    def n_steps(self) -> int:
+        return self.count or len(self.captions)
+
+    @property
+    def data(self) -> dict[str, Any]:
+        return {
+            "name": self.name,
+            "captions": list(self.captions),
+            "count": self.n_steps,
+            "framesAStep": self.frames_a_step,
+            "interval": self.interval,
+            "order": 0,
+            "position": self.start,
+        }
+
+
+@dataclass(frozen=True)
+class Caption:
+    """A line of plain text that follows a player, with one of ``texts`` for each frame."""
+
+    player: str
+    texts: Sequence[str]
+
+    @property
+    def data(self) -> dict[str, Any]:
+        return {"name": self.player, "texts": list(self.texts)}
+
+
+@dataclass(frozen=True)
+class Text:
+    """Words in Markdown. Escape a name from a user's file before it goes in."""
+
+    markdown: str
+    small: bool = False
+
+
+@dataclass(frozen=True)
+class Columns:
+    """Parts side by side. ``widths`` are in proportion, and equal by default."""
+
+    columns: Sequence[Sequence["Part"]]
+    widths: Sequence[int] = ()
+
+
+@dataclass(frozen=True)
+class Strip:
+    """A line of fixed height above a chart, so that two charts side by side start level."""
+
+    key: str
+    parts: Sequence["Part"]
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A control, over the parts for the chosen option. ``name`` is its setting in an address."""
+
+    name: str
+    label: str
+    options: Sequence[str]
+    start: str
+    parts_for: Callable[[str], Sequence["Part"]]
+
+
+Part = Chart | Player | Caption | Text | Columns | Strip | Choice

@@ -1,0 +1,25 @@
+"""Counts and scores, as captions write them."""
+
+import math
+
+from zsda_core.task import Task
+
+
+def counted(number: int, thing: str) -> str:
+    """Such as "1 row" and "2,000 rows"."""
+    return f"1 {thing}" if number == 1 else f"{number:,} {thing}s"
+
+
+def percent(share: float | None) -> str:
+    return "–" if share is None or math.isnan(share) else f"{share:.1%}"
+
+
+def score_name(task: Task) -> str:
+    return "accuracy" if task == "classification" else "RMSE"
+
+
+def sampled(drawn: int, total: int, things: str = "rows") -> str:
+    """What to say of a picture that shows only a sample. Empty if it shows everything."""
+    if drawn >= total:
+        return ""
+    return f"Drawing {drawn:,} of {total:,} {things}. Scores and counts use them all."
