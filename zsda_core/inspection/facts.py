@@ -5,11 +5,13 @@ from typing import Any
 import numpy as np
 
 from zsda_core.datasets.dataset import DomainDataset
+from zsda_core.experiments.advice.advise import Advice
 from zsda_core.experiments.run import evaluate
 from zsda_core.experiments.split import Split
 from zsda_core.inspection import latent_space
 from zsda_core.inspection.history import History
 from zsda_core.inspection.probes import Path
+from zsda_core.inspection.shift.report import ShiftReport
 from zsda_core.inspection.spaces import BeforeAfter
 
 Facts = dict[str, float | str]
@@ -93,3 +95,27 @@ def of_steps(history: History) -> Facts:
         "classes": len(history.classes),
         "classes_taken": len(np.unique(history.fitted[1, history.selected[1]])),
     }
+
+
+def of_shift(report: ShiftReport) -> Facts:
+    """For each kind of shift, 1 if it was found and else 0; and how far apart the domains are."""
+    facts: Facts = {kind: float(bool(found)) for kind, found in report.kinds.items()}
+    return facts | {
+        "domains": len(report.covariate.auc),
+        "typical_auc": report.covariate.pairs.median(),
+        "concept_gain": report.concept.gain if report.concept else 0.0,
+    }
+
+
+def of_advice(advice: Advice) -> Facts:
+    """The best scores on held-out sources, with adapting and without; and what came of them."""
+    ranking, sources = advice.ranking, advice.trial.split.sources
+    facts: Facts = {"sources": len(sources)}
+    for side, adapts in (("adapted", True), ("plain", False)):
+        for best in ranking[ranking["adapts"] == adapts].head(1).itertuples():
+            facts |= {side: best.score, f"{side}_method": best.label}
+    if advice.expected:
+        facts |= advice.expected._asdict()
+    if advice.evaluation and advice.evaluation.score is not None:
+        facts["target_score"] = advice.evaluation.score
+    return facts

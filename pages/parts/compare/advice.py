@@ -17,13 +17,14 @@ from zsda_core.experiments.workers import Outcome
 from zsda_core.figures.advice import method_scores
 from zsda_core.registry import METHODS
 
+RANKING_LABEL = "Each method's score"
 _ALL = "all"
 
 # Each scored fold, by its trial's key, so that stopping and going on loses none.
 _SCORED: LRUCache[str, Outcome] = LRUCache(1000)
 
 
-def _advise(split: Split, most: int | None) -> Iterator[Progress]:
+def progress_of(split: Split, most: int | None) -> Iterator[Progress]:
     yield from iter_advice(split, _SCORED, most)
 
 
@@ -51,7 +52,7 @@ def show(split: Split) -> None:
         st.button("Advise me", type="primary", on_click=start)
         return
     progress, done = jobs.run(
-        "advice", "Ranking the methods", _advise, split, most, lane=TRAINING, on_stop=stop
+        "advice", "Ranking the methods", progress_of, split, most, lane=TRAINING, on_stop=stop
     )
     if progress is None or progress.advice is None:
         return
@@ -63,7 +64,7 @@ def show(split: Split) -> None:
     left, right = st.columns([11, 9])
     with left:
         ranking = method_scores(split.data.task, advice.ranking, advice.method)
-        live.chart(ranking, "ranking", "Each method's score", 400, str(progress.done))
+        live.chart(ranking, "ranking", RANKING_LABEL, 400, str(progress.done))
     with right:
         if done:
             _show_verdict(advice)

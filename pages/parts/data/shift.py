@@ -12,6 +12,7 @@ from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.experiments.split import Split
 from zsda_core.figures import latent_curves, samples
 from zsda_core.figures import shift as figures
+from zsda_core.figures.parts import Chart
 from zsda_core.inspection.shift.report import ShiftReport, iter_shift_report
 from zsda_core.visible import visible
 
@@ -30,7 +31,7 @@ _MEANINGS = (
 )
 
 
-def _report(data: DomainDataset, domains: list[str]) -> Iterator[ShiftReport | str | None]:
+def report_on(data: DomainDataset, domains: list[str]) -> Iterator[ShiftReport | str | None]:
     """The report, or why there can be none."""
     try:
         yield from iter_shift_report(data, domains)
@@ -38,22 +39,30 @@ def _report(data: DomainDataset, domains: list[str]) -> Iterator[ShiftReport | s
         yield str(error)
 
 
+def badges(report: ShiftReport) -> str:
+    kinds = (_BADGES[found].format(kind) for kind, found in report.kinds.items())
+    return f"**What kind of shift?** {' '.join(kinds)}"
+
+
+def matrix(report: ShiftReport, height: int = HEIGHT) -> Chart:
+    label = "How well each pair of domains can be told apart"
+    return Chart(figures.separation(report.covariate.auc).to_json(), "apart", label, height)
+
+
 def show(split: Split, domains: list[str]) -> None:
     data = split.data
-    report, _ = jobs.run("shift", "Looking for shift", _report, data, domains)
+    report, _ = jobs.run("shift", "Looking for shift", report_on, data, domains)
     if isinstance(report, str):
         st.markdown(f"**Rows by domain and label.** {plain(report)}")
         _show_counts(data, domains)
     if not isinstance(report, ShiftReport):
         return
-    badges = (_BADGES[found].format(kind) for kind, found in report.kinds.items())
-    st.markdown(f"**What kind of shift?** {' '.join(badges)}", help=_MEANINGS)
+    st.markdown(badges(report), help=_MEANINGS)
     if report.dead:
         st.warning(plain(" ".join(report.dead_notes)))
     view = controls.segments("Shift", "shift-view", _VIEWS, label_visibility="collapsed")
     if view == "Domains apart":
-        matrix = figures.separation(report.covariate.auc)
-        live.chart(matrix, "apart", "How well each pair of domains can be told apart", HEIGHT)
+        live.show(matrix(report))
         st.markdown(plain(report.findings["covariate"]))
     elif view == "Features":
         _show_features(split, report)

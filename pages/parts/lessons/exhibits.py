@@ -12,7 +12,8 @@ import numpy as np
 from pages.parts.capls import stepping
 from pages.parts.common import player, selection
 from pages.parts.common.text import PageEndError, plain
-from pages.parts.data import gallery
+from pages.parts.compare import advice
+from pages.parts.data import gallery, shift
 from pages.parts.lessons.texts import Screen
 from pages.parts.playground import toy
 from pages.parts.runtime import jobs, state
@@ -26,13 +27,16 @@ from pages.parts.vectors.view import View
 from pages.parts.vectors.view import pick as pick_view
 from zsda_core.experiments.split import Split
 from zsda_core.figures import behaviour, steps_view
+from zsda_core.figures.advice import method_scores
 from zsda_core.figures.map_view import MAP_LABEL
 from zsda_core.figures.parts import Chart, Choice, Columns, Part, Player, Text
 from zsda_core.inspection import facts, latent_space
 from zsda_core.inspection.facts import Facts
 from zsda_core.inspection.recording import Recording
+from zsda_core.inspection.shift.report import ShiftReport
 
 HEIGHT = 330
+_QUICK_METHODS = 5
 
 
 @dataclass(frozen=True)
@@ -78,14 +82,19 @@ def regions(link: Settings) -> Exhibit:
         problem, method = toy.pick(), toy.pick_method()
     stages = _finished(toy.stages(problem, method))
 
+    with state.reading(link):
+        start = player.position("moment", len(stages))
+
     def parts() -> list[Part]:
         sides = [toy.regions(problem, method, stages, side, HEIGHT) for side in (0, 1)]
-        return [toy.controls_of(method, stages), Columns(sides)]
+        return [toy.controls_of(method, stages, start), Columns(sides)]
 
-    baseline, adapted = stages[-1].accuracies
-    return Exhibit(
-        {"baseline": baseline, "adapted": adapted, "domains": problem.domains}, parts, ("moment",)
-    )
+    known: Facts = {"domains": problem.domains}
+    known["baseline"], known["adapted"] = stages[-1].accuracies
+    if method == toy.WITH_LABELS:
+        for count, stage in enumerate(stages):
+            known[f"baseline_{count}"], known[f"adapted_{count}"] = stage.accuracies
+    return Exhibit(known, parts, ("moment",) if len(stages) > 1 else ())
 
 
 @shared
@@ -219,6 +228,31 @@ def confidences(link: Settings) -> Exhibit:
     )
 
 
+def shift_report(link: Settings) -> Exhibit:
+    with state.reading(link):
+        split = split_of()
+    names = [name for name in split.data.domain_names if name in split.targets + split.sources]
+    report = jobs.result("shift", "Looking for shift", shift.report_on, split.data, names)
+    if not isinstance(report, ShiftReport):
+        raise ValueError(f"These data have no shift report. {report}")
+    return Exhibit(
+        facts.of_shift(report), lambda: [Text(shift.badges(report)), shift.matrix(report, 420)]
+    )
+
+
+def ranking(link: Settings) -> Exhibit:
+    """The advice's ranking of its simplest methods, which need no network."""
+    with state.reading(link):
+        split = split_of()
+    doing = "Ranking the methods"
+    found = jobs.result(
+        "advice", doing, advice.progress_of, split, _QUICK_METHODS, lane=TRAINING
+    ).advice
+    assert found is not None
+    bars = method_scores(split.data.task, found.ranking, found.method).to_json()
+    return Exhibit(facts.of_advice(found), lambda: [Chart(bars, "ranking", advice.RANKING_LABEL)])
+
+
 FIGURES: dict[str, Callable[[Settings], Exhibit]] = {
     "regions": regions,
     "images": images,
@@ -230,6 +264,8 @@ FIGURES: dict[str, Callable[[Settings], Exhibit]] = {
     "subspace": subspace,
     "steps": steps,
     "confidences": confidences,
+    "shift": shift_report,
+    "ranking": ranking,
 }
 
 

@@ -273,7 +273,7 @@ def stages(problem: Problem, method: str) -> tuple[list[Stage], bool]:
     return [_epoch_stage(problem, models) for models in kept or ()], done
 
 
-def controls_of(method: str, so_far: list[Stage]) -> Part:
+def controls_of(method: str, so_far: list[Stage], start: float | None = None) -> Part:
     """The player or, for a method with a single stage, what it assumes."""
     if method in METHODS:
         return Text(f"What it assumes: {METHODS[method].assumes}")
@@ -282,7 +282,7 @@ def controls_of(method: str, so_far: list[Stage]) -> Part:
         form = "accuracy on the other points {:.0%} for the plain rival, {:.0%} with a vector"
     captions = [f"{stage.name}: {form.format(*stage.accuracies)}" for stage in so_far]
     count = len(spaced_epochs(EPOCHS)) if method == VECTORS else len(so_far)
-    return Player("moment", captions, count, interval=250)
+    return Player("moment", captions, count, start, interval=250)
 
 
 def show_player(problem: Problem, method: str, so_far: list[Stage]) -> None:
