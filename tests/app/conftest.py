@@ -1,5 +1,6 @@
 import json
 import sys
+import time
 import uuid
 from pathlib import Path
 
@@ -43,13 +44,16 @@ class Page:
 
     def run(self):
         """Run the page, and again as its jobs finish."""
+        deadline = time.monotonic() + 300
         while True:
             self.test.run()
             assert not self.test.exception, self.test.exception[0].stack_trace
             if not any((button.key or "").startswith("stop ") for button in self.test.button):
                 return self
+            assert time.monotonic() < deadline
+            # A tab that stays silent counts as closed, and its jobs are dropped.
             for job in list(self.visitor.jobs.values()):
-                assert job.finished.wait(120)
+                job.finished.wait(visitors.RELOAD_SECONDS / 4)
 
     @property
     def settings(self):

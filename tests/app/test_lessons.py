@@ -67,6 +67,7 @@ def test_a_teacher_adds_a_lesson_with_a_file(page, tmp_path, monkeypatch, old, n
 
 @pytest.mark.parametrize(("name", "number", "screen"), SCREENS, ids=IDS)
 def test_a_screens_mathematics_names_functions_that_exist(name, number, screen):
-    assert "<math" in markup.to_html(screen.maths)
+    written = markup.to_html(screen.maths)
+    assert "<math" in written and "\\" not in written  # an unknown command is left as typed
     functions = re.findall(r"`(zsda_core[\w.]+)`", screen.maths)
     assert functions and all(callable(pkgutil.resolve_name(each)) for each in functions)

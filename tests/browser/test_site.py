@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 from pages.parts.lessons import texts
 from pages.parts.vectors import models
 from tests import driver
-from zsda_core import load_dataset
+from zsda_core import fit_method, load_dataset, show_steps
 from zsda_core.cli import app
 
 MINE = """# Mine & <b>yours</b>
@@ -151,3 +151,16 @@ def test_a_front_page_of_someone_elses_is_not_replaced(tmp_path):
     (tmp_path / "index.html").write_text("My course")
     assert "not a page that zsda wrote" in build(tmp_path, texts.FOLDER).stderr
     assert (tmp_path / "index.html").read_text() == "My course"
+
+
+def test_two_outputs_of_a_notebook_fit_their_frames_and_play_apart(static, tmp_path):
+    data = load_dataset("digit-edges")
+    model = fit_method("capls", data, "mnist", n_components=16, n_iter=2)
+    output = show_steps(model, data, "mnist", layout="PCA")._repr_html_()
+    (tmp_path / "notebook.html").write_text(f'<meta charset="utf-8">{output}{output}', "utf-8")
+    page = static(tmp_path.as_uri(), "notebook.html").page
+    first, second = page.frames[1:]
+    first.get_by_role("button", name="Last").click()
+    first.locator(".zsda-chart[data-frame='2']").first.wait_for()
+    assert second.locator("output").inner_text().startswith("Step 0:")
+    assert first.evaluate("document.documentElement.scrollHeight <= innerHeight")

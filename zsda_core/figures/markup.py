@@ -13,6 +13,7 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 _STYLED = re.compile(r":(\w+-badge|small|gray)\[([^\[\]]*)\]")
 # The converter writes each symbol as a character reference, which serialising escapes once more.
 _ESCAPED_REFERENCE = re.compile(r"&amp;(#x[0-9A-Fa-f]+;)")
+_PRIME = "&#x02032;"
 
 
 def _mathml(tex: str, options: dict[str, Any]) -> str:
@@ -20,6 +21,10 @@ def _mathml(tex: str, options: dict[str, Any]) -> str:
         formula = convert_to_element(tex, display="block" if options["display_mode"] else "inline")
     except Exception as error:  # the converter's errors have no common class
         raise ValueError(f"The formula '{tex.strip()}' is not valid TeX.") from error
+    # Without a font made for mathematics, a prime is too small to see once it is raised again.
+    for power in formula.iter("msup"):
+        if power[-1].text == _PRIME:
+            power.tag = "mrow"
     return _ESCAPED_REFERENCE.sub(r"&\1", ElementTree.tostring(formula, encoding="unicode"))
 
 

@@ -108,14 +108,8 @@ def of_shift(report: ShiftReport) -> Facts:
 
 
 def of_advice(advice: Advice) -> Facts:
-    """The best scores on held-out sources, with adapting and without; and what came of them."""
-    ranking, sources = advice.ranking, advice.trial.split.sources
-    facts: Facts = {"sources": len(sources)}
-    for side, adapts in (("adapted", True), ("plain", False)):
-        for best in ranking[ranking["adapts"] == adapts].head(1).itertuples():
-            facts |= {side: best.score, f"{side}_method": best.label}
-    if advice.expected:
-        facts |= advice.expected._asdict()
-    if advice.evaluation and advice.evaluation.score is not None:
-        facts["target_score"] = advice.evaluation.score
-    return facts
+    """Each method's score on held-out sources, and the range to expect of the chosen one."""
+    facts: Facts = {"sources": len(advice.trial.split.sources)}
+    for row in advice.ranking.itertuples():
+        facts[f"score_{row.method.replace('-', '_')}"] = row.score
+    return facts | (advice.expected._asdict() if advice.expected else {})

@@ -34,6 +34,7 @@ def button() -> None:
     if PUBLIC and view.is_large:  # a download is made at once, outside the queues
         st.caption("These data are too large for this public server to save the view as a page.")
         return
+    st.markdown(f"A page is one HTML file, which opens with no server. {view.contents}")
     st.download_button(
         "Save this view as a page",
         lambda: Page(view.title, view.parts(), view.contents).to_html(),
@@ -41,4 +42,3 @@ def button() -> None:
         "text/html",
         on_click="ignore",
     )
-    st.caption(f"One HTML file, which opens anywhere with no server. {view.contents}")
