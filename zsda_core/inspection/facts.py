@@ -4,11 +4,14 @@ from typing import Any
 
 import numpy as np
 
+from zsda_core.datasets.dataset import DomainDataset
+from zsda_core.experiments.advice.advise import Advice
 from zsda_core.experiments.run import evaluate
 from zsda_core.experiments.split import Split
 from zsda_core.inspection import latent_space
 from zsda_core.inspection.history import History
 from zsda_core.inspection.probes import Path
+from zsda_core.inspection.shift.report import ShiftReport
 from zsda_core.inspection.spaces import BeforeAfter
 
 Facts = dict[str, float | str]
@@ -19,6 +22,7 @@ def of_latent_model(model: Any, baseline: Any, split: Split) -> Facts:
     names = [name for name in data.domain_names if name in targets + split.sources]
     means = latent_space.posteriors(model, data, names).mean
     return {
+        **_of_groups(data, names, means),
         "adapted": evaluate(model, data, targets).score or 0.0,
         "baseline": evaluate(baseline, data, targets).score or 0.0,
         "baseline_at_home": baseline.validation_score_,
@@ -26,7 +30,28 @@ def of_latent_model(model: Any, baseline: Any, split: Split) -> Facts:
         "target": targets[0],
         "sources": len(split.sources),
         "k": means.shape[1],
+        "domains": len(names),
+        "targets": len(targets),
     }
+
+
+def _of_groups(data: DomainDataset, names: list[str], means: np.ndarray) -> Facts:
+    """For each attribute: the share of domains whose nearest neighbour in z has the same value."""
+    nearest = [latent_space.nearest_domains(names, means, name).index[0] for name in names]
+    pairs = list(zip(names, nearest, strict=True))
+    return {
+        f"same_{attribute}": float(np.mean([values.get(a) == values.get(b) for a, b in pairs]))
+        for attribute, values in data.attributes.items()
+    }
+
+
+def of_swap(model: Any, data: DomainDataset, domain: str, other: str, vectors: np.ndarray) -> Facts:
+    """The score on ``domain`` at its own vector and at that of ``other``, and what each one is."""
+    own, swapped = latent_space.scores_at(model, data, data.rows(domain), vectors)
+    facts: Facts = {"own": own, "swapped": swapped, "focus": domain, "other": other}
+    for name, values in data.attributes.items():
+        facts |= {f"focus_{name}": values[domain], f"other_{name}": values[other]}
+    return facts
 
 
 def of_set_sizes(study: latent_space.SetSizes) -> Facts:
@@ -70,3 +95,21 @@ def of_steps(history: History) -> Facts:
         "classes": len(history.classes),
         "classes_taken": len(np.unique(history.fitted[1, history.selected[1]])),
     }
+
+
+def of_shift(report: ShiftReport) -> Facts:
+    """For each kind of shift, 1 if it was found and else 0; and how far apart the domains are."""
+    facts: Facts = {kind: float(bool(found)) for kind, found in report.kinds.items()}
+    return facts | {
+        "domains": len(report.covariate.auc),
+        "typical_auc": report.covariate.pairs.median(),
+        "concept_gain": report.concept.gain if report.concept else 0.0,
+    }
+
+
+def of_advice(advice: Advice) -> Facts:
+    """Each method's score on held-out sources, and the range to expect of the chosen one."""
+    facts: Facts = {"sources": len(advice.trial.split.sources)}
+    for row in advice.ranking.itertuples():
+        facts[f"score_{row.method.replace('-', '_')}"] = row.score
+    return facts | (advice.expected._asdict() if advice.expected else {})
