@@ -16,7 +16,7 @@ ROOT = Path(__file__).parents[2]
 class Page:
     """A page without a browser. ``test`` is Streamlit's AppTest."""
 
-    patience = 120  # seconds for one job
+    patience = 300  # seconds for all the jobs of a run
 
     def __init__(self, name, upload=None, visitor=None, **settings):
         # AppTest renders nothing for a script that ends in st.App.
