@@ -86,7 +86,7 @@ def test_linear_models_are_saved(name, task):
 
 
 def test_other_models_say_why_they_are_not_saved():
-    with pytest.raises(ValueError, match="without a pickle.*script"):
+    with pytest.raises(ValueError, match=r"without a pickle.*script"):
         model_to_bytes(fit_method("coral", moved(), "left"))
 
 

@@ -34,7 +34,11 @@ def _beside_its_twin(kind: str, note: str, plan: Plan) -> list[Study]:
 
 
 def film(plan: Plan) -> list[Study]:
-    note = "Both networks are larger than the paper's: only the gap between them is owed to z."
+    note = (
+        "Both networks are larger than the paper's: only the gap between them is owed to z. Their "
+        "sizes and training settings came from a prototype that was scored on held-out MNIST-r, "
+        "which may flatter both."
+    )
     return _beside_its_twin("film", note, plan)
 
 

@@ -12,13 +12,16 @@ from zsda_core.visible import visible
 _INTRODUCTION = """\
 # Results
 
-`zsda reproduce` wrote this page from its results file; [reproduce.md](reproduce.md) gives the
-protocols. Held-out labels serve for scoring only: epochs and settings are chosen on the sources.
+These tables say how well each method predicts a domain that it was not trained on.
+`zsda reproduce` wrote them, and [Reproducing](reproduce.md) gives the protocols. Within a run,
+held-out labels serve for scoring only: epochs and settings are chosen on the sources. Where a
+method's fixed design was itself chosen by held-out scores, a note under its table says so.
 
-- A cell reads *ours (the paper's)*. A dash means not run. Quoted methods were never run here.
+- A cell gives our figure, and then the paper's in brackets. A dash means not run.
+- A *trial* is one run with its own seed. *Baseline* is the same network with no adaptation.
 - **Bold** marks a row's best method, and any that a paired t-test over the trials cannot tell from
   it at p = 0.05. With few trials that test is weak.
-- A finding gives the difference of the means over a table's cases, and that test's p-value.
+- A bold line under a table gives the gap between two methods' means, and that test's p-value.
 """
 
 
