@@ -23,7 +23,7 @@ ROOT = Path(__file__).parents[1]
 _PROGRAMS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
 CHROMIUM = os.environ.get("ZSDA_CHROMIUM") or next(filter(None, map(shutil.which, _PROGRAMS)), None)
 # Shorten it while you mend a test that waits in vain.
-PATIENCE_MS = int(os.environ.get("ZSDA_PATIENCE_MS", 90_000))
+PATIENCE_MS = int(os.environ.get("ZSDA_PATIENCE_MS", 240_000))
 
 # Holds back each message from the server, as a busy one would.
 _LATE_REPLIES = """

@@ -155,6 +155,7 @@ class Chart {
       uirevision: `view ${data.view}`, // never empty, or Plotly would drop the zoom at each frame
       modebar: { orientation: "v", bgcolor: "transparent", color: "#8a8f99", activecolor: theme.color },
     });
+    this.restoreZoom(picture.layout);
     // The toolbar has a strip of its own at the right, so that it covers nothing.
     picture.layout.margin.r = Math.max(picture.layout.margin.r, TOOLBAR_PX);
     if (data.select) picture.layout.dragmode ??= "lasso";
@@ -170,6 +171,24 @@ class Chart {
     this.land = still ? null : glide(before, places(plot), data.glide);
     root.dataset.frame = index;
     root.dataset.draws = Number(root.dataset.draws ?? 0) + 1;
+  }
+
+  // Plotly keeps a zoom by itself only if the ranges that it drew are the ones that it was given.
+  // Axes that share one scale never are, since it widens one of them to fit.
+  noteZoom(change) {
+    const { xaxis, yaxis } = this.plot._fullLayout;
+    if (!yaxis?.scaleanchor) return;
+    const names = Object.keys(change).filter((name) => name.includes("range"));
+    if (!names.length) return;
+    const isReset = !names.some((name) => name.endsWith("range[0]"));
+    this.zoom = isReset ? null : { view: this.data.view, x: [...xaxis.range], y: [...yaxis.range] };
+  }
+
+  restoreZoom(layout) {
+    if (this.zoom?.view !== this.data.view) this.zoom = null;
+    if (!this.zoom) return;
+    layout.xaxis.range = [...this.zoom.x];
+    layout.yaxis.range = [...this.zoom.y];
   }
 
   makeConfig() {
@@ -207,7 +226,10 @@ class Chart {
     });
     this.plot.addEventListener("pointerdown", () => this.land?.(), { capture: true });
     this.plot.on("plotly_hover", (event) => this.showImage(rowsOf(event)[0], event.event));
-    this.plot.on("plotly_relayout", () => declutter(this.plot));
+    this.plot.on("plotly_relayout", (change) => {
+      this.noteZoom(change);
+      declutter(this.plot);
+    });
     this.plot.on("plotly_unhover", () => (this.picture.hidden = true));
   }
 

@@ -20,7 +20,7 @@ class Page:
 
     def __init__(self, name, upload=None, visitor=None, **settings):
         # AppTest renders nothing for a script that ends in st.App.
-        self.test = AppTest.from_string("import app\napp.main()", default_timeout=120)
+        self.test = AppTest.from_string("import app\napp.main()", default_timeout=self.patience)
         self.test.session_state["visitor"] = token = visitor or uuid.uuid4().hex
         self.token, self.visitor = token, visitors.find(token)
         if upload is not None:

@@ -33,7 +33,7 @@ def test_a_first_view_is_ready_and_warns_of_nothing(page, name):
 
 def test_capls_gains_15_points_in_a_faithful_picture(page):
     shown = page("capls", **{"capls-tab": "Flips"})
-    first, last = percentages(shown.text, "Accuracy goes from")
+    first, last, *_ = percentages(shown.text, "Accuracy goes from")
     assert last >= max(90, first + 15)
     lines = shown.component("texts")["texts"]
     shares = [percentages(line, "right nearest class mean")[0] for line in lines]

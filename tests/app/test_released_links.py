@@ -16,5 +16,8 @@ def test_a_released_link_keeps_its_settings_and_its_charts(page, link):
     settings = parse_qs(query, keep_blank_values=True)
     shown = page(name, **settings)
     assert {key: shown.settings.get(key) for key in settings} == settings
-    assert set(CHARTS[link]) <= set(shown.charts)
     assert "is not a value" not in shown.text and not shown.test.error
+    charts = set(shown.charts)
+    if name == "data":  # the counts are one of the shift report's views
+        charts |= set(shown.change(**{"shift-view": "Label mix"}).charts)
+    assert set(CHARTS[link]) <= charts

@@ -57,4 +57,5 @@ def test_another_seed_draws_other_known_classes(page):
     unseen = page("unseen", blobs(tuple("abcdefgh")))
     first = unseen.settings["known"]
     assert len(first) == 4
-    assert unseen.change(seed="1").settings["known"] != first
+    unseen.test.number_input(key="set-seed").set_value(1)
+    assert unseen.run().settings["known"] != first

@@ -88,7 +88,8 @@ def test_one_source_and_one_class_are_explained(page):
 def test_the_data_page_shows_odd_data(page, case):
     data = ODD[case][0]
     shown = page("data", data, look="Points by label")
-    assert set(shown.charts) == {"samples", "counts"}
+    assert set(shown.charts) == {"samples", "apart"}
+    assert "counts" in shown.change(**{"shift-view": "Label mix"}).charts
     assert f"{len(data.X):,} rows" in shown.text
 
 

@@ -19,11 +19,14 @@ def server(browser, private_cache):
 
 @pytest.fixture
 def visit(browser, server):
-    """``visit(path)`` opens a page as a new visitor, who must meet no error and no other host."""
+    """``visit(path)`` opens a page as a new visitor, who must meet no error and no other host.
+
+    Marks do not glide unless a test asks, since painting that without a GPU takes a whole core.
+    """
     visits = []
 
-    def start(path="", url=server, **options):
-        visits.append(driver.Visit(browser, url, **options))
+    def start(path="", url=server, reduced_motion="reduce", **options):
+        visits.append(driver.Visit(browser, url, reduced_motion=reduced_motion, **options))
         return visits[-1].open(path)
 
     yield start

@@ -1,5 +1,4 @@
 import ast
-from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -20,12 +19,6 @@ def data():
 @pytest.fixture(scope="module")
 def steps(data):
     return fit_method("capls", data, "mnist", n_components=16).steps_
-
-
-@pytest.fixture
-def visit(visit):
-    """With no gliding, which takes time and has a test of its own."""
-    return partial(visit, reduced_motion="reduce")
 
 
 def reach(visitor, frame):

@@ -31,6 +31,7 @@ def test_an_installed_copy_runs_and_serves_the_app(source, tmp_path, monkeypatch
     run(python, "-m", "pip", "install", "--no-deps", "--no-build-isolation", "-I", package)
 
     assert str(tmp_path) in run(python, "-c", "import zsda_core; print(zsda_core.__file__)")
+    assert json.loads(run(zsda, "inspect", "vowels", "--json"))["n_rows"] == 1520
     report = run(zsda, "run", "digit-sources", "--method", "capls", "--target", "mnist", "--json")
     assert 0.4 < json.loads(report)["accuracy"] < 0.8
     with driver.serve(command=[zsda, "app", "--port"]) as (url, _):

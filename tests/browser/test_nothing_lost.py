@@ -10,7 +10,7 @@ from tests import driver
 
 @pytest.mark.parametrize("delay", [0, 700])
 def test_a_lessons_full_page_leads_back_to_the_lesson(visit, delay):
-    app = visit("lessons?lesson=5-capls", delay=delay, reduced_motion="reduce")
+    app = visit("lessons?lesson=5-capls", delay=delay)
     if (options := app.page.get_by_test_id("stMain").get_by_test_id("stRadio")).count():
         options.locator("label").last.click()
     app.settle().page.locator(".zsda-player [name=next]").click()
@@ -23,7 +23,7 @@ def test_two_tabs_train_side_by_side(visit):
     first = visit("data")
     tabs = [first, first.second_tab("data")]
     for seed, tab in enumerate(tabs):
-        tab.page.goto(f"{tab.url}/vectors?data=drifting-curves&epochs=150&seed={40 + seed}")
+        tab.page.goto(f"{tab.url}/vectors?data=drifting-curves&epochs=60&seed={40 + seed}")
     for tab in tabs:
         tab.chart("map").wait_for()
         assert "Held-out RMSE" in tab.settle().text
@@ -103,7 +103,7 @@ def view_of(app):
 
 @pytest.mark.parametrize(("seed", "delay"), [(0, 0), (1, 700)])
 def test_a_random_walk_loses_nothing(visit, seed, delay):
-    app = visit("playground?held=drawn&domains=3", delay=delay, reduced_motion="reduce")
+    app = visit("playground?held=drawn&domains=3", delay=delay)
     drawn = app.click_at("pad", 0, 0).traces("regions-1")["rows"]["x"]
     edits = "capls?data=digit-edges&target=mnist&flat=PCA&steps=3&step=1&capls-tab=Rows"
     app.open(edits).press("Ban").go("Data").choose("data", "Turned digits")

@@ -49,6 +49,10 @@ def select(visitor, label, option):
     return visitor.settle()
 
 
+def train_briefly(visitor):
+    return visitor.open(f"vectors?data={visitor.address['data'][0]}&epochs=20")
+
+
 def test_from_a_zip_of_images_to_stepping_capls_with_thumbnails(visit, test_data, tmp_path):
     archive = shutil.make_archive(tmp_path / "office", "zip", test_data, "office-caltech-images")
     visitor = offer(visit(PANEL), "office.zip", Path(archive).read_bytes())
@@ -71,7 +75,7 @@ def test_from_an_unlabelled_target_to_downloaded_predictions(visit, table, tmp_p
     hidden = table.assign(label=table["label"].where(table["site"] != "new"))
     visitor = offer(visit(PANEL), "herd.csv", hidden.to_csv(index=False, sep=";", decimal=","))
     assert "120 rows (80 labelled) × 3 features" in visitor.text
-    visitor.press("Use these data").go("Domain vectors").press("Take away", role="tab")
+    train_briefly(visitor.press("Use these data")).press("Take away", role="tab")
     found = pd.read_csv(visitor.download("Download predictions"), dtype=str, keep_default_na=False)
     assert found["id"].tolist() == table["id"][80:].tolist()
     assert found["predicted"].tolist() == table["label"][80:].tolist()
@@ -118,9 +122,11 @@ def test_names_from_a_file_stay_text(visit, table):
     traps = visitor.page.locator('[*|href*="trap"], img[src*="trap"]')
     visitor.press("Use these data").page.get_by_text("Label mix", exact=True).click()
     assert "<b>%{x}</b>" in visitor.settle().chart("counts").text_content()
-    for title in ("Data", "CAPLS", "Domain vectors"):
-        visitor.go(title)
-        assert traps.count() == 0
+    assert traps.count() == 0
+    visitor.go("CAPLS")
+    assert traps.count() == 0
+    train_briefly(visitor)
+    assert traps.count() == 0
     assert not [url for url in visitor.requests if url.endswith("/trap")]
     exported = visitor.press("Take away", role="tab").download("Download predictions")
     assert set(pd.read_csv(exported)["predicted"]) == {"'=1+1", "<b>%{x}</b>"}
@@ -148,7 +154,7 @@ def test_views_of_an_upload_are_saved_as_pages_on_which_names_stay_text(
     assert run.caption.startswith("Step 2:") and run.press("Last").caption.startswith("Step 20:")
     assert "<i>NA</i>" in run.chart(0).text_content()
 
-    visitor.open(f"vectors?data={visitor.address['data'][0]}&epochs=10").choose("focus", marked)
+    train_briefly(visitor).choose("focus", marked)
     atlas = saved()
     assert f"The model at the vector of {marked}" in atlas.text
     means = atlas.traces(0)["means"]

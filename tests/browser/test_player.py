@@ -7,7 +7,7 @@ import pytest
 
 @pytest.fixture(params=[0, 700], ids=["prompt", "late"])
 def visit(visit, request):
-    return partial(visit, delay=request.param, reduced_motion="reduce")
+    return partial(visit, delay=request.param)
 
 
 def click(visitor, name, role="button"):

@@ -33,7 +33,7 @@ def test_each_control_changes_what_is_drawn(visit):
 
 
 def test_the_player_moves_the_rows_from_before_to_after(visit):
-    visitor = visit("subspace", reduced_motion="reduce")
+    visitor = visit("subspace")
     before, after = (visitor.traces(side)["target"]["x"] for side in ("before", "after"))
     assert visitor.press("Back").traces("after")["target"]["x"] == before != after
     assert visitor.caption.startswith("Before SLPP")

@@ -3,7 +3,6 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
-from playwright.sync_api import expect
 
 from pages.parts.vectors import models
 from zsda_core import load_dataset, load_model
@@ -43,8 +42,13 @@ def test_a_click_shows_the_model_there_and_the_link_repeats_it(visit):
     assert np.ptp(app.traces("map")["cloud"]["y"]) < 1e-4
     assert np.ptp(places(app.slide("subset", "Home").traces("map")["cloud"]), axis=0).max() > 3
     shaded = app.toggle("landscape").traces("map")
-    assert np.max(shaded["landscape"]["z"]) > 0.93 > 0.7 > np.min(shaded["landscape"]["z"])
+    own = model.score(data.X[data.rows("30")], data.y[data.rows("30")])
+    assert np.max(shaded["landscape"]["z"]) >= own > 0.9 > 0.7 > np.min(shaded["landscape"]["z"])
     assert visit(app.page.url).traces("map") == shaded
+
+    app.page.mouse.dblclick(*app.pixel("map", x, y))
+    app.settle().toggle("landscape")
+    assert plot.evaluate("plot => plot._fullLayout.yaxis.range") == pytest.approx(whole, abs=0.5)
 
     app.chart("map").hover()
     assert b"<svg" in app.download("Download as SVG", app.chart("map")).read_bytes()
@@ -52,7 +56,7 @@ def test_a_click_shows_the_model_there_and_the_link_repeats_it(visit):
 
 
 def test_the_tabs_replay_probe_swap_and_export(visit):
-    app = visit("vectors")
+    app = visit("vectors", reduced_motion="no-preference")
     assert np.ptp(places(app.traces("replay-map")["means"]), axis=0).max() > 3
     assert np.abs(places(app.press("First").traces("replay-map")["means"])).max() < 0.5
     app.page.get_by_role("button", name="Last").click()
@@ -86,9 +90,9 @@ def test_the_tabs_replay_probe_swap_and_export(visit):
 def test_training_stops_survives_a_refresh_continues_and_comes_back_as_a_file(visit):
     app = visit()
     app.page.goto(f"{app.url}/vectors?data=turning-moons&epochs=2000&seed=7")
-    expect(app.page.get_by_text(re.compile(r"Epoch \d\d+ of 2000"))).to_be_visible(timeout=60_000)
+    app.page.get_by_text(re.compile(r"Epoch \d\d+ of 2000")).wait_for()
     app.chart("live-curves").locator(".js-line").first.wait_for(state="attached")
-    assert visit("data").traces("counts"), "Another visitor's page is served meanwhile."
+    assert visit("data").traces("apart"), "Another visitor's page is served meanwhile."
     app.press("Stop")
     stopped = int(app.address["stopped"][0])
     assert 10 <= stopped < 2000

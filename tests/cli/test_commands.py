@@ -84,11 +84,17 @@ def test_names_cannot_steer_the_terminal(table):
 @pytest.mark.parametrize("method", [name for name in METHODS if "conv" not in name])
 def test_every_method_runs_beside_its_baseline_and_predicts_once_saved(method):
     quick = QUICK if "max_epochs" in make_estimator(method).get_params() else ()
-    found = report("run", "t.csv", "--method", method, "--target", "c", "--save", "m", *quick)
-    assert found["accuracy"] > 0.5 and found["sources"] == ["a", "b"]
+    run, saves = ("run", "t.csv", "--method", method, "--target", "c"), ("--save", "m")
+    has_file = "model file" in METHODS[method].offers
+    found = report(*run, *quick, *(saves if has_file else ()))
+    assert found["sources"] == ["a", "b"]
+    assert (found["accuracy"] > 0.5) == (method != "constant")
     assert (found["baseline"] or {}).get("method") == METHODS[method].baseline
     assert ("harmonic_mean" in found) == (METHODS[method].sees == "some labels")
-    assert report("predict", "m", "t.csv", "--target", "c")["accuracy"] > 0.5
+    if has_file:
+        assert report("predict", "m", "t.csv", "--target", "c")["accuracy"] > 0.5
+    else:
+        assert "without a pickle" in zsda(*run, *saves, status=1).stderr
 
 
 def test_settings_reach_the_model_and_the_baseline_stays_a_baseline():
@@ -284,6 +290,7 @@ def test_too_few_groups_to_validate_on_are_reported(table):
     grid = ("--grid", "small", "--trials", "1", "--method", "latent", "--group-column", "arm")
     failed = zsda("reproduce", "leave-one-out", "--on", "t.csv", *grid, status=1)
     assert "no setting can be chosen" in failed.stderr
+    assert len(list(Path("zsda-results", "trials").iterdir())) == 1
 
 
 @pytest.mark.parametrize(

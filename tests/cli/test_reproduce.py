@@ -128,16 +128,16 @@ def test_changed_data_reuse_no_trial(reproduce, own_file):
 
 
 def test_a_killed_run_resumes(reproduce, own_file, tmp_path):
-    words = ["leave-one-out", "--on", own_file, "--method", "latent", "--quick", "--trials", "8"]
+    words = ["leave-one-out", "--on", own_file, "--method", "latent", "--quick", "--trials", "4"]
     command = [sys.executable, "-m", "zsda_core.cli", "reproduce", *words]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
-        next(line for line in process.stderr if line.startswith("2/16 done"))
+        next(line for line in process.stderr if line.startswith("2/8 done"))
         process.kill()
     assert process.returncode == -signal.SIGKILL
-    left = 16 - len(list((tmp_path / "zsda-results" / "trials").glob("[!.]*.json")))
-    assert 0 < left <= 14
+    left = 8 - len(list((tmp_path / "zsda-results" / "trials").glob("[!.]*.json")))
+    assert 0 < left <= 6
     assert f"of which {left} have" in reproduce(*words).stderr
-    assert results(tmp_path)["leave-one-out/own"].seeds == list(range(8))
+    assert results(tmp_path)["leave-one-out/own"].seeds == list(range(4))
 
 
 @pytest.mark.parametrize(

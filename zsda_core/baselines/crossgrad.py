@@ -128,7 +128,7 @@ class CrossGradRegressor(_CrossGrad, NetworkRegressor):
     Examples
     --------
     >>> X, y = [[0.0], [1.0], [2.0], [3.0]], [10.0, 20.0, 30.0, 40.0]
-    >>> model = CrossGradRegressor(max_epochs=200, random_state=0).fit(X, y, [0, 1, 0, 1])
-    >>> model.score(X, y) > 0.9
+    >>> model = CrossGradRegressor(max_epochs=30, learning_rate=0.01, random_state=0)
+    >>> model.fit(X, y, [0, 1, 0, 1]).score(X, y) > 0.9
     True
     """

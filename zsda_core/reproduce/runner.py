@@ -15,7 +15,7 @@ from zsda_core.reproduce.results import Table
 from zsda_core.reproduce.sources import MissingDataError
 from zsda_core.reproduce.store import TrialStore
 from zsda_core.reproduce.study import Slot, Study
-from zsda_core.reproduce.summary import summarise
+from zsda_core.reproduce.summary import check_validated, summarise
 
 
 @dataclass(frozen=True)
@@ -70,15 +70,23 @@ class Reproduction:
     def run(self, jobs: int = 1, scheduler: str | None = None) -> Iterator[Progress]:
         """Run the pending trials, storing each as it ends."""
         pending = self.pending()
-        clock = Clock(pending)
+        clock, rivals = Clock(pending), self._rival_keys()
         with closing(run_trials(run_trial, pending, jobs, scheduler)) as finished:
             for done, (trial, outcome) in enumerate(finished, start=1):
                 self.store.put(trial, outcome)
+                if trial.key in rivals:
+                    check_validated(outcome)
                 yield Progress(trial, done, len(pending), clock.left(trial, outcome["seconds"]))
 
     def tables(self) -> list[Table]:
         """A table for each study, from the trials stored so far."""
         return [self._table(*pair) for pair in zip(self.studies, self._slots, strict=True)]
+
+    def _rival_keys(self) -> set[str]:
+        """The keys of the trials between which source validation must choose."""
+        slots = (slot for slots in self._slots for slot in slots)
+        choices = (slot for slot in slots if len(slot.candidates) > 1 and not slot.combines)
+        return {trial.key for slot in choices for trial in slot.candidates}
 
     def _lacks(self, study: Study) -> list[str]:
         return [self.missing[name] for name in study.data_names if name in self.missing]

@@ -70,6 +70,15 @@ def paired_p_value(first: Any, second: Any) -> float | None:
     return float(stats.ttest_rel(first, second).pvalue)
 
 
+def check_validated(outcome: Outcome) -> None:
+    """Raise ValueError if this outcome has no validation score to be chosen by."""
+    if np.isnan(outcome["validation"]):
+        raise ValueError(
+            "No source row could be kept for validation, so no setting can be chosen. The sources "
+            "have too few rows, or too few groups (--group-column)."
+        )
+
+
 def _pick(slot: Slot, lookup: Lookup) -> tuple[Trial, Outcome]:
     """The candidate that does best on source validation; the first of any that tie."""
     ended = [(trial, outcome) for trial in slot.candidates if (outcome := lookup(trial))]
@@ -79,11 +88,8 @@ def _pick(slot: Slot, lookup: Lookup) -> tuple[Trial, Outcome]:
         return trial, outcome | {"score": slot.combines(dict(ended))}
     if len(ended) == 1:
         return ended[0]
-    if any(np.isnan(outcome["validation"]) for _, outcome in ended):
-        raise ValueError(
-            "No source row could be kept for validation, so no setting can be chosen. The sources "
-            "have too few rows, or too few groups (--group-column)."
-        )
+    for _, outcome in ended:
+        check_validated(outcome)
     best = min if slot.candidates[0].data.task == "regression" else max
     return best(ended, key=lambda pair: pair[1]["validation"])
 
