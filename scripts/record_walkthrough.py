@@ -17,7 +17,9 @@ PICTURES = PAGE.with_suffix("")
 
 def practice_table(folder: str) -> Path:
     """The file that the page's own code writes."""
-    (code,) = re.findall(r"^```python\n(.*?)^```", PAGE.read_text("utf-8"), re.MULTILINE | re.DOTALL)
+    (code,) = re.findall(
+        r"^```python\n(.*?)^```", PAGE.read_text("utf-8"), re.MULTILINE | re.DOTALL
+    )
     subprocess.run([sys.executable, "-c", code], cwd=folder, check=True)
     return Path(folder, "speakers.csv")
 

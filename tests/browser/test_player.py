@@ -102,3 +102,8 @@ def test_a_click_on_the_map_can_be_cleared_and_a_double_click_sets_none(visit):
     assert app.settle().address["z"] == [""]
     assert len(app.click_at("map", *place).address["z"]) == 2
     assert app.press("Clear the click").address["z"] == [""]
+
+
+def test_a_page_opened_with_no_settings_takes_a_click_after_its_player_has_moved(visit):
+    app = visit("vectors").press("First").press("Swap vectors", "tab")
+    assert app.address["vectors-tab"] == ["Swap vectors"] and app.chart("swaps").count()

@@ -119,7 +119,8 @@ def test_a_click_shows_what_the_model_does_at_the_cross_and_keeps_the_zoom(site,
     visitor.page.mouse.move(box["x"] + 350, box["y"] + 200, steps=3)
     visitor.page.mouse.up()
     visitor.settle().page.mouse.click(box["x"] + 200, box["y"] + 120)
-    assert "at the vector of 30" not in visitor.settle().text and plot.evaluate(span) < 0.8 * whole
+    assert "at the vector of 30" not in visitor.settle().text
+    assert plot.evaluate(span) < 0.8 * whole
 
     cross = visitor.reload().traces(0)["cross"]
     data, model = load_dataset("rotated-digits"), models.ready("30").latent

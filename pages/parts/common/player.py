@@ -23,6 +23,7 @@ def position(name: str, count: int, start: float | None = None, under: Any = Non
     """
     _take_report(name)
     page = state.current()
+    page.players.add(name)
     furthest = count - 1 if name in page.unread else math.inf
 
     def parse(texts: list[str]) -> float | None:

@@ -17,12 +17,13 @@ P = ParamSpec("P")
 
 def publish(key: str = "page") -> None:
     tab = state.session()
+    tab.published.append(tab.link())
     data = {
         "session": tab.name,
         "time": time.monotonic(),
         "page": tab.page,
         "pages": list(PAGES),
-        "settings": tab.link(),
+        "settings": tab.published[-1],
         "orders": tab.current.orders,
         "whole": key == "page",
     }

@@ -8,6 +8,7 @@ that the page last had, with the data and domains that the visitor chose last on
 """
 
 import secrets
+from collections import deque
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -38,6 +39,7 @@ class PageState:
     unread : the names from a link that no run has checked yet.
     contexts : for each setting, the thing that it refers to, such as a split.
     aside : the choices made for other such things, by name and thing.
+    players : the names of the settings that are a player's position.
     orders : for each player, the last order that moved it.
     draws : False if the controls only read, and draw nothing.
     """
@@ -47,6 +49,7 @@ class PageState:
     unread: set[str] = field(default_factory=set)
     contexts: dict[str, Hashable] = field(default_factory=dict)
     aside: LRUCache[Hashable, list[str]] = field(default_factory=lambda: LRUCache(200))
+    players: set[str] = field(default_factory=set)
     orders: dict[str, int] = field(default_factory=dict)
     notices: list[str] = field(default_factory=list)
     draws: bool = True
@@ -58,7 +61,11 @@ class PageState:
 
 @dataclass
 class Session:
-    """One browser tab. ``selection`` is the choice of data and domains that follows the visitor."""
+    """One browser tab.
+
+    ``selection`` is the choice of data and domains that follows the visitor. ``published`` holds
+    the latest addresses that were sent to the browser since the visitor came to this page.
+    """
 
     name: str = field(default_factory=lambda: secrets.token_hex(8))
     page: str = ""
@@ -67,6 +74,7 @@ class Session:
     current: PageState = field(default_factory=PageState)
     pages: dict[str, PageState] = field(default_factory=dict)
     selection: Settings = field(default_factory=dict)
+    published: deque[Settings] = field(default_factory=lambda: deque(maxlen=50))
     data_fingerprint: str = ""
     run: int = 0
 
@@ -75,6 +83,11 @@ class Session:
         page = page or self.current
         waiting = {name: texts for name, texts in page.chosen.items() if name in page.unread}
         return page.shown | waiting | ({} if "data" in page.shown | waiting else self.selection)
+
+    def is_echo(self, query: Settings) -> bool:
+        """Whether this is an address of our own. The browser fills in the players' positions."""
+        players = dict.fromkeys(self.current.players)
+        return any(query | players == address | players for address in self.published)
 
     def arrive(self, page: str, link: Settings | None) -> None:
         """Come to a page by a link, or with None by the navigation bar."""
@@ -89,6 +102,7 @@ class Session:
         elif link is not None and link != self.link(found):
             found = PageState.of(link)
         found.notices = []
+        self.published.clear()
         self.page, self.current, self.pages[page] = page, found, found
 
 
@@ -102,12 +116,16 @@ def current() -> PageState:
 
 
 def begin(page: str) -> None:
-    """Start a run. Streamlit repeats the query of the last arrival until there is another."""
+    """Start a run, and tell a new link from the query that comes with any click.
+
+    With a click, Streamlit repeats the query of the last arrival. If that had none, it sends
+    whatever is in the address bar, which may be some replies behind.
+    """
     tab = session()
     query = {name: st.query_params.get_all(name) for name in st.query_params}
     if tab.next_link is not None:
         tab.arrive(page, tab.next_link)
-    elif page != tab.page or (query and query != tab.query):
+    elif page != tab.page or (query and query != tab.query and not tab.is_echo(query)):
         tab.arrive(page, query or None)
     tab.query, tab.next_link, tab.current.shown = query, None, {}
     tab.run += 1
