@@ -8,6 +8,8 @@ from zsda_core.figures import style
 from zsda_core.figures.names import labels
 from zsda_core.figures.style import figure
 
+_MOST_ROOMY_LINES = 18
+
 
 def heat_table(
     values: pd.DataFrame, x: str, y: str, form: str = "d", low_is_good: bool = False
@@ -29,4 +31,6 @@ def heat_table(
         **({"zmin": 0, "zmax": values.to_numpy().max()} if form == "d" else {}),
     }
     downward = style.named_axis(y, values.index) | {"autorange": "reversed"}
+    if len(values) > _MOST_ROOMY_LINES:
+        downward["tickfont"] = {"size": 9}
     return figure([cells], style.named_axis(x, values.columns), downward)
