@@ -88,8 +88,10 @@ def test_one_source_and_one_class_are_explained(page):
 def test_the_data_page_shows_odd_data(page, case):
     data = ODD[case][0]
     shown = page("data", data, look="Points by label")
-    assert set(shown.charts) == {"samples", "apart"}
-    assert "counts" in shown.change(**{"shift-view": "Label mix"}).charts
+    if len(data.domain_names) > 1:
+        assert set(shown.charts) == {"samples", "apart"}
+        shown.change(**{"shift-view": "Label mix"})
+    assert set(shown.charts) == {"samples", "counts"}
     assert f"{len(data.X):,} rows" in shown.text
 
 
