@@ -6,8 +6,8 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from app import PAGES
 from benchmarks.measure import Row
+from pages.parts.runtime.server import PAGES
 from tests import driver
 
 MOVES = 9

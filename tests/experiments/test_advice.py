@@ -1,10 +1,13 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.svm import LinearSVC
 
-from zsda_core import DomainDataset, advise
+from zsda_core import DomainDataset, advise, fit_method, load_dataset, register_method
 from zsda_core.experiments.advice import Contest, Ranking, contest
+from zsda_core.experiments.advice.average import average
 from zsda_core.experiments.advice.novelty import unlike_targets
+from zsda_core.experiments.exports import average_script
 from zsda_core.experiments.split import Split, default_targets
 
 
@@ -40,7 +43,7 @@ def test_it_adapts_where_that_helps_and_predicts_an_unlabelled_site(cheap):
 
 def test_with_no_shift_the_simplest_of_the_tied_is_chosen(cheap):
     advice = advise(sites([0] * 6), "5")
-    assert advice.method == "linear"
+    assert advice.method == "linear" and advice.chosen == ["linear"]
     assert "does not help" in advice.findings[1] and "simplest" in advice.findings[2]
 
 
@@ -89,7 +92,7 @@ def test_the_range_holds_four_new_domains_in_five(n_sources):
     rng, held = np.random.default_rng(0), []
     for _ in range(300):
         new, *errors = rng.beta(4, 16, n_sources + 1)
-        low, high = Ranking(pd.DataFrame({"a": errors}), "classification").expected("a")
+        low, high = Ranking(pd.DataFrame({"a": errors}), "classification").expected
         held.append(low <= 1 - new <= high)
     assert np.mean(held) == pytest.approx(0.8, abs=0.06)
 
@@ -99,6 +102,43 @@ def test_a_simple_method_is_not_tied_if_it_loses_everywhere_or_by_much():
     gaps = {"much": [0.3, -0.1, 0, 0], "always": [0.01] * 4, "noisy": [0.06, -0.04, 0.02, 0]}
     losses = pd.DataFrame({name: best + gap for name, gap in gaps.items()} | {"best": best})
     assert Ranking(losses, "classification").tied == ["noisy", "best"]
+
+
+@pytest.mark.parametrize(
+    ("gaps", "chosen"),
+    [([0.01, -0.01, 0.005, 0], ["simple"]), ([0.06, -0.04, 0.02, 0], ["simple", "best"])],
+)
+def test_a_tie_that_could_hide_a_large_gap_chooses_all_the_tied(gaps, chosen):
+    best = np.array([0.1, 0.2, 0.3, 0.2])
+    ranking = Ranking(pd.DataFrame({"simple": best + gaps, "best": best}), "classification")
+    assert ranking.simplest == "simple" and ranking.chosen == chosen
+
+
+def test_tied_methods_are_averaged_and_the_script_repeats_that(cheap, monkeypatch, tmp_path):
+    monkeypatch.setattr(Ranking, "is_clearly_close", lambda *_: False)
+    made = sites([0] * 6)
+    table = pd.DataFrame(made.X, columns=["a", "b"]).assign(label=made.y, domain=made.domain)
+    table.to_csv(tmp_path / "t.csv", index=False)
+    data = load_dataset(tmp_path / "t.csv")
+    advice, X = advise(data, "5"), table.loc[data.rows("5"), ["a", "b"]]
+    assert advice.method == "linear" and len(advice.chosen) > 1
+    assert "the average of" in advice.findings[0] and "simplest" in advice.findings[2]
+    each = [fit_method(name, data, "5").predict_proba(X) for name in advice.chosen]
+    confidence = np.mean(each, axis=0).max(axis=1)
+    np.testing.assert_allclose(advice.predictions["confidence"], confidence, atol=1e-5)
+    exec(average_script(advice.trials), names := {})
+    np.testing.assert_allclose(names["model"].predict_proba(X).max(axis=1), confidence, atol=1e-5)
+
+
+def test_an_average_takes_numbers_and_classifiers_with_no_probabilities(own_methods):
+    data = sites([0, 0, 0])
+    register_method("svc", LinearSVC())
+    svc, constant = (fit_method(name, data, "2") for name in ("svc", "constant"))
+    np.testing.assert_array_equal(average([constant, svc]).predict(data.X), svc.predict(data.X))
+    numbers = relabelled(data, data.X[:, 0] + 0.5)
+    first, second = (fit_method(name, numbers, "2") for name in ("linear", "constant"))
+    halfway = (first.predict(data.X) + second.predict(data.X)) / 2
+    np.testing.assert_allclose(average([first, second]).predict(data.X), halfway)
 
 
 def test_a_mostly_unlabelled_site_is_the_default_target():

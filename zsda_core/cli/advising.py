@@ -25,11 +25,11 @@ def advise_with_progress(split: Split, seed: int, jobs: int, scheduler: str | No
     except KeyboardInterrupt:
         tell("Stopped. Choosing among the methods that have finished.")
     advice = so_far(contest, outcomes)
-    return advice.with_model(contest, advice.trial.fit())
+    return advice.with_models(contest, [trial.fit() for trial in advice.trials])
 
 
 def show_advice(advice: Advice, as_json: bool) -> None:
-    split, found = advice.trial.split, advice.evaluation
+    split, found = advice.split, advice.evaluation
     task, on_target = split.data.task, scores_of(found) if found and split.scored else None
     for warning in advice.warnings:
         tell(f"Warning: {warning}")
@@ -37,6 +37,7 @@ def show_advice(advice: Advice, as_json: bool) -> None:
         low, high = advice.expected or (None, None)
         report: dict[str, Any] = {
             "method": advice.method,
+            "chosen": advice.chosen,
             "metric": main_metric(task),
             "expected": {"low": low, "high": high},
             "ranking": advice.ranking.to_dict("records"),
@@ -51,8 +52,8 @@ def show_advice(advice: Advice, as_json: bool) -> None:
         return
     for sentence in advice.findings:
         show(sentence)
-    if assumes := advice.trial.method.assumes:
-        show(f"What it assumes: {assumes}")
+    for method in (trial.method for trial in advice.trials if trial.method.assumes):
+        show(f"What {method.label} assumes: {method.assumes}")
     if on_target:
         show(f"On the target's own labels, which chose nothing: {scores_text(on_target)}.")
     rows = (
@@ -60,7 +61,7 @@ def show_advice(advice: Advice, as_json: bool) -> None:
             row.method,
             score_text(task, row.score),
             f"{score_text(task, row.low)} to {score_text(task, row.high)}",
-            "chosen" if row.method == advice.method else "tied" if row.tied else "",
+            "chosen" if row.method in advice.chosen else "tied" if row.tied else "",
         )
         for row in advice.ranking.itertuples()
     )

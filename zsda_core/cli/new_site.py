@@ -75,5 +75,5 @@ def advise(
     advice = advising.advise_with_progress(split, seed, jobs, scheduler)
     if advice.evaluation:
         outputs.write(advice.evaluation, split.targets)
-    outputs.write_script(advice.trial)
+    outputs.write_script(*advice.trials)
     advising.show_advice(advice, as_json)

@@ -50,8 +50,11 @@ class Outputs:
             table = exports.explain_ids(exports.history_table(model, data, targets), data)
             write_text(self.history, exports.to_csv(table))
 
-    def write_script(self, trial: Trial) -> None:
-        if self.script:
+    def write_script(self, trial: Trial, *others: Trial) -> None:
+        """A script that fits the trial again or, with ``others``, the average of them all."""
+        if self.script and others:
+            write_text(self.script, exports.average_script([trial, *others], with_paths=True))
+        elif self.script:
             params = trial.params | ({"known": trial.known} if trial.known else {})
             split, method = trial.split, trial.method
             script = exports.repeat_script(

@@ -1,7 +1,7 @@
 """What a user takes away: tables of results, and a script that repeats them."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +11,7 @@ import pandas as pd
 from zsda_core.datasets.dataset import DomainDataset, Names
 from zsda_core.experiments.evaluation import apply, domain_posterior, features_for, predict
 from zsda_core.experiments.few_labels import predict_with_labels
+from zsda_core.experiments.trial import Trial
 from zsda_core.method import OwnMethod
 from zsda_core.registry import get_method, offers
 
@@ -163,9 +164,11 @@ from zsda_core import load_dataset
 {methods}
 data = load_dataset({data})
 targets, sources = {split}
-model = fit_method({method}, data, targets, sources, {settings})
+model = {model}
 {report}
 """
+_FIT = "fit_method({method}, data, targets, sources, {settings})"
+_TO_AVERAGE = "from zsda_core.experiments.advice.average import average"
 _TO_SCORE = "from zsda_core.experiments.run import evaluate, fit_method"
 _TO_PREDICT = """\
 from zsda_core.experiments.exports import explain_ids, predictions_table, to_csv
@@ -199,17 +202,50 @@ def repeat_script(
     the target's labels, ``params`` may hold ``known``. A user's own method is read from
     ``methods_file``, or else from a file of its name in the folder where the script runs.
     """
-    reading = {"source": data_source} if isinstance(data_source, str) else dict(data_source)
     template = _ZERO_SHOT_SCRIPT if get_method(method).sees == "some labels" else _SCRIPT
+    fit = _fit_fields(method, seed, params or {})
     return template.format(
-        data=", ".join([_literal(reading.pop("source")), *_keywords(reading)]),
-        split=f"{_literal(targets)}, {_literal(sources)}",
-        method=_literal(method),
+        **fit,
+        **_data_fields(data_source, targets, sources, scored),
+        model=_FIT.format(**fit),
         methods=_loading_lines(method, methods_file),
-        settings=", ".join(_keywords({"seed": seed, **(params or {})})),
         imports=_TO_SCORE if scored else _TO_PREDICT,
-        report=report_line("model", scored),
     )
+
+
+def average_script(trials: Sequence[Trial], with_paths: bool = False) -> str:
+    """As ``repeat_script``, for the average of these trials, which share a split.
+
+    ``with_paths`` names a user's file of methods by its path, and not by its name alone.
+    """
+    split = trials[0].split
+    source, scored = split.data.origin or split.data.name, split.scored or not split.targets
+    fits = (_FIT.format(**_fit_fields(each.name, each.seed, each.params)) for each in trials)
+    loading = (
+        _loading_lines(each.name, getattr(each.method, "file", None) if with_paths else None)
+        for each in trials
+    )
+    return _SCRIPT.format(
+        **_data_fields(source, split.targets, split.sources, scored),
+        model="average([\n" + "".join(f"    {fit},\n" for fit in fits) + "])",
+        methods="\n".join(dict.fromkeys(filter(None, loading))),
+        imports=f"{_TO_AVERAGE}\n{_TO_SCORE if scored else _TO_PREDICT}",
+    )
+
+
+def _fit_fields(method: str, seed: int, params: Mapping[str, Any]) -> dict[str, str]:
+    return {"method": _literal(method), "settings": ", ".join(_keywords({"seed": seed, **params}))}
+
+
+def _data_fields(
+    source: str | Mapping[str, Any], targets: Names, sources: Names, scored: bool
+) -> dict[str, str]:
+    reading = {"source": source} if isinstance(source, str) else dict(source)
+    return {
+        "data": ", ".join([_literal(reading.pop("source")), *_keywords(reading)]),
+        "split": f"{_literal(targets)}, {_literal(sources)}",
+        "report": report_line("model", scored),
+    }
 
 
 def _loading_lines(name: str, file: Path | None) -> str:

@@ -10,10 +10,10 @@ from zsda_core.figures.style import CONTRAST, GREY, OURS
 from zsda_core.task import Task
 
 
-def method_scores(task: Task, ranking: pd.DataFrame, chosen: str) -> go.Figure:
+def method_scores(task: Task, ranking: pd.DataFrame, chosen: list[str]) -> go.Figure:
     """Each method's score on held-out sources with its 95% interval, best on top."""
     groups = np.select(
-        [ranking["method"] == chosen, ranking["adapts"]], ["chosen", "adapts"], "does not adapt"
+        [ranking["method"].isin(chosen), ranking["adapts"]], ["chosen", "adapts"], "does not adapt"
     )
     looks = {"chosen": CONTRAST, "adapts": OURS, "does not adapt": GREY}
     traces = []

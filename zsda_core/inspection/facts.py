@@ -109,7 +109,7 @@ def of_shift(report: ShiftReport) -> Facts:
 
 def of_advice(advice: Advice) -> Facts:
     """Each method's score on held-out sources, and the range to expect of the chosen one."""
-    facts: Facts = {"sources": len(advice.trial.split.sources)}
+    facts: Facts = {"sources": len(advice.split.sources)}
     for row in advice.ranking.itertuples():
         facts[f"score_{row.method.replace('-', '_')}"] = row.score
     return facts | (advice.expected._asdict() if advice.expected else {})

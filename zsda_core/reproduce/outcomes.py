@@ -10,6 +10,7 @@ import numpy as np
 
 from zsda_core import __version__
 from zsda_core.datasets.dataset import DomainDataset
+from zsda_core.experiments.advice.average import outputs
 from zsda_core.experiments.evaluation import Evaluation, features_for
 from zsda_core.experiments.few_labels import label_curve
 from zsda_core.experiments.gaps import domain_losses
@@ -43,6 +44,9 @@ def outcome_of(trial: Trial, model: Any) -> Outcome:
         "validation": model.validation_score_ if "epochs" in offers else None,
         "losses_by_domain": domain_losses(found),
     }
+    if trial.keeps_outputs:
+        X, codes = features_for(model, data, found.rows), data.target_codes(found.rows)
+        outcome["outputs"] = outputs(model, X, codes).astype(float).round(6).tolist()
     if trial.revealed:
         outcome["losses_by_labels"] = [
             label_curve(model, data, target, trial.revealed, trial.seed).losses

@@ -1,6 +1,6 @@
 """Six real tables: every method, the advice between them, and what a few labels buy."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -10,13 +10,16 @@ import pandas as pd
 
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.experiments.advice.contest import CANDIDATES, Contest, candidate
-from zsda_core.experiments.advice.ranking import as_score
+from zsda_core.experiments.advice.ranking import Range, as_score
+from zsda_core.experiments.evaluation import Evaluation
+from zsda_core.experiments.gaps import domain_losses
 from zsda_core.experiments.split import Split
 from zsda_core.experiments.trial import Trial
 from zsda_core.experiments.workers import Outcome
 from zsda_core.reproduce.latent_paper import QUICK_EPOCHS
 from zsda_core.reproduce.results import MEAN, Cell
 from zsda_core.reproduce.study import Plan, Slot, Study, label
+from zsda_core.task import Task
 
 SEEDS = 3
 ADVICE = "Advice"
@@ -32,8 +35,9 @@ _PROTOCOL = (
     "score is the mean over the held-out domains, and an RMSE the root of their mean squared error."
 )
 _DEFAULTS = (
-    "One set of defaults serves all six tables. The small network's training and the mixed model's "
-    "design were settled while looking at scores on these tables, which flatters them a little."
+    "One set of defaults serves all six tables. The small network's training, the mixed model's "
+    "design and the advice's averaging of tied methods were settled after seeing scores on these "
+    "tables, which flatters them a little."
 )
 
 Outcomes = Mapping[Trial, Outcome]
@@ -51,24 +55,38 @@ def _contests(data: DomainDataset, seed: int, plan: Plan) -> list[Contest]:
 
 
 def _refit(contest: Contest, name: str) -> Trial:
-    return candidate(name, contest.split, contest.seed)
+    return replace(candidate(name, contest.split, contest.seed), keeps_outputs=True)
+
+
+def _printed_score(losses: Iterable[float], task: Task) -> float:
+    """Over held-out domains, with an accuracy as a percentage."""
+    return as_score(float(np.mean(list(losses))), task) * (100 if task == "classification" else 1)
 
 
 def _pooled(trials: Sequence[Trial], outcomes: Outcomes) -> float:
-    """The score over all these trials' held-out domains, with an accuracy as a percentage."""
-    losses = [loss for trial in trials for loss in outcomes[trial]["losses_by_domain"].values()]
-    task = trials[0].data.task
-    return as_score(np.mean(losses), task) * (100 if task == "classification" else 1)
+    losses = (loss for trial in trials for loss in outcomes[trial]["losses_by_domain"].values())
+    return _printed_score(losses, trials[0].data.task)
+
+
+def _losses_of_average(trials: Sequence[Trial], outcomes: Outcomes) -> dict[str, float]:
+    """Each held-out domain's loss under the mean of these trials' outputs."""
+    split, data = trials[0].split, trials[0].data
+    predicted = np.mean([outcomes[trial]["outputs"] for trial in trials], axis=0)
+    if data.task == "classification":
+        predicted = np.unique(data.y[split.source_rows])[predicted.argmax(axis=1)]
+    return domain_losses(Evaluation(None, data, split.target_rows, predicted))
 
 
 def _advised(
     contests: Sequence[Contest], refits: Mapping[Contest, Mapping[str, Trial]], outcomes: Outcomes
-) -> Iterator[tuple[Trial, tuple[float, float]]]:
-    """For each outer fold, the refit of the method that its sources chose, and the range given."""
+) -> Iterator[tuple[float, Task, Range]]:
+    """Each held-out domain's loss under what its sources chose, and the range that they gave."""
     for contest in contests:
         ranking = contest.ranking(outcomes)
         assert ranking is not None
-        yield refits[contest][ranking.choice], ranking.expected(ranking.choice)
+        chosen = [refits[contest][name] for name in ranking.chosen]
+        for loss in _losses_of_average(chosen, outcomes).values():
+            yield loss, ranking.task, ranking.expected
 
 
 def _advice_slot(case: str, contests: Sequence[Contest], coverage: bool = False) -> Slot:
@@ -77,12 +95,8 @@ def _advice_slot(case: str, contests: Sequence[Contest], coverage: bool = False)
     def figure(outcomes: Outcomes) -> float:
         advised = list(_advised(contests, refits, outcomes))
         if not coverage:
-            return _pooled([trial for trial, _ in advised], outcomes)
-        covered = [
-            low <= as_score(loss, trial.data.task) <= high
-            for trial, (low, high) in advised
-            for loss in outcomes[trial]["losses_by_domain"].values()
-        ]
+            return _printed_score((loss for loss, _, _ in advised), contests[0].split.data.task)
+        covered = [low <= as_score(loss, task) <= high for loss, task, (low, high) in advised]
         return 100 * float(np.mean(covered))
 
     trials = [trial for each in contests for trial in (*refits[each].values(), *each.all_trials)]
@@ -120,7 +134,8 @@ def _label_slots(plan: Plan, data: DomainDataset) -> Iterator[Slot]:
     for seed in plan.seeds(SEEDS):
         contests = _contests(data, seed, plan)
         for name, title in names.items():
-            trials = [replace(_refit(each, name), revealed=LABEL_COUNTS) for each in contests]
+            refits = (candidate(name, contest.split, seed) for contest in contests)
+            trials = [replace(refit, revealed=LABEL_COUNTS) for refit in refits]
             if plan.quick:
                 trials = [replace(each, params={"max_epochs": QUICK_EPOCHS}) for each in trials]
             for place, count in enumerate(LABEL_COUNTS):

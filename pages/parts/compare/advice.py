@@ -11,6 +11,7 @@ from pages.parts.runtime import jobs
 from pages.parts.runtime.lanes import TRAINING, Job
 from pages.parts.runtime.work import Work
 from zsda_core.experiments.advice.advise import Advice, Progress, iter_advice
+from zsda_core.experiments.exports import average_script
 from zsda_core.experiments.metrics import score_text
 from zsda_core.experiments.split import Split
 from zsda_core.experiments.workers import Outcome
@@ -63,7 +64,7 @@ def show(split: Split) -> None:
         finding(f"So far, {progress.done} of {progress.total} methods. The cheap ones come first.")
     left, right = st.columns([11, 9])
     with left:
-        ranking = method_scores(split.data.task, advice.ranking, advice.method)
+        ranking = method_scores(split.data.task, advice.ranking, advice.chosen)
         live.chart(ranking, "ranking", RANKING_LABEL, 400, str(progress.done))
     with right:
         if done:
@@ -76,8 +77,7 @@ def show(split: Split) -> None:
 
 
 def _show_verdict(advice: Advice) -> None:
-    trial, found = advice.trial, advice.evaluation
-    split, task = trial.split, trial.data.task
+    split, found, task = advice.split, advice.evaluation, advice.split.data.task
     st.markdown("\n".join(f"- {plain(sentence)}" for sentence in advice.findings[1:]))
     for warning in advice.warnings:
         st.warning(plain(warning))
@@ -90,7 +90,12 @@ def _show_verdict(advice: Advice) -> None:
     tables: takeaway.Tables = {"ranking": lambda: advice.ranking}
     if (predictions := advice.predictions) is not None:
         tables = takeaway.of_rows(split.data, {"predictions": lambda: predictions}) | tables
-    script = takeaway.script_for(split, trial.name, trial.params, trial.seed)
+    trial, *others = advice.trials
+    script = (
+        average_script(advice.trials)
+        if others
+        else takeaway.script_for(split, trial.name, trial.params, trial.seed)
+    )
     takeaway.panel("advice", tables, advice.model, script, show_script=False)
 
 

@@ -249,7 +249,7 @@ def ranking(link: Settings) -> Exhibit:
         "advice", doing, advice.progress_of, split, _QUICK_METHODS, lane=TRAINING
     ).advice
     assert found is not None
-    bars = method_scores(split.data.task, found.ranking, found.method).to_json()
+    bars = method_scores(split.data.task, found.ranking, found.chosen).to_json()
     return Exhibit(facts.of_advice(found), lambda: [Chart(bars, "ranking", advice.RANKING_LABEL)])
 
 

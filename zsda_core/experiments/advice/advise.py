@@ -1,6 +1,6 @@
 """``advise``: rank the methods on held-out sources, refit the best, and predict the target."""
 
-from collections.abc import Iterator, Mapping, MutableMapping
+from collections.abc import Iterator, Mapping, MutableMapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from typing import Any, Self
@@ -9,6 +9,7 @@ import pandas as pd
 
 from zsda_core.datasets.dataset import DomainDataset, Names
 from zsda_core.experiments.advice import findings
+from zsda_core.experiments.advice.average import average
 from zsda_core.experiments.advice.contest import Contest, candidate, iter_score_fold, score_fold
 from zsda_core.experiments.advice.novelty import unlike_targets
 from zsda_core.experiments.advice.ranking import Range
@@ -28,6 +29,9 @@ class Advice:
     ----------
     method : str
         The name of the simplest method that is tied with the best.
+    chosen : list of str
+        The methods that make the predictions: that one alone if the sources show it to be as good
+        as the best, and otherwise all the tied, averaged.
     ranking : DataFrame
         A row for each method, best first: ``method``, ``label``, ``score`` (the mean accuracy from
         0 to 1, or the RMSE, over held-out sources), ``low`` and ``high`` (its 95% interval),
@@ -40,7 +44,7 @@ class Advice:
     aside : dict
         Why each method that is not ranked is not.
     model : estimator
-        The method, refitted on all the sources.
+        The chosen method, or their average, refitted on all the sources.
     predictions : DataFrame or None
         A row for each of the target's, if there is a target.
     evaluation : Evaluation or None
@@ -53,10 +57,18 @@ class Advice:
     findings: list[str]
     warnings: list[str]
     aside: dict[str, str]
-    trial: Trial
+    trials: list[Trial]
     model: Any = None
     predictions: pd.DataFrame | None = None
     evaluation: Evaluation | None = None
+
+    @property
+    def chosen(self) -> list[str]:
+        return [trial.name for trial in self.trials]
+
+    @property
+    def split(self) -> Split:
+        return self.trials[0].split
 
     def __repr__(self) -> str:
         return "\n".join([*self.findings, *self.warnings])
@@ -79,18 +91,18 @@ class Advice:
             if name not in ranking.order
         }
         return cls(
-            ranking.choice,
+            ranking.simplest,
             pd.DataFrame(rows),
-            None if contest.has_one_source else ranking.expected(ranking.choice),
+            None if contest.has_one_source else ranking.expected,
             findings.findings(contest, ranking),
             findings.warnings(contest, []),
             contest.aside | unranked,
-            candidate(ranking.choice, contest.split, contest.seed),
+            [candidate(name, contest.split, contest.seed) for name in ranking.chosen],
         )
 
-    def with_model(self, contest: Contest, model: Any) -> Self:
-        """Completed by the fitted model of ``trial``."""
-        split = contest.split
+    def with_models(self, contest: Contest, models: Sequence[Any]) -> Self:
+        """Completed by the fitted model of each of ``trials``."""
+        split, model = contest.split, average(models)
         if not split.targets:
             return replace(self, model=model)
         return replace(
@@ -98,7 +110,7 @@ class Advice:
             model=model,
             warnings=findings.warnings(contest, unlike_targets(split)),
             predictions=predictions_table(model, split.data, split.targets),
-            evaluation=self.trial.evaluate(model),
+            evaluation=Evaluation.of(model, split.data, split.target_rows),
         )
 
 
@@ -150,7 +162,7 @@ def advise(
     contest = Contest(Split.of(data, targets, sources), seed)
     with closing(run_trials(score_fold, contest.all_trials, jobs, scheduler)) as finished:
         advice = so_far(contest, dict(finished))
-    return advice.with_model(contest, advice.trial.fit())
+    return advice.with_models(contest, [trial.fit() for trial in advice.trials])
 
 
 @dataclass(frozen=True)
@@ -181,7 +193,9 @@ def iter_advice(
             outcomes[trial] = kept[trial.key]
         progress = Progress(Advice.of(contest, outcomes), done, len(entries))
         yield progress
-    advice = so_far(contest, outcomes)
-    for model in advice.trial.iter_fit():  # noqa: B007
-        yield progress
-    yield replace(progress, advice=advice.with_model(contest, model))
+    advice, models = so_far(contest, outcomes), []
+    for trial in advice.trials:
+        for model in trial.iter_fit():  # noqa: B007
+            yield progress
+        models.append(model)
+    yield replace(progress, advice=advice.with_models(contest, models))

@@ -43,13 +43,15 @@ def _label(method: str) -> str:
 
 
 def _expectation(contest: Contest, ranking: Ranking) -> str:
-    choice, task = ranking.choice, ranking.task
-    use = f"Best choice: {_label(choice)}."
-    if choice == "constant":
+    chosen, task = ranking.chosen, ranking.task
+    use = f"Best choice: {_label(chosen[0])}."
+    if len(chosen) > 1:
+        use = f"Best choice: the average of {len(chosen)} methods."
+    if ranking.simplest == "constant":
         use = "No method is clearly better than a constant, which ignores the features."
     if contest.has_one_source:
         return use
-    low, high = (score_text(task, end) for end in ranking.expected(choice))
+    low, high = (score_text(task, end) for end in ranking.expected)
     measure = "accuracy" if task == "classification" else "RMSE"
     return f"{use} At four new sites in five, expect an {measure} between {low} and {high}."
 
@@ -64,7 +66,7 @@ def _adapting(ranking: Ranking) -> str | None:
         for name in (adapting[0], plain[0])
     )
     scores = f"held-out sources score {adapted} with it, and {unadapted} without"
-    if not METHODS[ranking.choice].adapts:
+    if not METHODS[ranking.simplest].adapts:
         return f"Adapting does not help here by any clear margin: {scores}."
     if ranking.is_clearly_behind(plain[0], adapting[0]):
         return f"Adapting helps here: {scores}."
@@ -74,5 +76,11 @@ def _adapting(ranking: Ranking) -> str | None:
 def _ties(ranking: Ranking) -> str | None:
     if len(ranking.tied) < 2:
         return None
-    others = ", ".join(map(_label, ranking.tied[1:]))
-    return f"{_label(ranking.choice)} is tied with: {others}. It is chosen as the simplest of them."
+    simplest, *others = map(_label, ranking.tied)
+    tie = f"{simplest} is tied with: {', '.join(others)}."
+    if len(ranking.chosen) == 1:
+        return f"{tie} It is chosen as the simplest of them."
+    return (
+        f"{tie} It is the simplest, so prefer it if you need one model. But the sources cannot "
+        "show that it is as good as the others, so the predictions are the average of them all."
+    )

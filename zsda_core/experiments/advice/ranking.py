@@ -50,14 +50,26 @@ class Ranking:
 
     def gap(self, method: str, leader: str) -> float:
         """How far ``method`` is behind: in accuracy, or as a share of the leader's RMSE."""
-        ours, best = self.score(method), self.score(leader)
-        return best - ours if self.task == "classification" else (ours - best) / max(best, 1e-12)
+        return self._behind(self.score(method), leader)
 
     def is_clearly_behind(self, method: str, leader: str) -> bool:
         """By a one-sided paired t-test over the domains, at 5%."""
+        extra_loss = self.losses[method].mean() - self.losses[leader].mean()
+        is_certain = extra_loss > self._margin(method, leader)
+        return bool(self.gap(method, leader) > NEGLIGIBLE_GAP and is_certain)
+
+    def is_clearly_close(self, method: str, leader: str) -> bool:
+        """Whether the same test rules out any gap that is more than small."""
+        worst_loss = self.losses[method].mean() + self._margin(method, leader)
+        return self._behind(as_score(worst_loss, self.task), leader) <= SMALL_GAP
+
+    def _behind(self, score: float, leader: str) -> float:
+        best = self.score(leader)
+        return best - score if self.task == "classification" else (score - best) / max(best, 1e-12)
+
+    def _margin(self, method: str, leader: str) -> float:
         differences = self.losses[method] - self.losses[leader]
-        margin = stats.t.ppf(0.95, len(differences) - 1) * differences.sem()
-        return bool(self.gap(method, leader) > NEGLIGIBLE_GAP and differences.mean() > margin)
+        return float(stats.t.ppf(0.95, len(differences) - 1) * differences.sem())
 
     @cached_property
     def tied(self) -> list[str]:
@@ -70,16 +82,27 @@ class Ranking:
         ]
 
     @property
-    def choice(self) -> str:
+    def simplest(self) -> str:
         return self.tied[0]
 
-    def expected(self, method: str) -> Range:
-        """The scores between which four new domains in five should fall.
+    @property
+    def chosen(self) -> list[str]:
+        """The simplest of the tied, if it is shown to be as good as the leader.
+
+        Otherwise the tie only says that the domains are too few or too unlike to choose by. Any
+        one pick would be a gamble, so all the tied are chosen, to be averaged.
+        """
+        return [self.simplest] if self.is_clearly_close(self.simplest, self.order[0]) else self.tied
+
+    @property
+    def expected(self) -> Range:
+        """The scores between which the chosen should fall, at four new domains in five.
 
         This is Student's prediction interval, on a scale where scores are nearly Gaussian: the
         arcsine of the root of an accuracy, or the logarithm of an RMSE.
         """
-        scores = np.array([as_score(loss, self.task) for loss in self.losses[method]])
+        losses = self.losses[self.chosen].mean(axis=1)
+        scores = np.array([as_score(loss, self.task) for loss in losses])
         classifies, n = self.task == "classification", len(scores)
         values = np.arcsin(np.sqrt(scores)) if classifies else np.log(scores + 1e-12)
         margin = stats.t.ppf((1 + COVERAGE) / 2, n - 1) * values.std(ddof=1) * np.sqrt(1 + 1 / n)
