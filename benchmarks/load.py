@@ -1,4 +1,4 @@
-"""A class on one server: thirty connections step through CAPLS while five more train."""
+"""A class on one server: thirty connections click on the CAPLS page while five more train."""
 
 import asyncio
 import json
@@ -95,7 +95,7 @@ class Client:
 
 
 async def _round(url: str, number: int, errors: list[str]) -> tuple[float, float]:
-    """The 95th percentile of a step, ours and bare, in alternating spells under training."""
+    """The 95th percentile of a click, ours and bare, in alternating spells under training."""
 
     async def arrive(kind: str, page: str, queries: list[str]) -> list[Client]:
         clients = [
@@ -130,7 +130,7 @@ def rows() -> Iterator[Row]:
         for number in range(2):
             ours, bare = asyncio.run(_round(url, number, errors))
             memory.append(psutil.Process(process.pid).memory_info().rss)
-            work, ratio = f"A step's 95th percentile, round {number + 1}", ours / bare
+            work, ratio = f"A click's 95th percentile, round {number + 1}", ours / bare
             times = f"{ours * 1e3:.0f} ms", f"{bare * 1e3:.0f} ms"
             yield Row(work, *times, f"{ratio:.2f} ×", "≤ 3 ×", ratio <= 3, memory[-1])
     first, second = (f"{size / 1e6:.0f} MB" for size in memory)
