@@ -57,3 +57,12 @@ def test_a_contour_lies_one_deviation_from_its_mean():
     assert (contour.x.max(), contour.y.min(), contour.xaxis) == (7, -2, "x2")
     assert (mean.x, mean.y, mean.text) == ((5,), (1,), "0°")
     assert mean.marker.color != source.marker.color
+
+
+def test_more_methods_than_colours_are_named_down_the_side():
+    names = [f"method {number}" for number in range(9)]
+    cells = [Cell(case, name, 50.0 + i) for case in "ab" for i, name in enumerate(names)]
+    figure = results.overview(Table("made-up/many", "Many", "accuracy", "Task", cells))
+    assert list(figure.layout.yaxis.ticktext) == names
+    second = [(trace.x[0], trace.y[0]) for trace in figure.data if trace.xaxis == "x2"]
+    assert second == [(50 + i, i) for i in range(9)]

@@ -1,6 +1,7 @@
 """Tables of results as figures: ours filled, the paper's hollow, and quoted methods in grey."""
 
 from collections.abc import Sequence
+from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -13,10 +14,14 @@ from zsda_core.reproduce.results import MEAN, METRIC_LABELS, Cell, Table
 
 _OURS = {"symbol": "circle", "size": 9}
 _PAPER = {"symbol": "diamond-open", "size": 9, "line": {"width": 1.5}}
+# None is grey, which the legend's keys and the quoted methods have.
+_PALETTE = [style.CLASS_COLOURS[i] for i in (0, 1, 2, 4, 5, 9, 6, 7)]
 
 
 def overview(table: Table) -> go.Figure:
     """The whole table, as its paper would draw it."""
+    if table.chart == "points" and len(table.methods) > len(_PALETTE) >= len(table.cases):
+        return panels_by_case(table)
     draw = {"points": by_case, "curve": curve, "posteriors": posteriors, "signs": signs}
     return draw[table.chart](table)
 
@@ -34,6 +39,21 @@ def by_case(table: Table) -> go.Figure:
         x=_names_axis(table.cases) | {"title": table.case_label},
         y={"title": METRIC_LABELS[table.metric]},
     )
+
+
+def panels_by_case(table: Table) -> go.Figure:
+    """A panel for each case, with the methods named down the side: too many to tell by colour."""
+    panels = {}
+    for case in (case for case in table.cases if case != MEAN):
+        panels[style.text(case)] = [
+            trace
+            for number, (method, colour) in enumerate(_colours(table).items())
+            for trace in _pair([table.cell(case, method)], np.array([number]), colour, "x")
+        ]
+    downward = _names_axis(table.methods) | {"range": [len(table.methods) - 0.5, -0.5]}
+    figure = _side_by_side(panels, "", [])
+    figure.update_yaxes(downward | {"showgrid": True, "showticklabels": False})
+    return figure.update_layout(yaxis_showticklabels=True)
 
 
 def by_method(table: Table, case: str = MEAN) -> go.Figure:
@@ -132,9 +152,7 @@ def _contours(fit: dict[str, Any]) -> list[Trace]:
 
 
 def _colours(table: Table) -> dict[str, str]:
-    """None is grey, which the legend's keys and the quoted methods have."""
-    palette = [style.CLASS_COLOURS[i] for i in (0, 1, 2, 4, 5, 9, 6, 7)]
-    return {method: palette[number % len(palette)] for number, method in enumerate(table.methods)}
+    return dict(zip(table.methods, cycle(_PALETTE)))
 
 
 def _names_axis(names: Sequence[str]) -> dict[str, Any]:
