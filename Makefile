@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN = .venv/bin
-QUICK_TESTS = --ignore=tests/browser --ignore=tests/app -k 'not dask and not embed'
+QUICK_TESTS = --ignore=tests/browser --ignore=tests/app --ignore=tests/test_notebooks.py \
+	-k 'not dask and not embed'
 
 .PHONY: run test test-lowest lint bench
 
@@ -10,7 +11,7 @@ run: .venv/app-installed
 test: .venv/tests-installed
 	$(BIN)/python -m pytest --numprocesses 3 --dist loadfile $(TESTS)
 
-# Without the browser and the pages' slow tests. uv takes each declared lower bound as the version.
+# Without the browser, the pages and the notebooks. uv installs each declared lower bound.
 test-lowest: .venv/tests-installed
 	$(BIN)/python -m pip install --quiet uv
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv/lowest
