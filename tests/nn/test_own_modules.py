@@ -30,7 +30,7 @@ def own(kind=LatentDomainClassifier, **params):
 
 
 def test_own_modules_learn_and_transform_gives_their_output():
-    model = own(max_epochs=100, learning_rate=0.01).fit(*PACKED)
+    model = own(max_epochs=160, learning_rate=0.01).fit(*PACKED)
     assert model.score(X, MOONS.y[UNSEEN]) > 0.9
     rows = torch.tensor(model.preprocessor_.transform(X)).float()
     np.testing.assert_allclose(model.transform(X), model.module_.h.module(rows), atol=1e-6)

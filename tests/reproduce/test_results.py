@@ -41,7 +41,9 @@ def test_each_table_says_how_to_repeat_it(tables):
 def test_each_mean_is_that_of_its_seeds(tables):
     for table in tables:
         for cell in (cell for cell in table.cells if cell.mean is not None):
-            assert len(cell.values) == len(table.seeds)
+            # A method that draws nothing is fitted once, and has no spread.
+            fitted_once = len(cell.values) == 1 and cell.spread is None
+            assert fitted_once or len(cell.values) == len(table.seeds)
             assert cell.mean == pytest.approx(np.mean(cell.values), abs=1e-3)
 
 

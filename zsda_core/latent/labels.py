@@ -57,7 +57,9 @@ def with_labels(
             break
         # Wider than the weighted draws, so that the next ones reach beyond them.
         root = 1.3 * np.linalg.cholesky(covariance + np.diag(1e-12 * prior.std**2))
-    kept = np.searchsorted(np.cumsum(weights), (np.arange(N_KEPT) + 0.5) / N_KEPT)
+    # Sorted first, since every fourth point of a Sobol sequence is no longer evenly spread.
+    order = np.argsort(z[:, 0])
+    kept = order[np.searchsorted(np.cumsum(weights[order]), (np.arange(N_KEPT) + 0.5) / N_KEPT)]
     log_evidence = float(logsumexp(log_weights) - np.log(N_WEIGHTED))
     return Posterior(mean, np.sqrt(np.diag(covariance))), z[kept], log_evidence
 
