@@ -40,9 +40,9 @@ def pytest_runtest_makereport():
     return report
 
 
-@pytest.fixture
-def own_methods():
-    """Forget, after the test, the methods that it has registered."""
+@pytest.fixture(autouse=True)
+def forget_own_methods():
+    """A method that one test registers would compete in a later test's advice."""
     from zsda_core.registry import METHODS
 
     before = dict(METHODS)

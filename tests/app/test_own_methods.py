@@ -10,7 +10,7 @@ from zsda_core import CAPLS, LatentDomainClassifier, register_method
 
 
 @pytest.fixture(autouse=True)
-def registered(own_methods):
+def registered():
     register_method("my-coral", CORAL(), baseline="slpp")
     register_method("my-capls", CAPLS(selection="global"))
     register_method("my-latent", LatentDomainClassifier(network=nn.LazyLinear(6), max_epochs=2))

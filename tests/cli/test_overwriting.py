@@ -57,7 +57,7 @@ def contents():
         f"{REPRODUCE} --on results.csv --on sites/d1.csv --out .",
     ],
 )
-def test_no_command_writes_over_what_it_read(command, own_methods):
+def test_no_command_writes_over_what_it_read(command):
     zsda(f"{RUN} --save model")
     cache.store("kept", load_dataset("sites"))
     Path("soft").symlink_to("sites/d0.csv")

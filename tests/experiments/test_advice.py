@@ -130,7 +130,7 @@ def test_tied_methods_are_averaged_and_the_script_repeats_that(cheap, monkeypatc
     np.testing.assert_allclose(names["model"].predict_proba(X).max(axis=1), confidence, atol=1e-5)
 
 
-def test_an_average_takes_numbers_and_classifiers_with_no_probabilities(own_methods):
+def test_an_average_takes_numbers_and_classifiers_with_no_probabilities():
     data = sites([0, 0, 0])
     register_method("svc", LinearSVC())
     svc, constant = (fit_method(name, data, "2") for name in ("svc", "constant"))

@@ -18,8 +18,6 @@ from zsda_core import DomainDataset, evaluate, fit_method, make_estimator, regis
 from zsda_core.cli import app
 from zsda_core.registry import METHODS
 
-pytestmark = pytest.mark.usefixtures("own_methods")
-
 METHODS_FILE = """
 from sklearn.linear_model import LogisticRegression
 from torch import nn
