@@ -16,11 +16,13 @@ _OURS = {"symbol": "circle", "size": 9}
 _PAPER = {"symbol": "diamond-open", "size": 9, "line": {"width": 1.5}}
 # None is grey, which the legend's keys and the quoted methods have.
 _PALETTE = [style.CLASS_COLOURS[i] for i in (0, 1, 2, 4, 5, 9, 6, 7)]
+_MOST_PANELS = 8
 
 
 def overview(table: Table) -> go.Figure:
     """The whole table, as its paper would draw it."""
-    if table.chart == "points" and len(table.methods) > len(_PALETTE) >= len(table.cases):
+    has_colours_enough = len(table.methods) <= len(_PALETTE)
+    if table.chart == "points" and not has_colours_enough and len(table.cases) <= _MOST_PANELS:
         return panels_by_case(table)
     draw = {"points": by_case, "curve": curve, "posteriors": posteriors, "signs": signs}
     return draw[table.chart](table)
@@ -43,13 +45,8 @@ def by_case(table: Table) -> go.Figure:
 
 def panels_by_case(table: Table) -> go.Figure:
     """A panel for each case, with the methods named down the side: too many to tell by colour."""
-    panels = {}
-    for case in (case for case in table.cases if case != MEAN):
-        panels[style.text(case)] = [
-            trace
-            for number, (method, colour) in enumerate(_colours(table).items())
-            for trace in _pair([table.cell(case, method)], np.array([number]), colour, "x")
-        ]
+    cases, colours = [case for case in table.cases if case != MEAN], _colours(table)
+    panels = {style.text(case): _line_for_each(table, case, colours) for case in cases}
     downward = _names_axis(table.methods) | {"range": [len(table.methods) - 0.5, -0.5]}
     figure = _side_by_side(panels, "", [])
     figure.update_yaxes(downward | {"showgrid": True, "showticklabels": False})
@@ -59,15 +56,20 @@ def panels_by_case(table: Table) -> go.Figure:
 def by_method(table: Table, case: str = MEAN) -> go.Figure:
     """One case, with a line for each method, those that the paper only quotes included."""
     colours = _colours(table) | dict.fromkeys(table.quoted, style.GREY)
-    traces = []
-    for number, (method, colour) in enumerate(colours.items()):
-        traces += _pair([table.cell(case, method)], np.array([number]), colour, "x")
     names = [f"{method} (quoted)" if method in table.quoted else method for method in colours]
     return style.figure(
-        traces + _key(table),
+        _line_for_each(table, case, colours) + _key(table),
         x={"title": f"{METRIC_LABELS[table.metric]}, {style.text(case)}"},
         y=_names_axis(names) | {"range": [len(names) - 0.5, -0.5]},
     )
+
+
+def _line_for_each(table: Table, case: str, colours: dict[str, str]) -> list[Trace]:
+    """The figures in one case of the methods that ``colours`` names, one below the other."""
+    traces = []
+    for number, (method, colour) in enumerate(colours.items()):
+        traces += _pair([table.cell(case, method)], np.array([number]), colour, "x")
+    return traces
 
 
 def curve(table: Table) -> go.Figure:
