@@ -7,6 +7,8 @@ from pages.parts.common import controls, live, selection, takeaway
 from pages.parts.runtime.server import PUBLIC
 from pages.parts.subspace import common
 from zsda_core.experiments.exports import history_bytes, history_table, predictions_table
+from zsda_core.experiments.scripts import script_for
+from zsda_core.experiments.trial import Trial
 from zsda_core.experiments.warning import capls_warning
 
 TABS = ["Accuracy", "Phases", "Confidence", "Flips", "Confusion", "Rows", "What if", "Take away"]
@@ -82,7 +84,7 @@ with body:
             st.caption(
                 "This history is too large for a shared server. `zsda run --history` has it."
             )
-        script = takeaway.script_for(split, setup.method, setup.params)
+        script = script_for(Trial.of(setup.method, split, params=setup.params))
         prefix = setup.method
         if branched:
             script += plans[followed].script(split)

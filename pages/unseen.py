@@ -11,6 +11,8 @@ from pages.parts.subspace import common, flat
 from pages.parts.unseen import outcome
 from zsda_core.experiments.exports import predictions_table
 from zsda_core.experiments.known_classes import random_known_classes
+from zsda_core.experiments.scripts import script_for
+from zsda_core.experiments.trial import Trial
 from zsda_core.figures import clouds
 from zsda_core.registry import METHODS
 
@@ -111,7 +113,8 @@ with body:
         }
         st.caption("The predictions are for the test half.")
         tables = takeaway.of_rows(data, tables)
-        takeaway.panel(method, tables, result.model, takeaway.script_for(split, method, params))
+        script = script_for(Trial.of(method, split, params=params))
+        takeaway.panel(method, tables, result.model, script)
 with top:
     outcome.lead(found)
     common.caveats(split, found, "are left out of the test")

@@ -7,7 +7,7 @@ from zsda_core import DomainDataset, advise, fit_method, load_dataset, register_
 from zsda_core.experiments.advice import Contest, Ranking, contest
 from zsda_core.experiments.advice.average import average
 from zsda_core.experiments.advice.novelty import unlike_targets
-from zsda_core.experiments.exports import average_script
+from zsda_core.experiments.scripts import script_for
 from zsda_core.experiments.split import Split, default_targets
 
 
@@ -126,7 +126,7 @@ def test_tied_methods_are_averaged_and_the_script_repeats_that(cheap, monkeypatc
     each = [fit_method(name, data, "5").predict_proba(X) for name in advice.chosen]
     confidence = np.mean(each, axis=0).max(axis=1)
     np.testing.assert_allclose(advice.predictions["confidence"], confidence, atol=1e-5)
-    exec(average_script(advice.trials), names := {})
+    exec(script_for(*advice.trials), names := {})
     np.testing.assert_allclose(names["model"].predict_proba(X).max(axis=1), confidence, atol=1e-5)
 
 

@@ -7,9 +7,9 @@ from typing import Any
 
 from zsda_core.experiments import exports
 from zsda_core.experiments.evaluation import Evaluation
+from zsda_core.experiments.scripts import script_for
 from zsda_core.experiments.trial import Trial
 from zsda_core.files import write_text
-from zsda_core.method import OwnMethod
 from zsda_core.persistence import save_model
 from zsda_core.registry import offers
 
@@ -50,21 +50,6 @@ class Outputs:
             table = exports.explain_ids(exports.history_table(model, data, targets), data)
             write_text(self.history, exports.to_csv(table))
 
-    def write_script(self, trial: Trial, *others: Trial) -> None:
-        """A script that fits the trial again or, with ``others``, the average of them all."""
-        if self.script and others:
-            write_text(self.script, exports.average_script([trial, *others], with_paths=True))
-        elif self.script:
-            params = trial.params | ({"known": trial.known} if trial.known else {})
-            split, method = trial.split, trial.method
-            script = exports.repeat_script(
-                trial.name,
-                trial.data.origin,
-                split.targets,
-                split.sources,
-                trial.seed,
-                params,
-                scored=split.scored or not split.targets,
-                methods_file=method.file if isinstance(method, OwnMethod) else None,
-            )
-            write_text(self.script, script)
+    def write_script(self, *trials: Trial) -> None:
+        if self.script:
+            write_text(self.script, script_for(*trials, with_paths=True))

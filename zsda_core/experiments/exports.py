@@ -1,8 +1,6 @@
-"""What a user takes away: tables of results, and a script that repeats them."""
+"""What a user takes away: tables of predictions, domain vectors and CAPLS's steps."""
 
 import re
-from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,9 +9,8 @@ import pandas as pd
 from zsda_core.datasets.dataset import DomainDataset, Names
 from zsda_core.experiments.evaluation import apply, domain_posterior, features_for, predict
 from zsda_core.experiments.few_labels import predict_with_labels
-from zsda_core.experiments.trial import Trial
-from zsda_core.method import OwnMethod
-from zsda_core.registry import get_method, offers
+from zsda_core.experiments.scripts import repeat_script as repeat_script  # public here too
+from zsda_core.registry import offers
 
 # Where a spreadsheet may begin a cell, as some split at semicolons and tabs, and then a formula.
 _FORMULA_START = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[=+@-])")
@@ -156,125 +153,3 @@ def history_bytes(capls: Any, data: DomainDataset, targets: Names) -> int:
     names = [*_identify(data, rows).values(), data.y[rows], capls.steps_[-1].pseudo_labels]
     characters = sum(len(str(name)) for column in names for name in column.tolist())
     return len(capls.steps_) * (characters + 35 * len(rows))  # the numbers and the commas
-
-
-_SCRIPT = """\
-from zsda_core import load_dataset
-{imports}
-{methods}
-data = load_dataset({data})
-targets, sources = {split}
-model = {model}
-{report}
-"""
-_FIT = "fit_method({method}, data, targets, sources, {settings})"
-_TO_AVERAGE = "from zsda_core.experiments.advice.average import average"
-_TO_SCORE = "from zsda_core.experiments.run import evaluate, fit_method"
-_TO_PREDICT = """\
-from zsda_core.experiments.exports import explain_ids, predictions_table, to_csv
-from zsda_core.experiments.run import fit_method"""
-
-_ZERO_SHOT_SCRIPT = """\
-from zsda_core import load_dataset
-from zsda_core.experiments.zero_shot import run_zero_shot
-{methods}
-data = load_dataset({data})
-targets, sources = {split}
-result = run_zero_shot({method}, data, targets, sources, {settings})
-names = ("known_accuracy", "unseen_accuracy", "harmonic_mean")
-print({{name: getattr(result, name) for name in names}})
-"""
-
-
-def repeat_script(
-    method: str,
-    data_source: str | Mapping[str, Any],
-    targets: Names,
-    sources: Names = None,
-    seed: int = 0,
-    params: Mapping[str, Any] | None = None,
-    scored: bool = True,
-    methods_file: Path | None = None,
-) -> str:
-    """A Python script that fits the method again and prints its scores, or else its predictions.
-
-    ``data_source`` is a name or path, or a data set's ``origin``. For a method that sees some of
-    the target's labels, ``params`` may hold ``known``. A user's own method is read from
-    ``methods_file``, or else from a file of its name in the folder where the script runs.
-    """
-    template = _ZERO_SHOT_SCRIPT if get_method(method).sees == "some labels" else _SCRIPT
-    fit = _fit_fields(method, seed, params or {})
-    return template.format(
-        **fit,
-        **_data_fields(data_source, targets, sources, scored),
-        model=_FIT.format(**fit),
-        methods=_loading_lines(method, methods_file),
-        imports=_TO_SCORE if scored else _TO_PREDICT,
-    )
-
-
-def average_script(trials: Sequence[Trial], with_paths: bool = False) -> str:
-    """As ``repeat_script``, for the average of these trials, which share a split.
-
-    ``with_paths`` names a user's file of methods by its path, and not by its name alone.
-    """
-    split = trials[0].split
-    source, scored = split.data.origin or split.data.name, split.scored or not split.targets
-    fits = (_FIT.format(**_fit_fields(each.name, each.seed, each.params)) for each in trials)
-    loading = (
-        _loading_lines(each.name, getattr(each.method, "file", None) if with_paths else None)
-        for each in trials
-    )
-    return _SCRIPT.format(
-        **_data_fields(source, split.targets, split.sources, scored),
-        model="average([\n" + "".join(f"    {fit},\n" for fit in fits) + "])",
-        methods="\n".join(dict.fromkeys(filter(None, loading))),
-        imports=f"{_TO_AVERAGE}\n{_TO_SCORE if scored else _TO_PREDICT}",
-    )
-
-
-def _fit_fields(method: str, seed: int, params: Mapping[str, Any]) -> dict[str, str]:
-    return {"method": _literal(method), "settings": ", ".join(_keywords({"seed": seed, **params}))}
-
-
-def _data_fields(
-    source: str | Mapping[str, Any], targets: Names, sources: Names, scored: bool
-) -> dict[str, str]:
-    reading = {"source": source} if isinstance(source, str) else dict(source)
-    return {
-        "data": ", ".join([_literal(reading.pop("source")), *_keywords(reading)]),
-        "split": f"{_literal(targets)}, {_literal(sources)}",
-        "report": report_line("model", scored),
-    }
-
-
-def _loading_lines(name: str, file: Path | None) -> str:
-    method = get_method(name)
-    if not isinstance(method, OwnMethod):
-        return ""
-    if method.file is None:
-        return f"\n# First register the method {_literal(name)} here, by register_method.\n"
-    path = str(file) if file else method.file.name
-    return f"from zsda_core.registry import load_methods\n\nload_methods({_literal(path)})"
-
-
-def report_line(variable: str, scored: bool) -> str:
-    """The line of a script that prints what the model in ``variable`` makes of the targets."""
-    if scored:
-        return f"print(evaluate({variable}, data, targets).scores)"
-    return f"print(to_csv(explain_ids(predictions_table({variable}, data, targets), data)))"
-
-
-def _keywords(values: Mapping[str, Any]) -> list[str]:
-    if odd := [name for name in values if not name.isidentifier()]:
-        raise ValueError(f"{odd[0]!r} is not the name of a setting.")
-    return [f"{name}={_literal(value)}" for name, value in values.items()]
-
-
-def _literal(value: Any) -> str:
-    """Python source for plain values, so that a name from a file can only ever be a string."""
-    if isinstance(value, np.ndarray | np.generic):
-        value = value.tolist()
-    if isinstance(value, list | tuple):
-        return f"[{', '.join(map(_literal, value))}]"
-    return repr(value)

@@ -12,7 +12,8 @@ import numpy as np
 
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.experiments.evaluation import features_for
-from zsda_core.experiments.exports import report_line, target_places
+from zsda_core.experiments.exports import target_places
+from zsda_core.experiments.scripts import report_line
 from zsda_core.experiments.split import Split
 from zsda_core.experiments.trial import Trial
 from zsda_core.inspection.history import History

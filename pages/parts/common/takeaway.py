@@ -9,18 +9,11 @@ import streamlit as st
 from pages.parts.common.selection import uploads
 from pages.parts.runtime import state
 from zsda_core.datasets.dataset import DomainDataset
-from zsda_core.experiments.exports import explain_ids, repeat_script, to_csv
-from zsda_core.experiments.split import Split
+from zsda_core.experiments.exports import explain_ids, to_csv
 from zsda_core.persistence import model_to_bytes
 from zsda_core.registry import offers
 
 Tables = dict[str, Callable[[], pd.DataFrame]]
-
-
-def script_for(split: Split, method: str, params: dict[str, Any], seed: int = 0) -> str:
-    """A script that fits ``method`` again."""
-    source, scored = split.data.origin or split.data.name, split.scored or not split.targets
-    return repeat_script(method, source, split.targets, split.sources, seed, params, scored)
 
 
 def of_rows(data: DomainDataset, tables: Tables) -> Tables:

@@ -11,8 +11,8 @@ from pages.parts.runtime import jobs
 from pages.parts.runtime.lanes import TRAINING, Job
 from pages.parts.runtime.work import Work
 from zsda_core.experiments.advice.advise import Advice, Progress, iter_advice
-from zsda_core.experiments.exports import average_script
 from zsda_core.experiments.metrics import score_text
+from zsda_core.experiments.scripts import script_for
 from zsda_core.experiments.split import Split
 from zsda_core.experiments.workers import Outcome
 from zsda_core.figures.advice import method_scores
@@ -90,12 +90,7 @@ def _show_verdict(advice: Advice) -> None:
     tables: takeaway.Tables = {"ranking": lambda: advice.ranking}
     if (predictions := advice.predictions) is not None:
         tables = takeaway.of_rows(split.data, {"predictions": lambda: predictions}) | tables
-    trial, *others = advice.trials
-    script = (
-        average_script(advice.trials)
-        if others
-        else takeaway.script_for(split, trial.name, trial.params, trial.seed)
-    )
+    script = script_for(*advice.trials)
     takeaway.panel("advice", tables, advice.model, script, show_script=False)
 
 

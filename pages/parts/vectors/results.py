@@ -10,6 +10,8 @@ from pages.parts.runtime import jobs
 from pages.parts.vectors.view import View
 from zsda_core.experiments import exports
 from zsda_core.experiments.run import evaluate
+from zsda_core.experiments.scripts import script_for
+from zsda_core.experiments.trial import Trial
 from zsda_core.visible import visible
 
 
@@ -29,7 +31,7 @@ def take_away(view: View) -> None:
     script = None
     if recipe and not set(model.source_domains_) & set(targets):
         trained_on = replace(view.split, sources=tuple(model.source_domains_))
-        script = takeaway.script_for(trained_on, recipe.method, recipe.params, recipe.seed)
+        script = script_for(Trial.of(recipe.method, trained_on, recipe.seed, recipe.params))
     takeaway.panel(recipe.method if recipe else "latent", tables, model, script)
     if data.task == "classification" and view.split.scored:
         percent = st.column_config.NumberColumn(format="percent")
