@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from zsda_core.registry import METHODS
 from zsda_core.reproduce import report
 from zsda_core.reproduce.catalogue import TITLES, find_studies
 from zsda_core.reproduce.results import read_results, write_results
@@ -39,10 +40,10 @@ def test_each_table_says_how_to_repeat_it(tables):
 
 
 def test_each_mean_is_that_of_its_seeds(tables):
+    draws_nothing = {method.label for method in METHODS.values() if not method.is_random}
     for table in tables:
         for cell in (cell for cell in table.cells if cell.mean is not None):
-            # A method that draws nothing is fitted once, and has no spread.
-            fitted_once = len(cell.values) == 1 and cell.spread is None
+            fitted_once = len(cell.values) == 1 and cell.method in draws_nothing
             assert fitted_once or len(cell.values) == len(table.seeds)
             assert cell.mean == pytest.approx(np.mean(cell.values), abs=1e-3)
 
