@@ -1,7 +1,8 @@
-"""Rebuild the neighbour layouts of the first views: ``python -m scripts.build_ready_layouts``."""
+"""Rebuild the t-SNE of the first views and lessons: ``python -m scripts.build_ready_layouts``."""
 
 from pages.parts.capls import stepping
 from pages.parts.common import selection
+from pages.parts.lessons import exhibits, texts
 from pages.parts.subspace import before_after, common, flat
 from pages.parts.unseen import outcome
 from zsda_core.experiments.known_classes import random_known_classes
@@ -19,6 +20,13 @@ def draw_first_views() -> None:
         list(before_after.fit_and_draw(split, params, way, with_target))
 
 
+def draw_lessons() -> None:
+    for file in texts.files().values():
+        for screen in texts.read(file).screens:
+            if screen.page in ("subspace", "capls"):
+                exhibits.of_screen(screen)
+
+
 if __name__ == "__main__":
     stored, lay_out = neighbours.StoredViews(), neighbours.neighbour_view
 
@@ -29,5 +37,6 @@ if __name__ == "__main__":
     flat.ready_views = lambda: stored
     neighbours.neighbour_view = lay_out_and_keep
     draw_first_views()
+    draw_lessons()
     stored.save(flat.READY_VIEWS)
     print(f"{len(stored.places)} layouts")

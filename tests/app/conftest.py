@@ -5,10 +5,13 @@ import uuid
 from pathlib import Path
 
 import pytest
+from streamlit.components.v2 import manifest_scanner
 from streamlit.testing.v1 import AppTest
 
 from pages.parts.common import selection
 from pages.parts.runtime import visitors
+from pages.parts.subspace import flat
+from zsda_core.inspection import neighbours
 
 ROOT = Path(__file__).parents[2]
 
@@ -83,6 +86,13 @@ class Page:
 
 
 @pytest.fixture
+def no_layout_is_computed(monkeypatch):
+    """If this fails, run python -m scripts.build_ready_layouts."""
+    assert flat.ready_views().places
+    monkeypatch.delattr(neighbours, "neighbour_view")
+
+
+@pytest.fixture
 def page(monkeypatch):
     """``page(name, upload=None, **settings)`` opens a page as a link would.
 
@@ -90,4 +100,6 @@ def page(monkeypatch):
     """
     # AppTest leaves its script as __main__, which a later test's spawned process would run.
     monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
+    # Each AppTest would read every installed package's metadata, to find components. We use none.
+    monkeypatch.setattr(manifest_scanner, "scan_component_manifests", list)
     return Page

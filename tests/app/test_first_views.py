@@ -5,23 +5,14 @@ import re
 import numpy as np
 import pytest
 
-from pages.parts.subspace import flat
 from pages.parts.vectors import models
 from tests.app.odd_data import trace, values
 from zsda_core import DomainDataset, fit_method, load_dataset
-from zsda_core.inspection import neighbours
 
 
 def percentages(text, words):
     sentence = next(line for line in text.splitlines() if words in line)
     return [float(figure) for figure in re.findall(r"([\d.]+)%", sentence)]
-
-
-@pytest.fixture
-def no_layout_is_computed(monkeypatch):
-    """If this fails, run python -m scripts.build_ready_layouts."""
-    assert flat.ready_views().places
-    monkeypatch.delattr(neighbours, "neighbour_view")
 
 
 @pytest.mark.usefixtures("no_layout_is_computed")

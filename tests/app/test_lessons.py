@@ -24,6 +24,7 @@ claims = ["adapted > baseline"]
 """
 
 
+@pytest.mark.usefixtures("no_layout_is_computed")
 @pytest.mark.parametrize(("name", "number", "screen"), SCREENS, ids=IDS)
 def test_a_screen_bears_out_its_claims_and_opens_its_page(page, name, number, screen):
     shown = page("lessons", lesson=name, screen=str(number))

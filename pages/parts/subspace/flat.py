@@ -14,7 +14,7 @@ READY_VIEWS = ASSETS / "layouts.npz"
 
 @cache
 def ready_views() -> neighbours.StoredViews:
-    """The neighbour layouts of the pages' first views, for which nobody should wait."""
+    """The neighbour layouts of the first views and the lessons, for which nobody should wait."""
     return neighbours.StoredViews.load(READY_VIEWS)
 
 
