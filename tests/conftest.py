@@ -11,8 +11,39 @@ ROOT = Path(__file__).parents[1]
 # On a busy machine BLAS's threads spin against each other, and the tests take three times as long.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 
+# A worker runs a whole group, so that its tests share what a server or the app's cache has
+# computed. Any other file is a group of its own. These take longest, so they start first.
+GROUPS = {
+    "subspace-pages": (
+        "browser/test_capls",
+        "browser/test_classroom",
+        "browser/test_player",
+        "browser/test_subspace",
+        "browser/test_unseen",
+    ),
+    "site-and-lessons": ("app/", "browser/test_site"),
+    "other-pages": ("browser/",),
+    "built-in": ("datasets/test_built_in",),
+    "notebooks": ("test_notebooks",),
+}
+
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=25, database=None)
 settings.load_profile("quick")
+
+
+def group_of(test):
+    file = test.nodeid.partition("::")[0].removeprefix("tests/")
+    return next((name for name, starts in GROUPS.items() if file.startswith(starts)), file)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(config, items):
+    if not hasattr(config, "workerinput"):
+        return
+    places = {name: place for place, name in enumerate(GROUPS)}
+    items.sort(key=lambda test: places.get(group_of(test), len(places)))
+    for test in items:
+        test.add_marker(pytest.mark.xdist_group(group_of(test)))
 
 
 @pytest.fixture(scope="session")

@@ -115,11 +115,11 @@ def _answers(url):
 
 
 @contextmanager
-def chromium():
+def chromium(*flags):
     quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(
-            executable_path=CHROMIUM, args=[*quiet, "--disable-quic", "--disable-gpu"]
+            executable_path=CHROMIUM, args=[*quiet, "--disable-quic", "--disable-gpu", *flags]
         )
 
 
@@ -138,6 +138,16 @@ class Visit:
         if delay:
             self.context.add_init_script(_LATE_REPLIES.replace("DELAY", str(delay)))
         self._new_page()
+
+    def leave(self, blank):
+        """Go to the empty page ``blank`` and forget the visit, but not the scripts it compiled."""
+        for page in self.context.pages:
+            if page is not self.page:
+                page.close()
+        self.page.goto(blank)
+        self.page.evaluate("localStorage.clear(); sessionStorage.clear()")
+        self.page.mouse.move(0, 0)
+        self.context.clear_cookies()
 
     def second_tab(self, path):
         other = copy.copy(self)

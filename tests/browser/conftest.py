@@ -1,13 +1,24 @@
+from collections import defaultdict
+
 import pytest
 
 from tests import driver
+
+# The pages here live for seconds, so V8's usual efforts in the background cost more than they save.
+V8_FLAGS = [
+    "--max-opt=1",
+    "--no-enable-lazy-source-positions",
+    "--no-flush-bytecode",
+    "--single-threaded-gc",
+    "--min-semi-space-size=32",
+]
 
 
 @pytest.fixture(scope="session")
 def browser():
     if driver.CHROMIUM is None:
         pytest.skip("No browser: install Chromium, or set ZSDA_CHROMIUM to its program.")
-    with driver.chromium() as started:
+    with driver.chromium(f"--js-flags={' '.join(V8_FLAGS)}") as started:
         yield started
 
 
@@ -17,23 +28,43 @@ def server(browser, private_cache):
         yield url
 
 
+@pytest.fixture(scope="session")
+def idle_tabs():
+    """Visits that are over, by their options. A fresh tab would compile Plotly all over again."""
+    return defaultdict(list)
+
+
+def assert_went_well(visits):
+    for done in visits:
+        assert done.errors == []
+        assert [u for u in done.requests if not u.startswith((done.url, "blob:", "data:"))] == []
+
+
 @pytest.fixture
-def visit(browser, server):
+def visit(browser, server, idle_tabs):
     """``visit(path)`` opens a page as a new visitor, who must meet no error and no other host.
 
     Marks do not glide unless a test asks, since painting that without a GPU takes a whole core.
     """
-    visits = []
+    visits = {}
 
-    def start(path="", url=server, reduced_motion="reduce", **options):
-        visits.append(driver.Visit(browser, url, reduced_motion=reduced_motion, **options))
-        return visits[-1].open(path)
+    def start(path="", url=server, **options):
+        options = {"reduced_motion": "reduce", "delay": 0} | options
+        idle = idle_tabs[str(options)]
+        visitor = idle.pop() if idle else driver.Visit(browser, url, **options)
+        visitor.url = url
+        visitor.errors.clear()
+        visitor.requests.clear()
+        visits[visitor] = idle
+        return visitor.open(path)
 
     yield start
-    for done in visits:
-        done.context.close()
-        assert done.errors == []
-        assert [u for u in done.requests if not u.startswith((done.url, "blob:", "data:"))] == []
+    blank = f"{server}/_stcore/health"
+    for done, idle in visits.items():
+        done.leave(blank)
+        done.requests.remove(blank)
+        idle.append(done)
+    assert_went_well(visits)
 
 
 @pytest.fixture
@@ -48,5 +79,4 @@ def static(browser):
     yield start
     for done in visits:
         done.context.close()
-        assert done.errors == []
-        assert [u for u in done.requests if not u.startswith((done.url, "blob:", "data:"))] == []
+    assert_went_well(visits)
