@@ -187,6 +187,7 @@ def _pick_data(default: str) -> tuple[str, DomainDataset]:
         halt(plain(error), st.error)
 
 
+@shared
 def first_targets(data: DomainDataset) -> list[str]:
     names = data.domain_names
     preferred = [name for name in _FIRST_TARGETS.get(data.name, []) if name in names]

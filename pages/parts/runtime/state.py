@@ -107,7 +107,9 @@ class Session:
 
 
 def session() -> Session:
-    found: Session = st.session_state.setdefault("state", Session())
+    if "state" not in st.session_state:
+        st.session_state["state"] = Session()
+    found: Session = st.session_state["state"]
     return found
 
 

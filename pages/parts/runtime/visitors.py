@@ -117,9 +117,10 @@ _lock = threading.Lock()
 def find(token: str) -> Visitor:
     """The visitor with this token, seen now."""
     with _lock:
-        found = _visitors.setdefault(token, Visitor())
+        if token not in _visitors:
+            _visitors[token] = Visitor()
+        found = _visitors[token]
         found.last_seen = time.monotonic()
-    sweep()
     return found
 
 
