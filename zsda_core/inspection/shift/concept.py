@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 from scipy import stats
+from sklearn import config_context
 from sklearn.linear_model import RidgeCV
 
 from zsda_core.inspection.shift.labels import common_classes
@@ -75,7 +76,9 @@ def concept_shift(sample: Sample, part: np.ndarray, guessed: np.ndarray) -> Conc
         weightings.append((targets.mean(axis=0) / np.maximum(shares, 1e-9))[targets == 1])
     names = np.array(sample.names)[domain]
     tasks = (_Task(X, targets, weights, domain) for weights in weightings)
-    return min((_better_use(task, guessed[part], names) for task in tasks), key=_strength)
+    # These are hundreds of small fits, on rows that are already checked.
+    with config_context(assume_finite=True, skip_parameter_validation=True):
+        return min((_better_use(task, guessed[part], names) for task in tasks), key=_strength)
 
 
 def _better_use(task: _Task, guessed: np.ndarray, names: np.ndarray) -> ConceptShift:
