@@ -94,7 +94,7 @@ class Ranking:
         """
         return [self.simplest] if self.is_clearly_close(self.simplest, self.order[0]) else self.tied
 
-    @property
+    @cached_property
     def expected(self) -> Range:
         """The scores between which the chosen should fall, at four new domains in five.
 
