@@ -3,6 +3,9 @@ BIN = .venv/bin
 QUICK_TESTS = --ignore=tests/browser --ignore=tests/app --ignore=tests/test_notebooks.py \
 	-k 'not dask and not embed'
 
+# The tests start some thirty Python processes, and each would compile the source again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: run test test-lowest lint bench
 
 run: .venv/app-installed

@@ -1,5 +1,7 @@
 """Fixtures that every test may use, and the rule that CI allows no skipped test."""
 
+import copy
+import functools
 import os
 from pathlib import Path
 
@@ -46,6 +48,13 @@ def pytest_collection_modifyitems(config, items):
         test.add_marker(pytest.mark.xdist_group(group_of(test)))
 
 
+def pytest_runtest_setup(item):
+    """Other tests give way to the browser's, whose pages redraw for as long as their jobs take."""
+    is_worker = hasattr(item.config, "workerinput")
+    if is_worker and hasattr(os, "nice") and not group_of(item).endswith("-pages"):
+        os.nice(max(5 - os.nice(0), 0))
+
+
 @pytest.fixture(scope="session")
 def test_data():
     """The folder of real benchmark data, which is not part of the repository."""
@@ -60,6 +69,21 @@ def private_cache(tmp_path_factory):
     """Keep the user's own download cache out of the tests."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("ZSDA_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def built_in_sets_made_once():
+    """Each test gets a copy of its own, so that none can spoil a set for the next."""
+    from zsda_core.datasets.builtin import BUILT_IN
+
+    def copies_of(make):
+        once = functools.cache(make)
+        return lambda: copy.deepcopy(once())
+
+    with pytest.MonkeyPatch.context() as patch:
+        for name, make in BUILT_IN.items():
+            patch.setitem(BUILT_IN, name, copies_of(make))
         yield
 
 

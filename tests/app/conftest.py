@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 from streamlit.components.v2 import manifest_scanner
-from streamlit.testing.v1 import AppTest
+from streamlit.testing.v1 import AppTest, local_script_runner
+from streamlit.testing.v1.local_script_runner import require_widgets_deltas
 
 from pages.parts.common import selection
 from pages.parts.runtime import visitors
@@ -85,6 +86,12 @@ class Page:
         return {data["name"]: json.loads(data["figure"]) for data in sent if "figure" in data}
 
 
+def wait_for_the_script(runner, timeout):
+    """AppTest's own wait looks every millisecond, and takes the interpreter from the script."""
+    runner._script_thread.join(timeout)
+    require_widgets_deltas(runner, 1)
+
+
 @pytest.fixture
 def no_layout_is_computed(monkeypatch):
     """If this fails, run python -m scripts.build_ready_layouts."""
@@ -102,4 +109,5 @@ def page(monkeypatch):
     monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
     # Each AppTest would read every installed package's metadata, to find components. We use none.
     monkeypatch.setattr(manifest_scanner, "scan_component_manifests", list)
+    monkeypatch.setattr(local_script_runner, "require_widgets_deltas", wait_for_the_script)
     return Page

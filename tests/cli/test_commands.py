@@ -137,6 +137,7 @@ def test_predict_repeats_run_on_a_file_of_the_new_domain_alone(table, method):
         "--predictions",
         "p.csv",
         "--no-baseline",
+        *(QUICK if method == "latent" else ()),
     )
     table[48:].drop(columns=["site", "label"]).iloc[:, ::-1].to_excel("c.xlsx", index=False)
     Path("again.csv").write_text(zsda("predict", "m", "c.xlsx").stdout)
