@@ -4,7 +4,9 @@
 const REST_MS = 120;
 const settings = new URLSearchParams(location.hash.includes("=") ? location.hash.slice(1) : "");
 const nobodyListens = () => {};
-window.zsdaPlotly = Promise.resolve(window.Plotly);
+window.zsdaPlotly = new Promise((resolve) => {
+  document.addEventListener("DOMContentLoaded", () => resolve(window.Plotly));
+});
 
 let resting;
 function remember(name, value) {
