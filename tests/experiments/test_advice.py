@@ -6,6 +6,7 @@ from sklearn.svm import LinearSVC
 from zsda_core import DomainDataset, advise, fit_method, load_dataset, register_method
 from zsda_core.experiments.advice import Contest, Ranking, contest
 from zsda_core.experiments.advice.average import average
+from zsda_core.experiments.advice.findings import findings
 from zsda_core.experiments.advice.novelty import unlike_targets
 from zsda_core.experiments.scripts import script_for
 from zsda_core.experiments.split import Split, default_targets
@@ -112,6 +113,29 @@ def test_a_tie_that_could_hide_a_large_gap_chooses_all_the_tied(gaps, chosen):
     best = np.array([0.1, 0.2, 0.3, 0.2])
     ranking = Ranking(pd.DataFrame({"simple": best + gaps, "best": best}), "classification")
     assert ranking.simplest == "simple" and ranking.chosen == chosen
+
+
+@pytest.mark.parametrize(
+    ("gaps", "chosen"),
+    [
+        ([0.04, 0.04, 0.03, 0.05], ["best"]),
+        ([0.15, -0.08, 0.09, 0], ["best", "rival"]),
+        ([0.3, -0.1, 0.1, 0], ["best"]),
+    ],
+)
+def test_the_leader_stands_alone_unless_a_near_rival_could_be_better(gaps, chosen):
+    best = np.array([0.1, 0.2, 0.3, 0.2])
+    ranking = Ranking(pd.DataFrame({"best": best, "rival": best + gaps}), "classification")
+    assert ranking.tied == ["best"] and ranking.chosen == chosen
+    assert ranking.expected == Ranking(ranking.losses[["best"]], "classification").expected
+
+
+def test_an_average_with_no_tie_names_the_one_model_to_prefer():
+    best = np.array([0.1, 0.2, 0.3, 0.2])
+    losses = pd.DataFrame({"linear": best, "boosting": best + np.array([0.15, -0.08, 0.09, 0])})
+    said = findings(Contest(Split.of(sites([0] * 5), "4")), Ranking(losses, "classification"))
+    assert "the average of 2 methods" in said[0]
+    assert said[-1].startswith("Linear model leads") and "within 5 points" in said[-1]
 
 
 def test_tied_methods_are_averaged_and_the_script_repeats_that(cheap, monkeypatch, tmp_path):

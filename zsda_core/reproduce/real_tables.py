@@ -36,8 +36,8 @@ _PROTOCOL = (
 )
 _DEFAULTS = (
     "One set of defaults serves all six tables. The small network's training, the mixed model's "
-    "design and the advice's averaging of tied methods were settled after seeing scores on these "
-    "tables, which flatters them a little."
+    "design and the advice's use of an average were settled after seeing scores on these tables, "
+    "which flatters them a little. Which methods to average was chosen on seventeen other tables."
 )
 
 Outcomes = Mapping[Trial, Outcome]
@@ -188,6 +188,7 @@ def studies(plan: Plan) -> list[Study]:
                 advised,
                 "Every speaker in vowels says each vowel exactly twice. Optimal transport assumes "
                 "such equal shares, and gains much from them.",
+                "CAPLS is meant for embeddings, and only gas has enough features for it.",
                 _DEFAULTS,
             ],
         ),

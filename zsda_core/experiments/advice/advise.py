@@ -31,7 +31,7 @@ class Advice:
         The name of the simplest method that is tied with the best.
     chosen : list of str
         The methods that make the predictions: that one alone if the sources show it to be as good
-        as the best, and otherwise all the tied, averaged.
+        as any other, and otherwise all that are near the best, averaged.
     ranking : DataFrame
         A row for each method, best first: ``method``, ``label``, ``score`` (the mean accuracy from
         0 to 1, or the RMSE, over held-out sources), ``low`` and ``high`` (its 95% interval),

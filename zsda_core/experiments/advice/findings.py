@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from zsda_core.datasets.options import listing
 from zsda_core.experiments.advice.contest import Contest
-from zsda_core.experiments.advice.ranking import Ranking
+from zsda_core.experiments.advice.ranking import CONTENDING_GAP, Ranking
 from zsda_core.experiments.metrics import score_text
 from zsda_core.registry import METHODS
 
@@ -74,13 +74,13 @@ def _adapting(ranking: Ranking) -> str | None:
 
 
 def _ties(ranking: Ranking) -> str | None:
-    if len(ranking.tied) < 2:
-        return None
     simplest, *others = map(_label, ranking.tied)
     tie = f"{simplest} is tied with: {', '.join(others)}."
     if len(ranking.chosen) == 1:
-        return f"{tie} It is chosen as the simplest of them."
+        return f"{tie} It is chosen as the simplest of them." if others else None
+    standing = f"{tie} It is the simplest" if others else f"{simplest} leads"
+    near = f"{100 * CONTENDING_GAP:g}" + (" points" if ranking.task == "classification" else "%")
     return (
-        f"{tie} It is the simplest, so prefer it if you need one model. But the sources cannot "
-        "show that it is as good as the others, so the predictions are the average of them all."
+        f"{standing}, so prefer it if you need one model. But another may do better at a new site, "
+        f"so the predictions average all that are within {near} of the best."
     )

@@ -15,6 +15,8 @@ COVERAGE = 0.8
 # Gaps, in accuracy or as a share of the RMSE. One up to the first is always a tie, and one up to
 # the second unless the domains agree on it.
 NEGLIGIBLE_GAP, SMALL_GAP = 0.005, 0.02
+# A method that is behind by no more than this may well be the best at the next domain.
+CONTENDING_GAP = 0.05
 
 
 class Range(NamedTuple):
@@ -85,23 +87,27 @@ class Ranking:
     def simplest(self) -> str:
         return self.tied[0]
 
-    @property
+    @cached_property
     def chosen(self) -> list[str]:
-        """The simplest of the tied, if it is shown to be as good as the leader.
+        """The simplest of the tied, if it is shown to be as good as each method that contends.
 
-        Otherwise the tie only says that the domains are too few or too unlike to choose by. Any
-        one pick would be a gamble, so all the tied are chosen, to be averaged.
+        Otherwise the domains are too few or too unlike to choose by. Any one pick would be a
+        gamble, so all the contenders are chosen, to be averaged.
         """
-        return [self.simplest] if self.is_clearly_close(self.simplest, self.order[0]) else self.tied
+        leader = self.order[0]
+        contenders = [name for name in self.losses if self.gap(name, leader) <= CONTENDING_GAP]
+        is_safe = all(self.is_clearly_close(self.simplest, rival) for rival in contenders)
+        return [self.simplest] if is_safe else contenders
 
     @cached_property
     def expected(self) -> Range:
         """The scores between which the chosen should fall, at four new domains in five.
 
         This is Student's prediction interval, on a scale where scores are nearly Gaussian: the
-        arcsine of the root of an accuracy, or the logarithm of an RMSE.
+        arcsine of the root of an accuracy, or the logarithm of an RMSE. An average does better
+        than its typical member, so the tied among its members stand for it.
         """
-        losses = self.losses[self.chosen].mean(axis=1)
+        losses = self.losses[[name for name in self.tied if name in self.chosen]].mean(axis=1)
         scores = np.array([as_score(loss, self.task) for loss in losses])
         classifies, n = self.task == "classification", len(scores)
         values = np.arcsin(np.sqrt(scores)) if classifies else np.log(scores + 1e-12)
