@@ -17,6 +17,7 @@ class Pointer {
     chart.plot.addEventListener("pointerdown", (event) => this.press(event), { signal });
     // While a button is down, Plotly covers the whole window.
     document.addEventListener("pointerup", (event) => this.release(event), { signal });
+    document.addEventListener("click", (event) => this.notePen(event), { capture: true, signal });
     chart.root.addEventListener("keydown", (event) => this.key(event), { signal });
     chart.root.addEventListener("blur", () => (this.cursor.hidden = true), { signal });
   }
@@ -36,8 +37,17 @@ class Pointer {
     this.chart.send("point", { place });
   }
 
-  dab(place) {
-    const pen = document.querySelector(`${this.chart.data.pen} [aria-checked=true]`)?.textContent;
+  // On a busy page, a button shows as chosen some time after its click.
+  notePen(event) {
+    const { pen } = this.chart.data ?? {};
+    const button = pen && event.target.closest?.(`${pen} [aria-checked]`);
+    if (button) this.clickedPen = { button, time: event.timeStamp };
+  }
+
+  dab(place, event) {
+    const isFresh = event.timeStamp - this.clickedPen?.time < BURST_MS;
+    const shown = document.querySelector(`${this.chart.data.pen} [aria-checked=true]`);
+    const pen = (isFresh ? this.clickedPen.button : shown)?.textContent;
     const number = Math.max(Date.now(), (this.dabs.at(-1)?.number ?? 0) + 1);
     this.dabs = [...this.dabs, { number, place, pen }].slice(-RECENT_DABS);
     this.aim = place;
@@ -58,7 +68,7 @@ class Pointer {
     const { pressed, first } = this;
     this.pressed = this.first = null;
     if (!pressed || !isNear(pressed.event, event)) return;
-    if (this.chart.data.pen) return this.dab(pressed.place);
+    if (this.chart.data.pen) return this.dab(pressed.place, event);
     // A double click resets the zoom, so it takes back what its first half picked.
     if (first && pressed.event.timeStamp - first.event.timeStamp < DOUBLE_CLICK_MS && isNear(first.event, event)) {
       return this.pick(first.before, event);
@@ -79,6 +89,6 @@ class Pointer {
     const [left, top] = this.axes.map((axis, i) => `${axis._offset + axis.d2p(place[i])}px`);
     Object.assign(this.cursor.style, { left, top });
     this.cursor.hidden = false;
-    if (event.key === "Enter") this.dab(place);
+    if (event.key === "Enter") this.dab(place, event);
   }
 }
