@@ -2,6 +2,7 @@
 
 import copy
 import functools
+import gc
 import os
 from pathlib import Path
 
@@ -12,6 +13,8 @@ ROOT = Path(__file__).parents[1]
 
 # On a busy machine BLAS's threads spin against each other, and the tests take three times as long.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
+# With torch loaded there are many objects, and the default of 700 goes through them too often.
+gc.set_threshold(50_000)
 
 # A worker runs a whole group, so that its tests share what a server or the app's cache has
 # computed. Any other file is a group of its own. These take longest, so they start first.

@@ -25,6 +25,9 @@ CHROMIUM = os.environ.get("ZSDA_CHROMIUM") or next(filter(None, map(shutil.which
 # Shorten it while you mend a test that waits in vain.
 PATIENCE_MS = int(os.environ.get("ZSDA_PATIENCE_MS", 240_000))
 
+# A run of 240 rows, for tests that look at the controls. Each mark adds to the cost of a redraw.
+SMALL_RUN = "capls?data=smartwatch&target=1L&source=2L"
+
 # Holds back each message from the server, as a busy one would.
 _LATE_REPLIES = """
 window.waiting = 0;
@@ -166,7 +169,7 @@ class Visit:
     def settle(self):
         """Wait until the page has run, its jobs are done and its charts are drawn."""
         self.page.evaluate("window.quietSince = performance.now()")
-        self.page.wait_for_function(_SETTLED, polling=50)
+        self.page.wait_for_function(_SETTLED, polling=120)
         assert not self.page.get_by_test_id("stException").all_inner_texts()
         return self
 
@@ -268,7 +271,7 @@ class StaticVisit(Visit):
 
     def settle(self):
         self.page.evaluate("window.quietSince = performance.now()")
-        self.page.wait_for_function(_DRAWN, polling=50)
+        self.page.wait_for_function(_DRAWN, polling=120)
         return self
 
     @property

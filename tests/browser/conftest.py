@@ -24,7 +24,8 @@ def browser():
 
 @pytest.fixture(scope="session")
 def server(browser, private_cache):
-    with driver.serve() as (url, _):
+    """Its pages look for news of their jobs less often, since each look takes from the job."""
+    with driver.serve(ZSDA_POLL_SECONDS="1.8") as (url, _):
         yield url
 
 

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from scipy.spatial import KDTree
 
+from tests.driver import SMALL_RUN
 from zsda_core import load_dataset, load_model
 from zsda_core.experiments.run import evaluate, fit_method
 
@@ -69,7 +70,7 @@ def test_the_player_moves_the_charts_with_no_server(visit, data, steps):
 
 
 def test_points_glide_and_land_where_they_belong(visit):
-    visitor = visit("capls", reduced_motion="no-preference")
+    visitor = visit(SMALL_RUN, reduced_motion="no-preference")
     visitor.page.evaluate(
         """async () => {
           const point = document.querySelector('.st-key-projection .scatterlayer .point');
@@ -108,7 +109,7 @@ def test_zoom_survives_a_step_and_the_link_holds_it(visit):
 
 
 def test_a_step_opens_into_its_phases(visit):
-    visitor = visit("capls?step=2").press("Phases", "tab")
+    visitor = visit(f"{SMALL_RUN}&step=2").press("Phases", "tab")
     earlier = reach(visitor, 6)
     changes = {"select": (False, False), "refit": (True, False), "relabel": (False, True)}
     for frame, (phase, expected) in enumerate(changes.items(), 7):
@@ -207,9 +208,8 @@ def test_lassoed_rows_are_corrected_in_a_branch_that_can_be_taken_away(visit, da
 
 
 def test_another_rule_can_be_compared_and_followed(visit):
-    visitor = visit("capls?flat=PCA&steps=4&step=1&capls-tab=What+if").choose(
-        "rules", "no selection"
-    )
+    visitor = visit(f"{SMALL_RUN}&flat=PCA&steps=4&step=1&capls-tab=What+if")
+    visitor.choose("rules", "no selection")
     curves = visitor.traces("comparison")
     assert curves["no selection"]["y"] == pytest.approx([curves["original run"]["y"][0]] * 5)
     visitor.page.locator(".st-key-set-follow").get_by_text("all rows at once").click()

@@ -25,7 +25,7 @@ def test_the_journey_from_the_start_page_to_the_last_step(visit):
     app.settle().choose("target", "75").go("Domain vectors")
     assert app.traces("map")["means"]["symbol"] == ["circle"] * 5 + ["diamond"]
     assert "target=75" in app.go("Subspace").page.url
-    before = app.go("CAPLS").traces("projection")
+    before = app.press("PCA", "radio").go("CAPLS").traces("projection")
     assert app.press("Last").traces("projection") != before
     assert "step=20" in app.settle().page.url and "target=75" in app.page.url
     app.page.go_back()

@@ -40,7 +40,7 @@ def test_compare_runs_again_after_cancel(visit):
 
 def test_an_open_tab_outlasts_a_restart_of_the_server(browser, private_cache):
     with driver.serve() as (url, _):
-        app = driver.Visit(browser, url).open("capls?step=1")
+        app = driver.Visit(browser, url).open(f"{driver.SMALL_RUN}&flat=PCA&step=1")
         app.press("Next").press("Take away", "tab")
         app.page.evaluate("window.fromBefore = true")
     with driver.serve(port=urlsplit(url).port):
@@ -105,7 +105,7 @@ def view_of(app):
 def test_a_random_walk_loses_nothing(visit, seed, delay):
     app = visit("playground?held=drawn&domains=3", delay=delay)
     drawn = app.click_at("pad", 0, 0).traces("regions-1")["rows"]["x"]
-    edits = "capls?data=digit-edges&target=mnist&flat=PCA&steps=3&step=1&capls-tab=Rows"
+    edits = f"{driver.SMALL_RUN}&flat=PCA&steps=3&step=1&capls-tab=Rows"
     app.open(edits).press("Ban").go("Data").choose("data", "Turned digits")
     walk = Walk(app, seed)
     for _ in range(12):

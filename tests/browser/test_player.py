@@ -4,6 +4,8 @@ from functools import partial
 
 import pytest
 
+from tests.driver import SMALL_RUN
+
 
 @pytest.fixture(params=[0, 700], ids=["prompt", "late"])
 def visit(visit, request):
@@ -24,7 +26,7 @@ def note_the_step_at_each_click(visitor):
 
 
 def test_no_press_is_lost_and_the_address_agrees(visit):
-    app = visit("capls?flat=PCA")
+    app = visit(f"{SMALL_RUN}&flat=PCA")
     for number in range(12):
         click(app, "Next")
         app.page.wait_for_timeout(450 * (number % 3 == 0))
@@ -38,7 +40,7 @@ def test_no_press_is_lost_and_the_address_agrees(visit):
 
 
 def test_phases_keys_and_a_ban_use_the_step_on_show(visit):
-    app = visit("capls?flat=PCA&step=3")
+    app = visit(f"{SMALL_RUN}&flat=PCA&step=3")
     click(app, "Next")
     click(app, "Phases", "tab")
     assert app.settle().caption.startswith("Step 4, relabel")
@@ -89,6 +91,16 @@ def test_the_pad_takes_every_click_and_draws_on_enter_alone(visit):
         app.chart("pad").press(key)
     drawn = app.settle().traces("regions-1")["rows"]
     assert len(drawn["x"]) == 88 and drawn["y"][-1] > 0
+
+    # A dab takes the class just chosen, even before its button shows it.
+    app.chart("pad").evaluate(
+        """pad => {
+          document.querySelector('.st-key-set-pen [aria-checked=false]').click();
+          pad.dispatchEvent(new KeyboardEvent('keydown', { key: 'Enter' }));
+        }"""
+    )
+    drawn = app.settle().traces("regions-1")["rows"]
+    assert drawn["color"].count(colours[0]) == 48
 
     app.go("Data").back()
     assert app.traces("regions-1")["rows"] == app.reload().traces("regions-1")["rows"] == drawn

@@ -1,5 +1,6 @@
 """How a page asks for long work and follows it."""
 
+import os
 from collections import deque
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
@@ -14,7 +15,7 @@ from zsda_core.datasets.dataset import DomainDataset
 
 T = TypeVar("T")
 
-POLL_SECONDS = 0.6
+POLL_SECONDS = float(os.environ.get("ZSDA_POLL_SECONDS", 0.6))
 _PATIENCE_SECONDS = 0.7
 _MOST_CELLS_AT_ONCE, _MOST_SCORES_AT_ONCE, _MOST_DOMAINS_AT_ONCE = 4_000_000, 170_000, 200
 
