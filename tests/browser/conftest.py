@@ -6,12 +6,14 @@ from tests import driver
 
 # The pages here live for seconds, so V8's usual efforts in the background cost more than they save.
 V8_FLAGS = [
-    "--max-opt=1",
+    "--max-opt=2",
     "--no-enable-lazy-source-positions",
     "--no-flush-bytecode",
     "--single-threaded-gc",
     "--min-semi-space-size=32",
 ]
+# With no GPU, painting is dear. So marks glide only if a test asks, and the pixels are coarse.
+PLAIN = {"reduced_motion": "reduce", "device_scale_factor": 0.5}
 
 
 @pytest.fixture(scope="session")
@@ -43,14 +45,11 @@ def assert_went_well(visits):
 
 @pytest.fixture
 def visit(browser, server, idle_tabs):
-    """``visit(path)`` opens a page as a new visitor, who must meet no error and no other host.
-
-    Marks do not glide unless a test asks, since painting that without a GPU takes a whole core.
-    """
+    """``visit(path)`` opens a page as a new visitor, who must meet no error and no other host."""
     visits = {}
 
     def start(path="", url=server, **options):
-        options = {"reduced_motion": "reduce", "delay": 0} | options
+        options = PLAIN | {"delay": 0} | options
         idle = idle_tabs[str(options)]
         visitor = idle.pop() if idle else driver.Visit(browser, url, **options)
         visitor.url = url
@@ -74,7 +73,7 @@ def static(browser):
     visits = []
 
     def start(url, path):
-        visits.append(driver.StaticVisit(browser, url, reduced_motion="reduce"))
+        visits.append(driver.StaticVisit(browser, url, **PLAIN))
         return visits[-1].open(path)
 
     yield start

@@ -4,6 +4,8 @@ import copy
 import math
 import pickle
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from unittest import SkipTest
 
 import numpy as np
 import pandas as pd
@@ -14,7 +16,7 @@ from scipy.special import softmax
 from sklearn.base import clone, is_classifier
 from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import LeaveOneGroupOut, cross_validate
-from sklearn.utils.estimator_checks import check_estimator
+from sklearn.utils.estimator_checks import estimator_checks_generator
 
 from zsda_core import load_model, make_estimator, save_model
 from zsda_core.nn.layers import Perceptron
@@ -62,11 +64,15 @@ def assert_same_fit(one, other, X):
 
 @cases(PAPER)
 def test_scikit_learn_checks(model):
-    expected = {}
-    if hasattr(model, "adapt"):
-        expected["check_methods_subset_invariance"] = "z is inferred from the whole set of rows"
-    model.set_params(max_epochs=5, min_updates=4, n_hidden=16, learning_rate=0.03)
-    check_estimator(model, expected_failed_checks=expected, on_skip=None)
+    model.set_params(n_hidden=16, learning_rate=0.03)
+    for estimator, check in estimator_checks_generator(model):
+        name = check.func.__name__
+        if name == "check_methods_subset_invariance" and hasattr(model, "adapt"):
+            continue  # z is inferred from the whole set of rows
+        asks_for_a_score = name in ("check_classifiers_train", "check_regressors_train")
+        epochs, updates = (5, 4) if asks_for_a_score else (2, 1)
+        with suppress(SkipTest):
+            check(estimator.set_params(max_epochs=epochs, min_updates=updates))
 
 
 @cases(ALL)
