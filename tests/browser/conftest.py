@@ -33,7 +33,7 @@ def server(browser, private_cache):
 
 @pytest.fixture(scope="session")
 def idle_tabs():
-    """Visits that are over, by their options. A fresh tab would compile Plotly all over again."""
+    """Visits that are over, by their delay. A fresh tab would compile Plotly all over again."""
     return defaultdict(list)
 
 
@@ -48,10 +48,10 @@ def visit(browser, server, idle_tabs):
     """``visit(path)`` opens a page as a new visitor, who must meet no error and no other host."""
     visits = {}
 
-    def start(path="", url=server, **options):
-        options = PLAIN | {"delay": 0} | options
-        idle = idle_tabs[str(options)]
-        visitor = idle.pop() if idle else driver.Visit(browser, url, **options)
+    def start(path="", url=server, delay=0, color_scheme="light", reduced_motion="reduce"):
+        idle = idle_tabs[delay]
+        visitor = idle.pop() if idle else driver.Visit(browser, url, delay=delay, **PLAIN)
+        visitor.page.emulate_media(color_scheme=color_scheme, reduced_motion=reduced_motion)
         visitor.url = url
         visitor.errors.clear()
         visitor.requests.clear()

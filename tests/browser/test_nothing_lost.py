@@ -20,8 +20,8 @@ def test_a_lessons_full_page_leads_back_to_the_lesson(visit, delay):
 
 
 def test_two_tabs_train_side_by_side(visit):
-    first = visit("data")
-    tabs = [first, first.second_tab("data")]
+    first = visit("lessons")
+    tabs = [first, first.second_tab("lessons")]
     for seed, tab in enumerate(tabs):
         tab.page.goto(f"{tab.url}/vectors?data=drifting-curves&epochs=60&seed={40 + seed}")
     for tab in tabs:
