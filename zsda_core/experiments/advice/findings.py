@@ -75,12 +75,18 @@ def _adapting(ranking: Ranking) -> str | None:
 
 def _ties(ranking: Ranking) -> str | None:
     simplest, *others = map(_label, ranking.tied)
+    is_average = len(ranking.chosen) > 1
+    if not others:
+        return f"{simplest} leads, {_why_an_average(ranking)}" if is_average else None
     tie = f"{simplest} is tied with: {', '.join(others)}."
-    if len(ranking.chosen) == 1:
-        return f"{tie} It is chosen as the simplest of them." if others else None
-    standing = f"{tie} It is the simplest" if others else f"{simplest} leads"
-    near = f"{100 * CONTENDING_GAP:g}" + (" points" if ranking.task == "classification" else "%")
+    if is_average:
+        return f"{tie} It is the simplest, {_why_an_average(ranking)}"
+    return f"{tie} It is chosen as the simplest of them."
+
+
+def _why_an_average(ranking: Ranking) -> str:
+    unit = " points" if ranking.task == "classification" else "%"
     return (
-        f"{standing}, so prefer it if you need one model. But another may do better at a new site, "
-        f"so the predictions average all that are within {near} of the best."
+        "so prefer it if you need one model. But another may do better at a new site, so the "
+        f"predictions average all that are within {100 * CONTENDING_GAP:g}{unit} of the best."
     )

@@ -104,10 +104,11 @@ class Ranking:
         """The scores between which the chosen should fall, at four new domains in five.
 
         This is Student's prediction interval, on a scale where scores are nearly Gaussian: the
-        arcsine of the root of an accuracy, or the logarithm of an RMSE. An average does better
-        than its typical member, so the tied among its members stand for it.
+        arcsine of the root of an accuracy, or the logarithm of an RMSE. An average has no losses
+        of its own here. It tends to beat its weaker members, so only the tied ones stand for it.
         """
-        losses = self.losses[[name for name in self.tied if name in self.chosen]].mean(axis=1)
+        is_average = len(self.chosen) > 1
+        losses = self.losses[self.tied if is_average else self.chosen].mean(axis=1)
         scores = np.array([as_score(loss, self.task) for loss in losses])
         classifies, n = self.task == "classification", len(scores)
         values = np.arcsin(np.sqrt(scores)) if classifies else np.log(scores + 1e-12)
