@@ -14,7 +14,7 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import connect
 
 from benchmarks.measure import ROOT, Row
-from pages.parts.runtime.jobs import POLL_SECONDS
+from pages.parts.runtime.environment import POLL_SECONDS
 from pages.parts.runtime.visitors import COOKIE
 from tests import driver
 

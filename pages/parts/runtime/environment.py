@@ -12,6 +12,8 @@ _GIVEN = os.environ.get("ZSDA_PUBLIC", "")
 _SECRETS = st.secrets.to_dict() if st.secrets.load_if_toml_exists() else {}
 # Either place turns public mode on, and neither can turn it off against the other.
 PUBLIC = means_on(_GIVEN) or means_on(_SECRETS.get("ZSDA_PUBLIC", ""))
+# How often a page that waits for a job looks for news of it.
+POLL_SECONDS = float(os.environ.get("ZSDA_POLL_SECONDS", 0.6))
 
 
 def megabytes(variable: str, default: int) -> int:

@@ -1,6 +1,5 @@
 """How a page asks for long work and follows it."""
 
-import os
 from collections import deque
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
@@ -10,12 +9,12 @@ import streamlit as st
 from pages.parts.common.text import PageEndError, halt, plain
 from pages.parts.runtime import state, visitors
 from pages.parts.runtime.cache import call_key, shared
+from pages.parts.runtime.environment import POLL_SECONDS
 from pages.parts.runtime.lanes import QUICK, Job, Lane, QueueFullError
 from zsda_core.datasets.dataset import DomainDataset
 
 T = TypeVar("T")
 
-POLL_SECONDS = float(os.environ.get("ZSDA_POLL_SECONDS", 0.6))
 _PATIENCE_SECONDS = 0.7
 _MOST_CELLS_AT_ONCE, _MOST_SCORES_AT_ONCE, _MOST_DOMAINS_AT_ONCE = 4_000_000, 170_000, 200
 
