@@ -55,7 +55,8 @@ def pytest_runtest_setup(item):
     """Other tests give way to the browser's, whose pages redraw for as long as their jobs take."""
     is_worker = hasattr(item.config, "workerinput")
     if is_worker and hasattr(os, "nice") and not group_of(item).endswith("-pages"):
-        os.nice(max(5 - os.nice(0), 0))
+        niceness = os.nice(0)  # os.nice adds to it, and returns the result
+        os.nice(max(5 - niceness, 0))
 
 
 @pytest.fixture(scope="session")

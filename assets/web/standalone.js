@@ -4,6 +4,7 @@
 const REST_MS = 120;
 const settings = new URLSearchParams(location.hash.includes("=") ? location.hash.slice(1) : "");
 const nobodyListens = () => {};
+// Plotly's script may come after this one. It has run by the time the document is loaded.
 window.zsdaPlotly = new Promise((resolve) => {
   document.addEventListener("DOMContentLoaded", () => resolve(window.Plotly));
 });

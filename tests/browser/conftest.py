@@ -12,7 +12,7 @@ V8_FLAGS = [
     "--single-threaded-gc",
     "--min-semi-space-size=32",
 ]
-# With no GPU, painting is dear. So marks glide only if a test asks, and the pixels are coarse.
+# Painting with no GPU is slow. So marks glide only if a test asks, and the pixels are coarse.
 PLAIN = {"reduced_motion": "reduce", "device_scale_factor": 0.5}
 
 
