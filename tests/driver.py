@@ -74,11 +74,12 @@ _DRAWN = """() => {
 _TRACES = """plot => JSON.stringify(plot._fullData.map(trace => {
   const list = value => value?.length === undefined || typeof value === 'string'
     ? value : Array.from(value, item => ArrayBuffer.isView(item) ? [...item] : item);
-  const { x, y, z, text, customdata, marker } = trace;
+  const { x, y, z, text, customdata, marker } = trace, symbol = list(marker?.symbol);
   return {
     uid: trace._input.uid, name: trace._input.name, type: trace.type,
     x: list(x), y: list(y), z: list(z), text: list(text), customdata: list(customdata),
-    color: list(marker?.color), symbol: list(marker?.symbol), size: list(marker?.size),
+    color: list(marker?.color), size: list(marker?.size),
+    symbol: symbol?.map?.(each => each === '0' ? 0 : each) ?? symbol,
   };
 }), (key, value) => value ?? null)"""
 

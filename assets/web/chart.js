@@ -22,13 +22,22 @@ function merge(base, change = {}) {
   return merged;
 }
 
+// Plotly takes a point's symbol 0, the circle, for a missing one, and then reads through the symbols
+// of all points. The text "0" means the same circle, and spares it that.
+function withCirclesAsText(trace) {
+  const symbols = trace.marker?.symbol;
+  if (!["i1", "u1"].includes(symbols?.dtype)) return trace;
+  const symbol = Array.from(atob(symbols.bdata), (byte) => byte.charCodeAt(0) || "0");
+  return merge(trace, { marker: { symbol } });
+}
+
 function atFrame(figure, frame) {
   const data = figure.data.map((trace) => ({ ...trace }));
   frame?.data?.forEach((change, i) => {
     const index = frame.traces?.[i] ?? i;
     data[index] = merge(data[index], change);
   });
-  return { data, layout: structuredClone(merge(figure.layout, frame?.layout)) };
+  return { data: data.map(withCirclesAsText), layout: structuredClone(merge(figure.layout, frame?.layout)) };
 }
 
 // Where every mark of every trace with a uid is, so that the next picture can start from there.

@@ -146,7 +146,7 @@ def commonest_flips(run: Recording) -> go.Figure:
         downward | _flip_ticks(tables[-1].index, history),
         frames,
         barmode="stack",
-        margin={"l": 56, "r": 8, "t": 8, "b": 8},
+        margin={"l": 56, "t": 8},
     )
 
 

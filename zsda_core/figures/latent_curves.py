@@ -53,8 +53,7 @@ def domain_scores(
         "marker": {"color": colours, "pattern_shape": np.where(held_out, "/", "").tolist()},
     }
     up = score_axis(task) | ({"range": [0, 1]} if accuracy else {})
-    margin = {"l": 8, "r": 8, "t": 16, "b": 8}
-    return figure([bars], style.named_axis("", scores.index, 12), up, margin=margin)
+    return figure([bars], style.named_axis("", scores.index, 12), up, margin={"t": 16})
 
 
 def set_size_scores(task: Task, study: SetSizes, size: int | None = None) -> go.Figure:

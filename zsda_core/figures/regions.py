@@ -146,4 +146,4 @@ class Canvas:
                 samples.flat_titles(self.data), (self.across, self.up), strict=True
             )
         )
-        return style.figure(traces, x, y, frames, margin={"l": 8, "r": 8, "t": 8, "b": 8})
+        return style.figure(traces, x, y, frames, margin={"l": 48, "t": 13, "b": 52})

@@ -135,6 +135,19 @@ class _Figure(go.Figure):
         return str(super().to_json(**{"remove_uids": False, "validate": False, **options}))
 
 
+def _margins(traces: Sequence[Trace], x: dict[str, Any], y: dict[str, Any]) -> dict[str, int]:
+    """Room for a line of legend and for axis titles, in pixels.
+
+    Plotly widens a margin that is too narrow, but only by drawing the whole chart again.
+    """
+    return {
+        "l": 57 if y.get("title_text") else 8,
+        "r": 8,
+        "t": 41 if any(trace.get("showlegend") for trace in traces) else 28,
+        "b": 45 if x.get("title_text") else 8,
+    }
+
+
 def figure(
     traces: Sequence[Trace],
     x: dict[str, Any] | None = None,
@@ -154,7 +167,7 @@ def figure(
             "font": {"color": INK, "size": 12},
             "paper_bgcolor": PAPER,
             "plot_bgcolor": PAPER,
-            "margin": {"l": 8, "r": 8, "t": 28, "b": 8},
+            "margin": _margins(traces, x or {}, y or {}) | layout.pop("margin", {}),
             "hovermode": "closest",
             "showlegend": True,
             "legend": {"orientation": "h", "y": 1, "yanchor": "bottom", "traceorder": "normal"},
