@@ -1,9 +1,11 @@
+import sys
 from itertools import islice
 
 import pytest
 
 from zsda_core.experiments.split import Split
 from zsda_core.experiments.trial import Trial
+from zsda_core.experiments.workers import run_trials
 from zsda_core.reproduce.own_data import own_study
 from zsda_core.reproduce.runner import Clock, Reproduction
 from zsda_core.reproduce.study import Plan
@@ -50,9 +52,16 @@ def test_a_dask_cluster_gives_the_results_of_one_process(blobs, tmp_path):
         worker_dashboard_address="127.0.0.1:0",
         local_directory=tmp_path / "worker",
     ) as cluster:
-        work = work_on(blobs, tmp_path / "dask")
-        assert outcomes(work, scheduler=cluster.scheduler_address) == alone
-        assert cluster.scheduler.n_tasks >= len(work.trials)
+        work, address = work_on(blobs, tmp_path / "dask"), cluster.scheduler_address
+
+        def look_for_torch(trial):
+            """A trial fails if it calls SciPy while another thread is still importing torch."""
+            return {"whole": hasattr(sys.modules.get("torch"), "optim")}
+
+        looks = run_trials(look_for_torch, work.trials, scheduler=address)
+        assert [outcome["whole"] for _, outcome in looks] == [True] * len(work.trials)
+        assert outcomes(work, scheduler=address) == alone
+        assert cluster.scheduler.n_tasks >= 2 * len(work.trials)
 
 
 def test_time_left_goes_by_each_methods_own_cost(blobs):

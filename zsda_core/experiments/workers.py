@@ -7,6 +7,7 @@ a network's whole course. Speed comes from running trials side by side.
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from joblib import Parallel, delayed, parallel_config
@@ -43,11 +44,15 @@ def _numbered(work: Work, number: int, trial: Trial) -> tuple[int, Outcome]:
     return number, work(trial)
 
 
+def _needs_torch(trials: Sequence[Trial]) -> bool:
+    return any("epochs" in trial.method.offers for trial in trials)
+
+
 @contextmanager
 def _one_thread(trials: Sequence[Trial]) -> Iterator[None]:
     with ExitStack() as undo:
         # torch keeps a count of threads of its own, and only networks need to load it.
-        if any("epochs" in trial.method.offers for trial in trials):
+        if _needs_torch(trials):
             import torch
 
             undo.callback(torch.set_num_threads, torch.get_num_threads())
@@ -68,6 +73,16 @@ def _on(data: Any, trial: Trial) -> Trial:
     return replace(trial, split=replace(trial.split, data=data))
 
 
+def _after_loading_torch(work: Work, trial: Trial) -> Outcome:
+    """SciPy looks into torch once its import has begun, and fails if another thread is still at it.
+
+    An import of our own waits for that thread.
+    """
+    import torch  # noqa: F401
+
+    return work(trial)
+
+
 def _with_data(work: Work, data: DomainDataset, trial: Trial) -> Outcome:
     return work(_on(data, trial))
 
@@ -85,6 +100,8 @@ def _on_cluster(work: Work, trials: Sequence[Trial], address: str) -> Finished:
         raise ValueError(
             f"No Dask scheduler answers at {address}. Start one with `dask scheduler`."
         ) from error
+    if _needs_torch(trials):
+        work = partial(_after_loading_torch, work)
     with client:
         client.wait_for_workers(1)
         # A data set travels once, however many trials use it.
