@@ -228,7 +228,12 @@ def _epoch_stage(problem: Problem, models: Models) -> Stage:
 
 def _capls_stages(problem: Problem) -> Iterator[list[Stage]]:
     steps = playground.lifted_capls(problem.data, problem.held, problem.seed)
-    yield [_stage(problem, f"Step {i}", steps[0], step) for i, step in enumerate(steps)]
+    alone = [_stage(problem, f"Step {i}", step) for i, step in enumerate(steps)]
+    source_only = alone[0]  # painted once, to stand beside every step
+    yield [
+        Stage(one.name, source_only.regions + one.regions, source_only.accuracies + one.accuracies)
+        for one in alone
+    ]
 
 
 def _classic_stages(problem: Problem, method: str) -> Iterator[list[Stage]]:
