@@ -38,19 +38,24 @@ class _Task:
     weights: np.ndarray
     domain: np.ndarray
 
-    def errors(self, X: np.ndarray, grouping: np.ndarray | None = None) -> np.ndarray:
-        """Each row's cross-validated squared error. Each group may depart from the shared rule."""
-        X, left = with_kernels(X), np.zeros_like(self.targets)
+    def errors(self, X: np.ndarray, *groupings: np.ndarray) -> list[np.ndarray]:
+        """Each row's cross-validated squared error under one shared rule.
+
+        The same follows for each of ``groupings``, whose groups may depart from that rule.
+        """
+        X = with_kernels(X)
+        shared = np.zeros_like(self.targets)
+        grouped = [np.zeros_like(self.targets) for _ in groupings]
         for train, test in folds(self.domain).split():
             residuals = self.targets - self._predict(X, self.targets, train, slice(None))
-            left[test] = residuals[test]
-            if grouping is None:
-                continue
-            for group in np.unique(grouping[test]):
-                known, asked = train[grouping[train] == group], test[grouping[test] == group]
-                if len(known) >= FEWEST_ROWS / 2:
-                    left[asked] -= self._predict(X, residuals, known, asked)
-        return np.asarray(self.weights * (left**2).sum(axis=1))
+            shared[test] = residuals[test]
+            for grouping, left in zip(groupings, grouped, strict=True):
+                left[test] = residuals[test]
+                for group in np.unique(grouping[test]):
+                    known, asked = train[grouping[train] == group], test[grouping[test] == group]
+                    if len(known) >= FEWEST_ROWS / 2:
+                        left[asked] -= self._predict(X, residuals, known, asked)
+        return [self.weights * (left**2).sum(axis=1) for left in (shared, *grouped)]
 
     def centred(self, grouping: np.ndarray) -> np.ndarray:
         return np.asarray(self.X - pd.DataFrame(self.X).groupby(grouping).transform("mean"))
@@ -92,10 +97,11 @@ def _better_use(task: _Task, guessed: np.ndarray, names: np.ndarray) -> ConceptS
         found = gain >= least_gain and saved.mean() > stats.norm.isf(LEVEL) * saved.sem()
         return ConceptShift(gain, saved.groupby(names).mean() / scale, bool(found))
 
-    guessed_rules = task.errors(task.X, guessed)
-    by_rules = judged(task.errors(task.X, task.domain), guessed_rules, _LEAST_GAIN_BY_RULES)
-    controls = guessed_rules, task.errors(task.X), task.errors(task.centred(guessed))
-    centred = task.errors(task.centred(task.domain))
+    one_rule, guessed_rules, own_rules = task.errors(task.X, guessed, task.domain)
+    by_rules = judged(own_rules, guessed_rules, _LEAST_GAIN_BY_RULES)
+    (guessed_centred,) = task.errors(task.centred(guessed))
+    (centred,) = task.errors(task.centred(task.domain))
+    controls = guessed_rules, one_rule, guessed_centred
     by_centring = judged(centred, min(controls, key=np.mean), _LEAST_GAIN_BY_CENTRING)
     return max(by_rules, by_centring, key=_strength)
 
