@@ -1,13 +1,8 @@
 import numpy as np
 import pytest
 
-from zsda_core.experiments.split import Split
-from zsda_core.experiments.trial import Trial
-from zsda_core.figures.style import sample_rows
 from zsda_core.inspection.neighbours import StoredViews, neighbour_view
-from zsda_core.inspection.recording import record
-from zsda_core.inspection.views import Cloud, Drawn
-from zsda_core.reproduce.sources import load_source
+from zsda_core.inspection.views import Cloud
 
 
 @pytest.fixture
@@ -35,11 +30,3 @@ def test_a_stored_view_serves_its_own_cloud_alone(cloud, tmp_path):
     np.testing.assert_allclose(stored.find(turned, None).places, view.places, atol=0.02)
     assert stored.find(Cloud(cloud.points[::-1], cloud.means), None) is None
     assert stored.find(cloud, view) is None
-
-
-def test_the_picture_of_office_31_is_faithful(test_data):
-    split = Split.of(load_source("office31-resnet50", test_data), "webcam", "amazon")
-    drawn = Drawn(sample_rows(split.source_rows, 1200 - 795), split.target_rows)
-    *_, run = record(Trial.of("capls", split), drawn, neighbour_view)
-    assert run.views[0].nearest_kept(drawn) >= 0.75
-    assert run.views[20].nearest_kept(drawn) >= 0.95

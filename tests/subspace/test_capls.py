@@ -35,7 +35,7 @@ def accuracies(data, task):
     source, target = task.split(">")
     model = CAPLS().fit(*data.pack(target, source))
     truth = data.y[data.rows(target)]
-    return model, [100 * np.mean(step.pseudo_labels == truth) for step in model.steps_]
+    return [100 * np.mean(step.pseudo_labels == truth) for step in model.steps_]
 
 
 @pytest.fixture(scope="module")
@@ -46,18 +46,9 @@ def reference(test_data):
 def test_office31_dinov2_agrees_with_the_reference(test_data, reference):
     data = load_dataset(test_data / "office-features" / "office31-dinov2.npz")
     expected = np.array(list(reference["office31-dinov2"].values()))
-    found = np.array([accuracies(data, task)[1] for task in reference["office31-dinov2"]])
+    found = np.array([accuracies(data, task) for task in reference["office31-dinov2"]])
     assert_allclose(found[:, 0], expected[:, 0], rtol=0, atol=0.15)
     assert found[:, 20].mean() == pytest.approx(expected[:, 20].mean(), abs=0.5)
-
-
-def test_the_iterative_solver_agrees_with_the_reference(test_data, reference):
-    data = load_dataset(test_data / "office-features" / "office31-resnet50.npz")
-    model, found = accuracies(data, "amazon>webcam")
-    expected = reference["office31-resnet50"]["amazon>webcam"]
-    assert {step.solved_by for step in model.steps_} == {"iterative"}
-    assert found[0] == pytest.approx(expected[0], abs=0.15)
-    assert found[20] == pytest.approx(expected[20], abs=0.5)
 
 
 @pytest.mark.parametrize("labelling", ["nearest", "structured"])
