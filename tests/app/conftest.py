@@ -1,3 +1,4 @@
+import functools
 import json
 import sys
 import time
@@ -12,7 +13,7 @@ from streamlit.testing.v1.local_script_runner import require_widgets_deltas
 from pages.parts.common import selection
 from pages.parts.runtime import visitors
 from pages.parts.subspace import flat
-from zsda_core.inspection import neighbours
+from zsda_core.inspection import neighbours, probes
 
 ROOT = Path(__file__).parents[2]
 
@@ -30,7 +31,6 @@ class Page:
         if upload is not None:
             self.visitor.keep(selection.upload_name(upload), upload)
             settings = {"data": selection.upload_name(upload), **settings}
-        self.test.run()
         self.go(name, **settings)
 
     def change(self, **settings):
@@ -45,7 +45,8 @@ class Page:
         """Follow a link or, with no settings, the navigation bar."""
         self.test.switch_page(str(ROOT / "pages" / f"{name}.py"))
         self.test.query_params = settings
-        self.test.session_state["state"].page = ""
+        if "state" in self.test.session_state:
+            self.test.session_state["state"].page = ""
         return self.run()
 
     def run(self):
@@ -90,6 +91,16 @@ def wait_for_the_script(runner, timeout):
     """AppTest's own wait looks every millisecond, and takes the interpreter from the script."""
     runner._script_thread.join(timeout)
     require_widgets_deltas(runner, 1)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def digits_turned_once():
+    """Several pages probe their models with the same digits, at the same 37 angles."""
+    rotations = probes.rotations
+    kept = functools.cache(lambda *which: list(rotations(*which)))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(probes, "rotations", lambda *which: iter(kept(*which)))
+        yield
 
 
 @pytest.fixture
