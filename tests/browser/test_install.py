@@ -5,9 +5,8 @@ import subprocess
 import sys
 import sysconfig
 import venv
+from importlib.metadata import distributions
 from pathlib import Path
-
-import pytest
 
 from tests import driver
 
@@ -16,21 +15,38 @@ def run(*command, **options):
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True, **options).stdout
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_an_installed_copy_runs_and_serves_the_app(source, tmp_path, monkeypatch, visit):
-    monkeypatch.chdir(tmp_path)
-    package = f"git+{driver.ROOT.as_uri()}"
-    if source == "wheel":
-        run(sys.executable, "-m", "build", "--wheel", "--no-isolation", "-o", ".", driver.ROOT)
-        (package,) = tmp_path.glob("*.whl")
-    venv.create("env")
-    paths = sysconfig.get_paths("venv", {"base": tmp_path / "env", "platbase": tmp_path / "env"})
+def install(package, folder):
+    """In a new environment. Gives its programs' folder, and the installed files with hashes."""
+    venv.create(folder)
+    paths = sysconfig.get_paths("venv", {"base": folder, "platbase": folder})
     # A folder named here has its own .pth files ignored, so the checkout stays out of reach.
     (Path(paths["purelib"]) / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
-    python, zsda = (Path(paths["scripts"]) / name for name in ("python", "zsda"))
-    run(python, "-m", "pip", "install", "--no-deps", "--no-build-isolation", "-I", package)
+    programs = Path(paths["scripts"])
+    pip = programs / "python", "-m", "pip"
+    run(*pip, "install", "--no-deps", "--no-build-isolation", "-I", package)
+    (installed,) = distributions(path=[paths["purelib"]])
+    # The launcher names its environment, and direct_url.json where the package came from.
+    kept = (file for file in installed.files if file.name not in ("zsda", "direct_url.json"))
+    return programs, frozenset((file, file.hash and file.hash.value) for file in kept)
 
-    assert str(tmp_path) in run(python, "-c", "import zsda_core; print(zsda_core.__file__)")
+
+def test_copies_from_a_wheel_and_from_git_run_and_serve_the_app(tmp_path, monkeypatch, visit):
+    monkeypatch.chdir(tmp_path)
+    run(sys.executable, "-m", "build", "--wheel", "--no-isolation", "-o", ".", driver.ROOT)
+    (wheel,) = tmp_path.glob("*.whl")
+    copies = (
+        install(wheel, tmp_path / "wheel"),
+        install(f"git+{driver.ROOT.as_uri()}", tmp_path / "git"),
+    )
+    # With everything committed, the two are the same byte for byte, and one stands for both.
+    for programs in {files: programs for programs, files in copies}.values():
+        assert_works(programs, visit)
+
+
+def assert_works(programs, visit):
+    python, zsda = programs / "python", programs / "zsda"
+    imported = run(python, "-c", "import zsda_core; print(zsda_core.__file__)")
+    assert str(programs.parent) in imported
     assert json.loads(run(zsda, "inspect", "vowels", "--json"))["n_rows"] == 1520
     report = run(zsda, "run", "digit-sources", "--method", "capls", "--target", "mnist", "--json")
     assert 0.4 < json.loads(report)["accuracy"] < 0.8
