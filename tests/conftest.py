@@ -2,8 +2,8 @@
 
 import copy
 import functools
-import gc
 import os
+import runpy
 from pathlib import Path
 
 import pytest
@@ -13,16 +13,19 @@ ROOT = Path(__file__).parents[1]
 
 # On a busy machine BLAS's threads spin against each other, and the tests take three times as long.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
-# With torch loaded there are many objects, and the default of 700 goes through them too often.
-gc.set_threshold(50_000)
+# What the tests' child processes do at their start, this one does now.
+STARTUP = ROOT / "tests" / "startup"
+os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [str(STARTUP), os.getenv("PYTHONPATH")]))
+runpy.run_path(str(STARTUP / "sitecustomize.py"))
 
 # A worker runs a whole group, so that its tests share what a server or the app's cache has
 # computed. Any other file is a group of its own. These take longest, so they start first.
 GROUPS = {
     "subspace-pages": (
+        "browser/test_restart",  # while the server has nothing to lose
         "browser/test_capls",
         "browser/test_classroom",
-        "browser/test_player",
+        "browser/test_nothing_lost",
         "browser/test_subspace",
         "browser/test_unseen",
     ),
@@ -30,23 +33,35 @@ GROUPS = {
     "other-pages": ("browser/",),
     "built-in": ("datasets/test_built_in",),
     "notebooks": ("test_notebooks",),
+    "workers": ("reproduce/test_runner", "experiments/test_own_methods"),
+    "paper-sized": ("latent/test_estimators", "subspace/test_office31", "subspace/test_paper"),
 }
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=25, database=None)
 settings.load_profile("quick")
 
 
+def file_of(test):
+    return test.nodeid.partition("::")[0].removeprefix("tests/")
+
+
 def group_of(test):
-    file = test.nodeid.partition("::")[0].removeprefix("tests/")
+    file = file_of(test)
     return next((name for name, starts in GROUPS.items() if file.startswith(starts)), file)
+
+
+def place_of(test):
+    starts = [start for group in GROUPS.values() for start in group]
+    return next(
+        (i for i, start in enumerate(starts) if file_of(test).startswith(start)), len(starts)
+    )
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config, items):
     if not hasattr(config, "workerinput"):
         return
-    places = {name: place for place, name in enumerate(GROUPS)}
-    items.sort(key=lambda test: places.get(group_of(test), len(places)))
+    items.sort(key=place_of)
     for test in items:
         test.add_marker(pytest.mark.xdist_group(group_of(test)))
 
@@ -56,7 +71,7 @@ def pytest_runtest_setup(item):
     is_worker = hasattr(item.config, "workerinput")
     if is_worker and hasattr(os, "nice") and not group_of(item).endswith("-pages"):
         niceness = os.nice(0)  # os.nice adds to it, and returns the result
-        os.nice(max(5 - niceness, 0))
+        os.nice(max(10 - niceness, 0))
 
 
 @pytest.fixture(scope="session")

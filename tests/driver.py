@@ -28,24 +28,6 @@ PATIENCE_MS = int(os.environ.get("ZSDA_PATIENCE_MS", 240_000))
 # A run of 240 rows, for tests that look at the controls. Each mark adds to the cost of a redraw.
 SMALL_RUN = "capls?data=smartwatch&target=1L&source=2L"
 
-# Holds back each message from the server, as a busy one would.
-_LATE_REPLIES = """
-window.waiting = 0;
-window.WebSocket = class extends WebSocket {
-  constructor(...details) {
-    super(...details);
-    const late = new WeakSet();
-    super.addEventListener('message', event => {
-      if (late.has(event)) return;
-      event.stopImmediatePropagation();
-      const copy = new MessageEvent('message', { data: event.data });
-      late.add(copy);
-      window.waiting += 1;
-      setTimeout(() => { window.waiting -= 1; this.dispatchEvent(copy); }, DELAY);
-    });
-  }
-};"""
-
 _SETTLED = """() => {
   const app = document.querySelector('[data-testid=stApp]');
   const charts = [...document.querySelectorAll('.zsda-chart')].filter(chart => chart.clientWidth);
@@ -128,19 +110,14 @@ def chromium(*flags):
 
 
 class Visit:
-    """One visitor in a browser profile of their own. ``page`` is Playwright's.
+    """One visitor in a browser profile of their own. ``page`` is Playwright's."""
 
-    The server's replies reach them ``delay`` milliseconds late.
-    """
-
-    def __init__(self, browser, url, size=(1366, 768), delay=0, **options):
+    def __init__(self, browser, url, size=(1366, 768), **options):
         self.url, self.errors, self.requests = url, [], []
         self.context = browser.new_context(
             viewport={"width": size[0], "height": size[1]}, **options
         )
         self.context.set_default_timeout(PATIENCE_MS)
-        if delay:
-            self.context.add_init_script(_LATE_REPLIES.replace("DELAY", str(delay)))
         self._new_page()
 
     def leave(self, blank):
@@ -153,10 +130,10 @@ class Visit:
         self.page.mouse.move(0, 0)
         self.context.clear_cookies()
 
-    def second_tab(self, path):
+    def second_tab(self):
         other = copy.copy(self)
         other._new_page()
-        return other.open(path)
+        return other
 
     def _new_page(self):
         self.page = self.context.new_page()
@@ -164,8 +141,12 @@ class Visit:
         self.page.on("request", lambda request: self.requests.append(request.url))
 
     def open(self, path=""):
+        return self.start_opening(path).settle()
+
+    def start_opening(self, path):
+        """Without waiting for the page to run."""
         self.page.goto(path if path.startswith("http") else f"{self.url}/{path}")
-        return self.settle()
+        return self
 
     def settle(self):
         """Wait until the page has run, its jobs are done and its charts are drawn."""

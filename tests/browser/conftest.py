@@ -1,4 +1,5 @@
-from collections import defaultdict
+from contextlib import ExitStack
+from urllib.parse import urlsplit
 
 import pytest
 
@@ -15,6 +16,25 @@ V8_FLAGS = [
 # Painting with no GPU is slow. So marks glide only if a test asks, and the pixels are coarse.
 PLAIN = {"reduced_motion": "reduce", "device_scale_factor": 0.5}
 
+# Holds back each message from the server, as a busy one would, by a cookie's milliseconds.
+LATE_REPLIES = r"""
+const delay = location.host && Number(document.cookie.match(/delay=(\d+)/)?.[1]);
+window.waiting = 0;
+if (delay) window.WebSocket = class extends WebSocket {
+  constructor(...details) {
+    super(...details);
+    const late = new WeakSet();
+    super.addEventListener('message', event => {
+      if (late.has(event)) return;
+      event.stopImmediatePropagation();
+      const copy = new MessageEvent('message', { data: event.data });
+      late.add(copy);
+      window.waiting += 1;
+      setTimeout(() => { window.waiting -= 1; this.dispatchEvent(copy); }, delay);
+    });
+  }
+};"""
+
 
 @pytest.fixture(scope="session")
 def browser():
@@ -24,17 +44,35 @@ def browser():
         yield started
 
 
+class Server(ExitStack):
+    """The app, at an address that a restart keeps."""
+
+    url = ""
+
+    def restart(self):
+        self.close()
+        self.url, _ = self.enter_context(driver.serve(port=urlsplit(self.url).port))
+
+
 @pytest.fixture(scope="session")
 def server(browser, private_cache):
-    """Its pages look for news of their jobs less often, since each look takes from the job."""
-    with driver.serve(ZSDA_POLL_SECONDS="1.8") as (url, _):
-        yield url
+    with pytest.MonkeyPatch.context() as patch, Server() as running:
+        # Pages look for news of their jobs less often, since each look takes from the job.
+        patch.setenv("ZSDA_POLL_SECONDS", "3")
+        running.restart()
+        yield running
 
 
 @pytest.fixture(scope="session")
 def idle_tabs():
-    """Visits that are over, by their delay. A fresh tab would compile Plotly all over again."""
-    return defaultdict(list)
+    """Visits that are over. A fresh tab would compile Streamlit and Plotly all over again."""
+    return []
+
+
+def new_tab(browser):
+    visitor = driver.Visit(browser, "", **PLAIN)
+    visitor.context.add_init_script(LATE_REPLIES)
+    return visitor
 
 
 def assert_went_well(visits):
@@ -45,25 +83,29 @@ def assert_went_well(visits):
 
 @pytest.fixture
 def visit(browser, server, idle_tabs):
-    """``visit(path)`` opens a page as a new visitor, who must meet no error and no other host."""
-    visits = {}
+    """``visit(path)`` opens a page as a new visitor, who must meet no error and no other host.
 
-    def start(path="", url=server, delay=0, color_scheme="light", reduced_motion="reduce"):
-        idle = idle_tabs[delay]
-        visitor = idle.pop() if idle else driver.Visit(browser, url, delay=delay, **PLAIN)
-        visitor.page.emulate_media(color_scheme=color_scheme, reduced_motion=reduced_motion)
+    The server's replies reach them ``delay`` milliseconds late. With ``wait=False``, the test goes
+    on before the page has run.
+    """
+    visits = []
+
+    def start(path="", url=server.url, delay=0, wait=True, **media):
+        visitor = idle_tabs.pop() if idle_tabs else new_tab(browser)
+        visitor.page.emulate_media(**{"color_scheme": "light", "reduced_motion": "reduce"} | media)
+        visitor.context.add_cookies([{"name": "delay", "value": str(delay), "url": url}])
         visitor.url = url
         visitor.errors.clear()
         visitor.requests.clear()
-        visits[visitor] = idle
-        return visitor.open(path)
+        visits.append(visitor)
+        return visitor.open(path) if wait else visitor.start_opening(path)
 
     yield start
-    blank = f"{server}/_stcore/health"
-    for done, idle in visits.items():
+    blank = f"{server.url}/_stcore/health"
+    for done in reversed(visits):
         done.leave(blank)
         done.requests.remove(blank)
-        idle.append(done)
+        idle_tabs.append(done)
     assert_went_well(visits)
 
 

@@ -33,7 +33,7 @@ def test_the_journey_from_the_start_page_to_the_last_step(visit):
 
 
 def test_the_playground_plays_resets_and_hands_in_a_drawing(visit):
-    app = visit("playground")
+    app = visit("playground?domains=3")
     last = app.traces("regions-1")["regions"]["z"]
     assert last != app.traces("regions-0")["regions"]["z"]
     assert "Epoch 0:" in app.press("Reset").text

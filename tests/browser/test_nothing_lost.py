@@ -1,7 +1,6 @@
-"""Back, reload, a second tab and a restart of the server."""
+"""Back, reload and a second tab."""
 
 import random
-from urllib.parse import urlsplit
 
 import pytest
 
@@ -20,11 +19,9 @@ def test_a_lessons_full_page_leads_back_to_the_lesson(visit, delay):
 
 
 def test_two_tabs_train_side_by_side(visit):
-    first = visit("lessons")
-    tabs = [first, first.second_tab("lessons")]
-    for seed, tab in enumerate(tabs):
-        tab.page.goto(f"{tab.url}/vectors?data=drifting-curves&epochs=60&seed={40 + seed}")
-    for tab in tabs:
+    link = "vectors?data=drifting-curves&epochs=60"
+    first = visit(f"{link}&seed=40", wait=False)
+    for tab in (first, first.second_tab().start_opening(f"{link}&seed=41")):
         tab.chart("map").wait_for()
         assert "Held-out RMSE" in tab.settle().text
 
@@ -36,19 +33,6 @@ def test_compare_runs_again_after_cancel(visit):
     app.page.get_by_role("button", name="Resume").wait_for()
     app.page.get_by_role("button", name="Run", exact=True).click()
     app.page.get_by_role("button", name="Cancel").click()
-
-
-def test_an_open_tab_outlasts_a_restart_of_the_server(browser, private_cache):
-    with driver.serve() as (url, _):
-        app = driver.Visit(browser, url).open(f"{driver.SMALL_RUN}&flat=PCA&step=1")
-        app.press("Next").press("Take away", "tab")
-        app.page.evaluate("window.fromBefore = true")
-    with driver.serve(port=urlsplit(url).port):
-        app.page.wait_for_function("!window.fromBefore")
-        assert app.settle().caption.startswith("Step 2:")
-        assert app.download("Download predictions").read_text().startswith("id,domain")
-        assert app.press("Flips", "tab").address["capls-tab"] == ["Flips"]
-    app.context.close()
 
 
 class Walk:

@@ -105,7 +105,7 @@ def test_a_failed_upload_on_a_public_server_keeps_the_data_and_can_be_put_right(
         assert "Domains: north, south, Zürich" in visitor.text
         assert "second: 119 rows" in visitor.press("Use these data").text
         assert "119 rows (119 labelled)" in visitor.press("Bring your own", role="tab").text
-        assert "119 rows (119 labelled)" in visitor.go("Start").go("Data").text
+        assert "119 rows (119 labelled)" in visitor.go("Compare").go("Data").text
         assert "119 rows (119 labelled)" in visitor.open(visitor.page.url).text
         select(visitor, "Missing cells", "Drop their columns")
         assert "second: 120 rows of 2 features" in visitor.press("Apply these choices").text

@@ -68,14 +68,14 @@ def test_reset_works_every_time_and_play_waits_for_frames(visit, request):
     assert app.press("Last").press("Reset").caption.startswith("Epoch 0:")
 
     # Settings that no other test has run, so that the steps come slower than they play.
-    app.page.goto(f"{app.url}/capls?steps=8&d={9 + request.node.callspec.indices['visit']}")
+    app.start_opening(f"{SMALL_RUN}&steps=12&d={9 + request.node.callspec.indices['visit']}")
     app.page.locator(".zsda-player").evaluate(
         """root => {
           const play = () => { root.player.data.interval = 10; root.player.play(); };
           root.player ? play() : setTimeout(play, 100);
         }"""
     )
-    app.page.get_by_text("Step 8:").wait_for()
+    app.page.get_by_text("Step 12:").wait_for()
 
 
 def test_the_pad_takes_every_click_and_draws_on_enter_alone(visit):

@@ -88,8 +88,7 @@ def test_the_tabs_replay_probe_swap_and_export(visit):
 
 
 def test_training_stops_survives_a_refresh_continues_and_comes_back_as_a_file(visit):
-    app = visit()
-    app.page.goto(f"{app.url}/vectors?data=turning-moons&epochs=2000&seed=7")
+    app = visit("vectors?data=turning-moons&epochs=2000&seed=7", wait=False)
     app.page.get_by_text(re.compile(r"Epoch \d\d+ of 2000")).wait_for()
     app.chart("live-curves").locator(".js-line").first.wait_for(state="attached")
     assert visit("data").traces("apart"), "Another visitor's page is served meanwhile."

@@ -1,0 +1,6 @@
+"""Run at the start of every Python process that a test starts: servers, kernels and workers."""
+
+import gc
+
+# With torch loaded there are many objects, and the default of 700 goes through them too often.
+gc.set_threshold(50_000)
