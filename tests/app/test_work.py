@@ -172,3 +172,11 @@ def test_a_default_that_the_address_spelled_out_is_still_a_default(page):
     again.test.run()
     assert again.settings["model"] == ["Train"]
     again.visitor.jobs.clear()
+
+
+def test_the_pen_comes_from_the_link_and_no_reply_takes_back_a_newer_choice(page):
+    shown = page("playground", held="drawn", toy="CAPLS", pen="1")
+    assert shown.test.button_group("set-pen").value == 1
+    shown.test.button_group("set-pen").set_value(0)
+    assert shown.run().link["pen"] == ["0"]
+    assert not shown.run().test.button_group("set-pen").proto.set_value
