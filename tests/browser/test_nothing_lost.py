@@ -1,4 +1,4 @@
-"""Back, reload and a second tab."""
+"""Back, reload, a second tab and late replies."""
 
 import random
 
@@ -16,6 +16,23 @@ def test_a_lessons_full_page_leads_back_to_the_lesson(visit, delay):
     app.press("Open this in the full page →")
     assert "/capls" in app.page.url and app.caption.startswith("Step 2:")
     assert app.back().address["lesson"] == ["5-capls"] and app.caption.startswith("Step 2:")
+
+
+def test_a_late_reply_takes_back_no_later_click(visit):
+    app = visit("playground?held=drawn&toy=CAPLS&domains=3", delay=700)
+    noise, size = (app.page.locator(f".st-key-set-{name} input") for name in ("noise", "size"))
+    noise.press("ArrowRight")
+    app.page.wait_for_timeout(400)  # its reply is now on the way
+    size.press("ArrowLeft")
+    shown = size.evaluate_handle(
+        """slider => {
+          const seen = new Set();
+          setInterval(() => seen.add(slider.value), 5);
+          return seen;
+        }"""
+    )
+    assert (app.settle().address["noise"], app.address["size"]) == (["0.12"], ["0.95"])
+    assert shown.evaluate("seen => [...seen]") == ["0.95"]
 
 
 def test_two_tabs_train_side_by_side(visit):

@@ -14,17 +14,27 @@ T = TypeVar("T")
 N = TypeVar("N", int, float)
 
 
-def _bind(name: str, value: Any, then: Callable[[], None] | None = None) -> dict[str, Any]:
-    """The arguments that make a widget show ``value`` and write its changes to ``name``."""
+def _bind(
+    name: str, value: Any, as_default: dict[str, Any], then: Callable[[], None] | None = None
+) -> dict[str, Any]:
+    """The arguments that make a widget show ``value`` and write its changes to ``name``.
+
+    A reply that sets a widget takes back any click made while the reply was on its way. So a widget
+    that has the value already gets only ``as_default``, in case the browser has yet to draw it.
+    """
     key = f"set-{name}"
 
     def changed() -> None:
-        state.write(name, st.session_state[key])
+        state.write(name, sent := st.session_state[key])
+        st.session_state[key] = sent  # an earlier reply may yet set it to something else
         if then:
             then()
 
+    arguments = {"key": key, "on_change": changed}
+    if as_default and st.session_state.get(key) == value:
+        return arguments | as_default
     st.session_state[key] = value
-    return {"key": key, "on_change": changed}
+    return arguments
 
 
 def _showing_safely(arguments: dict[str, Any]) -> dict[str, Any]:
@@ -57,10 +67,12 @@ def choice(
     then: Callable[[], None] | None = None,
     **arguments: Any,
 ) -> T:
-    """One of ``options``, the first by default. ``widget`` may be a radio or a select slider."""
+    """One of ``options``, the first by default. ``widget`` may be a radio or a row of buttons."""
     value = state.read(name, options[0] if default is None else default, one_of(options), under)
     if state.current().draws:
-        widget(label, options, **_bind(name, value, then), **_showing_safely(arguments))
+        is_row = widget == st.segmented_control
+        as_default = {"default": value} if is_row else {"index": options.index(value)}
+        widget(label, options, **_bind(name, value, as_default, then), **_showing_safely(arguments))
     return value
 
 
@@ -84,7 +96,8 @@ def choices(
 
     values = state.read(name, list(default), parse, under)
     if state.current().draws:
-        st.multiselect(label, options, **_bind(name, values, then), **_showing_safely(arguments))
+        bound = _bind(name, values, {"default": values}, then)
+        st.multiselect(label, options, **bound, **_showing_safely(arguments))
     return values
 
 
@@ -101,14 +114,14 @@ def number(
 ) -> N:
     value = state.read(name, default, within(low, high), under)
     if state.current().draws:
-        widget(label, low, high, **_bind(name, value, then), **arguments)
+        widget(label, low, high, **_bind(name, value, {"value": value}, then), **arguments)
     return value
 
 
 def toggle(label: str, name: str, default: bool = False, **arguments: Any) -> bool:
     value = bool(state.read(name, int(default), within(0, 1)))
     if state.current().draws:
-        st.toggle(label, **_bind(name, value), **arguments)
+        st.toggle(label, **_bind(name, value, {"value": value}), **arguments)
     return value
 
 
@@ -132,4 +145,5 @@ def fold(label: str) -> AbstractContextManager[Any]:
 def tabs(name: str, labels: Sequence[str]) -> tuple[str, DeltaGenerator]:
     """The open tab's label, and its container. The others are never computed."""
     label = state.read(name, labels[0], one_of(labels))
-    return label, st.tabs(labels, **_bind(name, label))[labels.index(label)]
+    # To Streamlit, tabs with another default are other tabs, so these are set by every reply.
+    return label, st.tabs(labels, **_bind(name, label, as_default={}))[labels.index(label)]

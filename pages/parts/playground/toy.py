@@ -171,22 +171,6 @@ def _to_scale(plot: go.Figure) -> go.Figure:
     )
 
 
-def _offer_pens() -> None:
-    """Not ``controls.segments``, which sets its widget's value in every reply.
-
-    Replies to earlier dabs are often still on their way, and would take back a newer choice.
-    """
-    pens, key = [0, 1], "set-pen"
-    st.segmented_control(
-        "Click to draw class",
-        pens,
-        default=state.read("pen", 0, controls.one_of(pens)),
-        required=True,
-        key=key,
-        on_change=lambda: state.write("pen", st.session_state[key]),
-    )
-
-
 def show_domains(problem: Problem, height: int) -> None:
     """The held-out points over the sources'. A hand-drawn domain grows by clicks here."""
     label, by_hand = "The held-out domain's points over the sources'", problem.held == DRAWN
@@ -194,7 +178,7 @@ def show_domains(problem: Problem, height: int) -> None:
     live.chart(pad, "pad", label, height, pen="pen", on_dab=_dab if by_hand else None)
     if by_hand:
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            _offer_pens()
+            controls.segments("Click to draw class", "pen", [0, 1])
             st.button("Undo", on_click=_DRAWING.undo)
             st.button("Clear", on_click=_write_dabs, args=((),))
 
