@@ -6,6 +6,19 @@ import pytest
 
 from tests.driver import SMALL_RUN
 
+# However fast the server is, the player gets no step after the second until releaseSteps().
+PLAY_WITH_STEPS_HELD_BACK = """({ player }) => {
+  const update = player.update.bind(player);
+  let latest, most = 3;
+  player.update = (data, send) => {
+    latest = data;
+    update({ ...data, interval: 10, captions: data.captions.slice(0, most) }, send);
+  };
+  window.releaseSteps = () => { most = Infinity; player.update(latest, player.send); };
+  player.update(player.data, player.send);
+  player.play();
+}"""
+
 
 @pytest.fixture(params=[0, 700], ids=["prompt", "late"])
 def visit(visit, request):
@@ -67,14 +80,14 @@ def test_reset_works_every_time_and_play_waits_for_frames(visit, request):
     assert app.press("Reset").caption.startswith("Epoch 0:")
     assert app.press("Last").press("Reset").caption.startswith("Epoch 0:")
 
-    # Settings that no other test has run, so that the steps come slower than they play.
+    # Settings that no other test has run, so that the steps are still being computed.
     app.start_opening(f"{SMALL_RUN}&steps=12&d={9 + request.node.callspec.indices['visit']}")
-    app.page.locator(".zsda-player").evaluate(
-        """root => {
-          const play = () => { root.player.data.interval = 10; root.player.play(); };
-          root.player ? play() : setTimeout(play, 100);
-        }"""
-    )
+    app.page.wait_for_function("document.querySelector('.zsda-player')?.player")
+    app.page.locator(".zsda-player").evaluate(PLAY_WITH_STEPS_HELD_BACK)
+    app.page.get_by_text("Step 2:").wait_for()
+    assert app.settle().caption.startswith("Step 2:")
+    assert app.page.get_by_role("button", name="Pause").is_visible()
+    app.page.evaluate("releaseSteps()")
     app.page.get_by_text("Step 12:").wait_for()
 
 
