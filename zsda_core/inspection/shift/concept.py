@@ -50,15 +50,27 @@ class _Task:
             residuals = self.targets - self._predict(X, self.targets, train, slice(None))
             shared[test] = residuals[test]
             for grouping, left in zip(groupings, grouped, strict=True):
-                left[test] = residuals[test]
-                for group in np.unique(grouping[test]):
-                    known, asked = train[grouping[train] == group], test[grouping[test] == group]
-                    if len(known) >= FEWEST_ROWS / 2:
-                        left[asked] -= self._predict(X, residuals, known, asked)
+                left[test] = residuals[test] - self._departures(X, residuals, grouping, train, test)
         return [self.weights * (left**2).sum(axis=1) for left in (shared, *grouped)]
 
     def centred(self, grouping: np.ndarray) -> np.ndarray:
         return np.asarray(self.X - pd.DataFrame(self.X).groupby(grouping).transform("mean"))
+
+    def _departures(
+        self,
+        X: np.ndarray,
+        residuals: np.ndarray,
+        grouping: np.ndarray,
+        train: np.ndarray,
+        test: np.ndarray,
+    ) -> np.ndarray:
+        """What each ``test`` row's own group adds to the shared rule. A small one adds nothing."""
+        added = np.zeros_like(residuals)
+        for group in np.unique(grouping[test]):
+            known, asked = train[grouping[train] == group], test[grouping[test] == group]
+            if len(known) >= FEWEST_ROWS / 2:
+                added[asked] = self._predict(X, residuals, known, asked)
+        return added[test]
 
     def _predict(
         self, X: np.ndarray, values: np.ndarray, known: np.ndarray, asked: np.ndarray | slice
