@@ -1,4 +1,4 @@
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from urllib.parse import urlsplit
 
 import pytest
@@ -44,23 +44,28 @@ def browser():
         yield started
 
 
-class Server(ExitStack):
+class Server:
     """The app, at an address that a restart keeps."""
 
-    url = ""
+    def __init__(self):
+        self.running = ExitStack()
+        self.url, _ = self.running.enter_context(driver.serve())
+
+    def close(self):
+        self.running.close()
 
     def restart(self):
         self.close()
-        self.url, _ = self.enter_context(driver.serve(port=urlsplit(self.url).port))
+        self.running.enter_context(driver.serve(port=urlsplit(self.url).port))
 
 
 @pytest.fixture(scope="session")
 def server(browser, private_cache):
-    with pytest.MonkeyPatch.context() as patch, Server() as running:
+    with pytest.MonkeyPatch.context() as patch:
         # Pages look for news of their jobs less often, since each look takes from the job.
         patch.setenv("ZSDA_POLL_SECONDS", "3")
-        running.restart()
-        yield running
+        with closing(Server()) as started:
+            yield started
 
 
 @pytest.fixture(scope="session")

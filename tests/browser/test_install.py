@@ -27,20 +27,19 @@ def install(package, folder):
     (installed,) = distributions(path=[paths["purelib"]])
     # The launcher names its environment, and direct_url.json where the package came from.
     kept = (file for file in installed.files if file.name not in ("zsda", "direct_url.json"))
-    return programs, frozenset((file, file.hash and file.hash.value) for file in kept)
+    return programs, {file: file.hash and file.hash.value for file in kept}
 
 
 def test_copies_from_a_wheel_and_from_git_run_and_serve_the_app(tmp_path, monkeypatch, visit):
     monkeypatch.chdir(tmp_path)
     run(sys.executable, "-m", "build", "--wheel", "--no-isolation", "-o", ".", driver.ROOT)
     (wheel,) = tmp_path.glob("*.whl")
-    copies = (
-        install(wheel, tmp_path / "wheel"),
-        install(f"git+{driver.ROOT.as_uri()}", tmp_path / "git"),
-    )
+    from_wheel, wheel_files = install(wheel, tmp_path / "wheel")
+    from_git, git_files = install(f"git+{driver.ROOT.as_uri()}", tmp_path / "git")
+    assert_works(from_wheel, visit)
     # With everything committed, the two are the same byte for byte, and one stands for both.
-    for programs in {files: programs for programs, files in copies}.values():
-        assert_works(programs, visit)
+    if git_files != wheel_files:
+        assert_works(from_git, visit)
 
 
 def assert_works(programs, visit):
