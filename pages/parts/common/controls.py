@@ -67,11 +67,13 @@ def choice(
     then: Callable[[], None] | None = None,
     **arguments: Any,
 ) -> T:
-    """One of ``options``, the first by default. ``widget`` may be a radio or a row of buttons."""
+    """One of ``options``, the first by default. ``widget`` may be a radio or a select slider."""
     value = state.read(name, options[0] if default is None else default, one_of(options), under)
     if state.current().draws:
-        is_row = widget == st.segmented_control
-        as_default = {"default": value} if is_row else {"index": options.index(value)}
+        as_default = {
+            st.segmented_control: {"default": value},
+            st.select_slider: {"value": value},
+        }.get(widget, {"index": options.index(value)})
         widget(label, options, **_bind(name, value, as_default, then), **_showing_safely(arguments))
     return value
 
