@@ -2,6 +2,7 @@
 
 import copy
 import functools
+import gc
 import os
 import runpy
 from pathlib import Path
@@ -64,6 +65,11 @@ def pytest_collection_modifyitems(config, items):
     items.sort(key=place_of)
     for test in items:
         test.add_marker(pytest.mark.xdist_group(group_of(test)))
+
+
+def pytest_collection_finish():
+    """The imported modules stay to the end, so the garbage collector need not look at them."""
+    gc.freeze()
 
 
 def pytest_runtest_setup(item):

@@ -8,9 +8,12 @@ from tests import driver
 # The pages here live for seconds, so V8's usual efforts in the background cost more than they save.
 V8_FLAGS = [
     "--max-opt=2",
+    "--invocation-count-for-maglev=5000",
+    "--no-maglev-inlining",
     "--no-enable-lazy-source-positions",
     "--no-flush-bytecode",
-    "--single-threaded-gc",
+    "--single-threaded",
+    "--initial-old-space-size=400",
     "--min-semi-space-size=32",
 ]
 # Painting with no GPU is slow. So marks glide only if a test asks, and the pixels are coarse.
