@@ -1,6 +1,5 @@
 """How a page asks for long work and follows it."""
 
-from collections import deque
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
@@ -8,7 +7,7 @@ import streamlit as st
 
 from pages.parts.common.text import PageEndError, halt, plain
 from pages.parts.runtime import state, visitors
-from pages.parts.runtime.cache import call_key, shared
+from pages.parts.runtime.cache import call_key
 from pages.parts.runtime.environment import POLL_SECONDS
 from pages.parts.runtime.lanes import QUICK, Job, Lane, QueueFullError
 from zsda_core.datasets.dataset import DomainDataset
@@ -35,9 +34,10 @@ def run(
     results come. It takes one place in the page either way, so the charts below stay mounted.
     With no page, as when the static site is built, it simply does the work.
     """
+    key = call_key(work, *args)
     if not visitors.current_tab():
-        return _last_of(work, *args), True
-    visitor, key = visitors.current(), call_key(work, *args)
+        return lane.result_now(key, work(*args)), True
+    visitor = visitors.current()
     with st.container(key=f"job-{slot}"):
         if st.session_state.get(f"cancelled {slot}") == key:
             st.button(f"Resume: {doing}", key=f"resume {slot}", on_click=resume, args=(slot,))
@@ -59,11 +59,6 @@ def run(
                 st.button(label, key=f"stop {slot}", on_click=_stop, args=(slot, job, on_stop))
                 _follow(slot, doing, lane, job, count)
     return latest, done
-
-
-@shared
-def _last_of(work: Callable[..., Iterator[T]], *args: Any) -> T:
-    return deque(work(*args), maxlen=1).pop()
 
 
 def result(
