@@ -121,4 +121,6 @@ def page(monkeypatch):
     # Each AppTest would read every installed package's metadata, to find components. We use none.
     monkeypatch.setattr(manifest_scanner, "scan_component_manifests", list)
     monkeypatch.setattr(local_script_runner, "require_widgets_deltas", wait_for_the_script)
+    # The queues would ask every earlier test's visitor whether they still want a job.
+    monkeypatch.setattr(visitors, "_visitors", {})
     return Page

@@ -13,6 +13,8 @@ def test_the_journey_from_the_start_page_to_the_last_step(visit):
     app.page.get_by_role("button", name="Play", exact=True).click()
     app.page.get_by_text("Step 20:").wait_for()
     assert app.settle().traces("start-guesses") != guesses
+    for title in ("Subspace", "CAPLS"):  # t-SNE would take long on the split that is chosen below
+        app.go(title).press("PCA", "radio")
     app.go("Data")
     assert app.chart("samples").locator("image").count() == 6
     app.press("Points by domain", "radio")
@@ -25,7 +27,7 @@ def test_the_journey_from_the_start_page_to_the_last_step(visit):
     app.settle().choose("target", "75").go("Domain vectors")
     assert app.traces("map")["means"]["symbol"] == ["circle"] * 5 + ["diamond"]
     assert "target=75" in app.go("Subspace").page.url
-    before = app.press("PCA", "radio").go("CAPLS").traces("projection")
+    before = app.go("CAPLS").traces("projection")
     assert app.press("Last").traces("projection") != before
     assert "step=20" in app.settle().page.url and "target=75" in app.page.url
     app.page.go_back()

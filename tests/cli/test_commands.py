@@ -17,6 +17,7 @@ from zsda_core import load_dataset, load_model
 from zsda_core.cli import app, serve
 from zsda_core.cli.running import checked_trial
 from zsda_core.registry import METHODS, make_estimator
+from zsda_core.reproduce import latent_paper
 
 QUICK = ("--set", "max_epochs=20")
 
@@ -284,10 +285,11 @@ def test_the_baseline_is_the_same_model_without_its_adaptation(method, change, e
     assert expected.items() <= trial.baseline().estimator().get_params().items()
 
 
-def test_too_few_groups_to_validate_on_are_reported(table):
+def test_too_few_groups_to_validate_on_are_reported(table, monkeypatch):
     table.assign(arm=["x", "y"] * 36).to_csv("t.csv", index=False)
     found = report("run", "t.csv", "--target", "c", "--group-column", "arm", *QUICK)
     assert "too few rows or groups" in found["warnings"][0]
+    monkeypatch.setitem(latent_paper._GRIDS["small"]["latent"], "max_epochs", [20])
     grid = ("--grid", "small", "--trials", "1", "--method", "latent", "--group-column", "arm")
     failed = zsda("reproduce", "leave-one-out", "--on", "t.csv", *grid, status=1)
     assert "no setting can be chosen" in failed.stderr
