@@ -49,6 +49,8 @@ class LeakFinder:
             return 0
         if len(pd.unique(first)) > len(self.classes) + 1:
             return 0
+        if len(pd.unique(values[self.rows])) == 1:  # such as the blank border of images
+            return 1
         cells = pd.Series(values[self.rows])
         cells = cells[cells.notna() & (cells != "")]
         if len(cells) < len(self.rows) / 2 or (cells.dtype == float and (cells % 1 != 0).any()):
