@@ -14,7 +14,7 @@ def test_a_class_made_known_is_scored_and_marked_so(visit, capsys):
     data, known = load_dataset("digit-edges"), [0, 1, 2, 9]
     ours = run_zero_shot("slpp-known", data, "mnist", known=known, n_components=16)
     nearest = run_zero_shot("1nn", data, "mnist", known=known)
-    visitor = visit("unseen?known=0&known=1&known=2").choose("known", "9")
+    visitor = visit("unseen?known=0&known=1&known=2&flat=PCA").choose("known", "9")
     box = visitor.chart("projection").bounding_box()
     assert box["y"] + box["height"] <= 768
     assert f"{ours.harmonic_mean:.1%}" in visitor.text
@@ -36,5 +36,6 @@ def test_a_class_made_known_is_scored_and_marked_so(visit, capsys):
     exec(visitor.download("Download script").read_text(), {})
     assert ast.literal_eval(capsys.readouterr().out)["harmonic_mean"] == ours.harmonic_mean
 
-    assert "t-SNE keeps neighbours" in visitor.text and np.ptp(drawn["target"]["x"]) > 10
-    assert np.ptp(visitor.press("PCA", "radio").traces("projection")["target"]["x"]) < 2
+    assert np.ptp(drawn["target"]["x"]) < 2
+    assert np.ptp(visitor.press("t-SNE", "radio").traces("projection")["target"]["x"]) > 10
+    assert "t-SNE keeps neighbours" in visitor.text

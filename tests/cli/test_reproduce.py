@@ -100,7 +100,10 @@ def test_a_quick_run_of_the_latent_figures_says_that_it_is_one(reproduce, test_d
     assert "quick run" in shares.notes[0]
 
 
-def test_own_data_keep_their_names_as_text_and_their_path_private(reproduce, own_file, tmp_path):
+def test_own_data_keep_their_names_as_text_and_their_path_private(
+    reproduce, own_file, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("zsda_core.reproduce.latent_paper.QUICK_EPOCHS", 2)
     words = ["--on", own_file, "--label-column", "label", "--quick", "--trials", 2]
     run = reproduce("leave-one-out", *words)
     assert run.exit_code == 0, run.output
