@@ -12,7 +12,7 @@ run: .venv/app-installed
 	$(BIN)/zsda app
 
 test: .venv/tests-installed
-	$(BIN)/python -m pytest --numprocesses 4 --dist loadgroup --no-loadscope-reorder $(TESTS)
+	$(BIN)/python -m pytest --numprocesses 3 --dist loadgroup --no-loadscope-reorder $(TESTS)
 
 # Without the browser, the pages and the notebooks. uv installs each declared lower bound.
 test-lowest: .venv/tests-installed
