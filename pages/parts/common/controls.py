@@ -70,12 +70,18 @@ def choice(
     """One of ``options``, the first by default. ``widget`` may be a radio or a select slider."""
     value = state.read(name, options[0] if default is None else default, one_of(options), under)
     if state.current().draws:
-        as_default = {
-            st.segmented_control: {"default": value},
-            st.select_slider: {"value": value},
-        }.get(widget, {"index": options.index(value)})
+        as_default = _default_argument(widget, options, value)
         widget(label, options, **_bind(name, value, as_default, then), **_showing_safely(arguments))
     return value
+
+
+def _default_argument(widget: Callable[..., Any], options: Sequence[T], value: T) -> dict[str, Any]:
+    """Streamlit's widgets each take their default under another name."""
+    if widget == st.segmented_control:
+        return {"default": value}
+    if widget == st.select_slider:
+        return {"value": value}
+    return {"index": options.index(value)}
 
 
 def segments(label: str, name: str, options: Sequence[T], **arguments: Any) -> T:

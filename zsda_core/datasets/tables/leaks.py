@@ -43,7 +43,7 @@ class LeakFinder:
         """How many values the column has if each class has only one, and otherwise 0."""
         if len(self.rows) < 2 * max(len(self.classes), 1):
             return 0
-        # Two quick answers, which settle nearly every column.
+        # Quick answers, which settle nearly every column.
         first = values[self.rows[:_FIRST_ROWS]]
         if first.dtype == float and (first > np.floor(first)).any():
             return 0
