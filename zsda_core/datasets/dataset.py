@@ -202,7 +202,7 @@ class DomainDataset:
 
     @cached_property
     def _row_codes(self) -> np.ndarray:
-        return self._source_codes(np.arange(len(self.X)))
+        return np.asarray(pd.Index(self.domain_names).get_indexer(self.domain), np.int64)
 
     def roles(self, target: Names = None, sources: Names = None) -> tuple[list[str], list[str]]:
         """The targets and the sources, checked. Sources default to all other labelled domains."""
@@ -249,18 +249,15 @@ class DomainDataset:
         """
         targets, chosen = self.roles(target, sources)
         rows = self.packed_rows(targets, chosen)
-        is_target, y = np.isin(self.domain[rows], targets), self.y[rows]
-        codes = np.where(is_target, self.target_codes(rows), self._source_codes(rows))
+        is_target, y = self._within(targets)[rows], self.y[rows]
+        codes = np.where(is_target, self.target_codes(rows), self._row_codes[rows])
         if encode and self.classes is not None:
             y = pd.Index(self.classes, dtype=object).get_indexer(y.astype(object))
         return self.X[rows], self.mask(y, is_target), codes
 
     def target_codes(self, rows: np.ndarray) -> np.ndarray:
         """The ``sample_domain`` that makes each domain among ``rows`` a target, as in ``pack``."""
-        return -self._source_codes(rows) - 1
-
-    def _source_codes(self, rows: np.ndarray) -> np.ndarray:
-        return np.asarray(pd.Index(self.domain_names).get_indexer(self.domain[rows]), np.int64)
+        return np.asarray(-self._row_codes[rows] - 1)
 
     def mask(self, y: np.ndarray, hidden: np.ndarray) -> np.ndarray:
         """A copy of ``y`` with NaN, "", -1 or None where ``hidden``, as its type allows."""

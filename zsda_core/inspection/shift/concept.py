@@ -93,8 +93,11 @@ def concept_shift(sample: Sample, part: np.ndarray, guessed: np.ndarray) -> Conc
         weightings.append((targets.mean(axis=0) / np.maximum(shares, 1e-9))[targets == 1])
     names = np.array(sample.names)[domain]
     tasks = (_Task(X, targets, weights, domain) for weights in weightings)
-    # These are hundreds of small fits, on rows that are already checked.
-    with config_context(assume_finite=True, skip_parameter_validation=True):
+    # These are hundreds of small fits, on rows that are already checked. Importing SKADA turns
+    # metadata routing on, which none of them needs.
+    with config_context(
+        assume_finite=True, skip_parameter_validation=True, enable_metadata_routing=False
+    ):
         return min((_better_use(task, guessed[part], names) for task in tasks), key=_strength)
 
 
