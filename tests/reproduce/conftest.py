@@ -4,7 +4,7 @@ import pytest
 from zsda_core import DomainDataset
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def blobs():
     """Three overlapping classes in three shifted domains: small enough to fit in no time."""
     rng = np.random.default_rng(0)

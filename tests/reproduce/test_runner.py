@@ -22,27 +22,33 @@ def outcomes(work, **where):
     return [work.store.get(trial) | {"seconds": None} for trial in work.trials]
 
 
-def test_a_run_resumes_where_it_stopped_and_ends_as_an_unbroken_one(blobs, tmp_path):
+@pytest.fixture(scope="module")
+def unbroken(blobs, tmp_path_factory):
+    """A whole run in this process. It has stored its outcomes, so it is not run again."""
+    work = work_on(blobs, tmp_path_factory.mktemp("unbroken"))
+    outcomes(work)
+    return work
+
+
+def test_a_run_resumes_where_it_stopped_and_ends_as_an_unbroken_one(blobs, unbroken, tmp_path):
     cut = work_on(blobs, tmp_path / "cut")
     assert len(cut.trials) == 6  # CAPLS draws nothing, so both seeds share its trials
     assert [update.done for update in islice(cut.run(), 5)] == [1, 2, 3, 4, 5]
     assert cut.tables()[0].seeds == [0]
 
-    resumed, whole = work_on(blobs, tmp_path / "cut"), work_on(blobs, tmp_path / "whole")
+    resumed = work_on(blobs, tmp_path / "cut")
     assert [(update.total, update.seconds_left) for update in resumed.run()] == [(1, 0)]
-    assert outcomes(resumed) == outcomes(whole)
-    assert resumed.tables() == whole.tables()
+    assert outcomes(resumed) == outcomes(unbroken)
+    assert resumed.tables() == unbroken.tables()
 
 
-def test_joblib_gives_the_results_of_one_process(blobs, tmp_path):
-    alone = outcomes(work_on(blobs, tmp_path / "alone"))
-    assert outcomes(work_on(blobs, tmp_path / "joblib"), jobs=2) == alone
+def test_joblib_gives_the_results_of_one_process(blobs, unbroken, tmp_path):
+    assert outcomes(work_on(blobs, tmp_path / "joblib"), jobs=2) == outcomes(unbroken)
 
 
-def test_a_dask_cluster_gives_the_results_of_one_process(blobs, tmp_path):
+def test_a_dask_cluster_gives_the_results_of_one_process(blobs, unbroken, tmp_path):
     from distributed import LocalCluster
 
-    alone = outcomes(work_on(blobs, tmp_path / "alone"))
     with LocalCluster(
         n_workers=1,
         threads_per_worker=2,
@@ -60,7 +66,7 @@ def test_a_dask_cluster_gives_the_results_of_one_process(blobs, tmp_path):
 
         looks = run_trials(look_for_torch, work.trials, scheduler=address)
         assert [outcome["whole"] for _, outcome in looks] == [True] * len(work.trials)
-        assert outcomes(work, scheduler=address) == alone
+        assert outcomes(work, scheduler=address) == outcomes(unbroken)
         assert cluster.scheduler.n_tasks >= 2 * len(work.trials)
 
 
