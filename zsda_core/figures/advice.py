@@ -1,6 +1,7 @@
 """The advice's ranking of the methods."""
 
-import numpy as np
+from typing import Any
+
 import pandas as pd
 import plotly.graph_objects as go
 
@@ -11,31 +12,40 @@ from zsda_core.task import Task
 
 
 def method_scores(task: Task, ranking: pd.DataFrame, chosen: list[str]) -> go.Figure:
-    """Each method's score on held-out sources with its 95% interval, best on top."""
-    groups = np.select(
-        [ranking["method"].isin(chosen), ranking["adapts"]], ["chosen", "adapts"], "does not adapt"
-    )
-    looks = {"chosen": CONTRAST, "adapts": OURS, "does not adapt": GREY}
-    traces = []
-    for name, colour in looks.items():
-        rows = ranking[groups == name]
-        bars = {
-            "array": (rows["high"] - rows["score"]).to_numpy(),
-            "arrayminus": (rows["score"] - rows["low"]).to_numpy(),
-        }
-        traces.append(
-            {
-                "name": name,
-                "x": rows["score"].to_numpy(),
-                "y": rows.index.to_numpy(),
-                "error_x": bars | {"color": colour, "thickness": 1.2, "width": 2},
-                "mode": "markers",
-                "marker": {"color": colour, "size": 12 if name == "chosen" else 8},
-                "hoverinfo": "x",
-                "showlegend": len(rows) > 0,
-            }
-        )
+    """Each method's score on held-out sources with its 95% interval, best on top.
+
+    The colour says whether a method adapts, and a ring that it is chosen.
+    """
+    ring = {"color": CONTRAST, "size": 16, "symbol": "circle-open", "line": {"width": 2}}
+    traces = [
+        _marks("chosen", ranking[ranking["method"].isin(chosen)], ring),
+        _with_intervals("adapts", ranking[ranking["adapts"]], OURS),
+        _with_intervals("does not adapt", ranking[~ranking["adapts"]], GREY),
+    ]
     across = score_axis(task)
     across["title_text"] += " on held-out sources, with its 95% interval"
     downward = style.named_axis("", ranking["label"]) | {"range": [len(ranking) - 0.5, -0.5]}
     return style.figure(traces, across, downward)
+
+
+def _marks(name: str, rows: pd.DataFrame, marker: dict[str, Any]) -> style.Trace:
+    return {
+        "name": name,
+        "x": rows["score"].to_numpy(),
+        "y": rows.index.to_numpy(),
+        "mode": "markers",
+        "marker": marker,
+        "hoverinfo": "x",
+        "showlegend": len(rows) > 0,
+    }
+
+
+def _with_intervals(name: str, rows: pd.DataFrame, colour: str) -> style.Trace:
+    bars = {
+        "array": (rows["high"] - rows["score"]).to_numpy(),
+        "arrayminus": (rows["score"] - rows["low"]).to_numpy(),
+        "color": colour,
+        "thickness": 1.2,
+        "width": 2,
+    }
+    return _marks(name, rows, {"color": colour, "size": 8}) | {"error_x": bars}
