@@ -8,6 +8,8 @@ from pages.parts.runtime import state
 from pages.parts.runtime.server import page_path
 from pages.parts.start import demos
 
+# Coming from another page, Streamlit would keep its sidebar, with nothing in it.
+st.html('<style>[data-testid="stSidebar"] { display: none; }</style>')
 st.title(demos.TITLE)
 finding(demos.LEAD)
 left, right = st.columns(2, gap="large")

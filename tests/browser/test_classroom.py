@@ -32,6 +32,10 @@ def test_the_journey_from_the_start_page_to_the_last_step(visit):
     assert "step=20" in app.settle().page.url and "target=75" in app.page.url
     app.page.go_back()
     assert "/subspace" in app.settle().page.url
+    sidebar = app.page.get_by_test_id("stSidebar")
+    assert sidebar.is_visible()
+    app.go("Start")
+    assert not sidebar.is_visible()
 
 
 def test_the_playground_plays_resets_and_hands_in_a_drawing(visit):
