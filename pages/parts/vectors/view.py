@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Any
 
+import joblib
 import streamlit as st
 
 from pages.parts.common import controls
@@ -43,8 +44,8 @@ class View:
 
     @property
     def zoom(self) -> str:
-        """Changes when the map's coordinates take on another meaning."""
-        return str(hash(key_of([self.models, self.coordinates, self.close])))
+        """Changes with the meaning of the map's coordinates, and not between builds of a site."""
+        return str(joblib.hash(key_of([self.models, self.coordinates, self.close])))
 
 
 @shared
