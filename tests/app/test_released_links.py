@@ -6,12 +6,15 @@ from urllib.parse import parse_qs
 
 import pytest
 
+from zsda_core.inspection import neighbours
+
 RELEASE = Path(__file__).parents[1] / "fixtures" / "release-1"
 CHARTS = json.loads((RELEASE / "links.json").read_text())
 
 
 @pytest.mark.parametrize("link", CHARTS, ids=lambda link: link.partition("?")[0])
-def test_a_released_link_keeps_its_settings_and_its_charts(page, link):
+def test_a_released_link_keeps_its_settings_and_its_charts(page, link, monkeypatch):
+    monkeypatch.setattr(neighbours, "FRESH", ((10, 1.5),))  # a rough t-SNE is a chart too
     name, _, query = link.partition("?")
     settings = parse_qs(query, keep_blank_values=True)
     shown = page(name, **settings)

@@ -93,7 +93,7 @@ def test_points_glide_and_land_where_they_belong(visit):
 
 
 def test_zoom_survives_a_step_and_the_link_holds_it(visit):
-    visitor = visit("capls?flat=PCA&step=4&shade=right+or+wrong")
+    visitor = visit(f"{SMALL_RUN}&flat=PCA&step=4&shade=right+or+wrong")
     plot, mouse = visitor.chart("projection").locator(".plot"), visitor.page.mouse
     visitor.chart("projection").get_by_role("button", name="Zoom").click()
     mouse.move(*visitor.pixel("projection", -0.3, 0.3))
@@ -199,7 +199,7 @@ def test_lassoed_rows_are_corrected_in_a_branch_that_can_be_taken_away(visit, da
     assert "corrections" not in visitor.page.url
     visitor.page.get_by_role("button", name="Share this view").click()
     saved = visitor.download("Download the state file").read_bytes()
-    teacher = visit("capls?steps=1&flat=PCA")
+    teacher = visit(f"{SMALL_RUN}&flat=PCA")
     teacher.page.get_by_role("button", name="Share this view").click()
     file = {"name": "state.json", "mimeType": "application/json", "buffer": saved}
     teacher.page.locator("input[type=file]").set_input_files(file)
