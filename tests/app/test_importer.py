@@ -10,7 +10,7 @@ from PIL import Image
 from scipy.io import savemat
 
 from pages.parts.common import takeaway
-from pages.parts.data import importer, read_controls, shift
+from pages.parts.data import importer, read_controls
 from pages.parts.runtime import visitors
 from tests.app.odd_data import blobs
 from zsda_core.datasets.catalogue import DOWNLOADS
@@ -122,9 +122,7 @@ def offline(tmp_path, monkeypatch):
     return tmp_path / "downloads" / "school" / "school.mat"
 
 
-def test_the_download_button_without_a_network(page, offline, test_data, monkeypatch):
-    # Below the panel, the page would spend seconds on the shift between 139 schools.
-    monkeypatch.setattr(shift, "show", lambda split, domains: None)
+def test_the_download_button_without_a_network(page, offline, test_data):
     opened = page("data", **{"data-tab": "The papers' data sets", "data": "turning-moons"})
     opened.test.selectbox(key="download name").set_value("school")
     opened.run().test.button(key="download start").click()
