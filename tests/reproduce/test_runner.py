@@ -24,7 +24,7 @@ def outcomes(work, **where):
 
 @pytest.fixture(scope="module")
 def unbroken(blobs, tmp_path_factory):
-    """A whole run in this process. It has stored its outcomes, so it is not run again."""
+    """A finished run in one process, for the tests to compare theirs with."""
     work = work_on(blobs, tmp_path_factory.mktemp("unbroken"))
     outcomes(work)
     return work

@@ -44,7 +44,10 @@ class View:
 
     @property
     def zoom(self) -> str:
-        """Changes with the meaning of the map's coordinates, and not between builds of a site."""
+        """A name for the map's axes. A chart keeps the visitor's zoom until this name changes.
+
+        Python's own ``hash`` differs between processes, so two builds of a site would differ.
+        """
         return str(joblib.hash(key_of([self.models, self.coordinates, self.close])))
 
 
