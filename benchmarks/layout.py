@@ -13,8 +13,8 @@ from zsda_core.experiments.trial import Trial
 from zsda_core.figures.clouds import drawn_rows
 from zsda_core.inspection.neighbours import neighbour_view
 from zsda_core.inspection.recording import record
-from zsda_core.inspection.spaces import cloud_in
-from zsda_core.reproduce.sources import load_source
+from zsda_core.inspection.separability import cloud_in
+from zsda_core.reproduce.benchmark_data import load_source
 
 STEP = 10
 

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pages.parts.capls import branches, inspector, linked, stepping
-from pages.parts.common import controls, live, selection, takeaway
+from pages.parts.common import controls, live, split_picker, takeaway
 from pages.parts.runtime.server import PUBLIC
 from pages.parts.subspace import common
 from zsda_core.experiments.exports import history_bytes, history_table, predictions_table
@@ -20,7 +20,7 @@ st.title(
     "target row. Each step trusts a few more of each class's surest guesses, fits the subspace "
     "(SLPP) again with them, and guesses anew.",
 )
-split = selection.pick(common.FIRST_DATA)
+split = split_picker.pick(common.FIRST_DATA)
 data = split.data
 common.need_classes(split)
 common.need_target(split, "CAPLS learns from the unlabelled rows of a target, and there is none.")

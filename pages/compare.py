@@ -2,19 +2,20 @@
 
 import streamlit as st
 
-from pages.parts.common import controls, live, selection, takeaway
+from pages.parts.common import controls, live, split_picker, takeaway
 from pages.parts.common.text import finding, halt, listed, method_label, plain
 from pages.parts.compare import advice
-from pages.parts.runtime import cache, jobs
+from pages.parts.runtime import jobs
 from pages.parts.runtime.lanes import TRAINING
 from pages.parts.runtime.server import ASSETS, PUBLIC
 from pages.parts.runtime.work import Work
-from zsda_core.figures import results as figures
+from zsda_core.figures import result_charts as figures
 from zsda_core.registry import METHODS
-from zsda_core.reproduce import report
+from zsda_core.reproduce import table_text
 from zsda_core.reproduce.catalogue import TITLES
 from zsda_core.reproduce.comparison import HELD_OUT, iter_comparison, suited_methods
-from zsda_core.reproduce.results import MEAN, Table, read_results
+from zsda_core.reproduce.result_tables import MEAN, Table, read_results
+from zsda_core.views import cache
 
 stored_tables = cache.shared(read_results)
 
@@ -29,10 +30,10 @@ def show_stored() -> None:
         titles = {table.id: table.title for table in stored.values() if table.experiment == name}
         chosen = controls.choice("Data", "table", list(titles), under=name, format_func=titles.get)
     table = stored[chosen]
-    remarks = report.remarks(table, plain)
+    remarks = table_text.remarks(table, plain)
     if remarks:
         finding(remarks[0])
-    st.caption(plain(report.caption(table)))
+    st.caption(plain(table_text.caption(table)))
     if table.chart == "points" and MEAN in table.cases:
         left, right = st.columns([3, 2])
         with right:
@@ -51,16 +52,18 @@ def show_numbers(table: Table) -> None:
             st.caption("Ours (the paper's).")
         if any(cell.best for cell in table.cells):
             st.caption("A star marks the best, and any not significantly worse.")
-        st.dataframe(report.text_grid(table, [*table.methods, *table.quoted], "{} ★".format))
-        for line in report.settings_text(table):
+        st.dataframe(table_text.text_grid(table, [*table.methods, *table.quoted], "{} ★".format))
+        for line in table_text.settings_text(table):
             st.caption(plain(line))
         if table.command:
             st.code(table.command, language="bash", wrap_lines=True)
-        takeaway.panel(table.id.replace("/", "-"), {"table": lambda: report.flat_frame([table])})
+        takeaway.panel(
+            table.id.replace("/", "-"), {"table": lambda: table_text.flat_frame([table])}
+        )
 
 
 def show_own() -> None:
-    split = selection.pick()
+    split = split_picker.pick()
     if not split.scored:
         st.caption("No held-out row has a label, so there is nothing to score. Advice needs none.")
         advice.show(split)
@@ -103,7 +106,7 @@ def show_own() -> None:
     st.caption(f"{'Done' if done else 'So far'}: {so_far.done} of {so_far.total} fits.")
     for table in so_far.tables:
         st.markdown(f"**{table.title}.** {plain(' '.join(table.findings))}")
-        st.caption(plain(" ".join([report.caption(table), *table.notes])))
+        st.caption(plain(" ".join([table_text.caption(table), *table.notes])))
         one_case = table.cases == [HELD_OUT]
         figure = figures.by_method(table, HELD_OUT) if one_case else figures.by_case(table)
         live.chart(figure, table.id.replace("/", "-"), "Each method's score", 280)
@@ -112,10 +115,10 @@ def show_own() -> None:
 
 st.title("Compare")
 stored, own = ["The papers' experiments"], ["Advice", "Run your own"]
-tab, place = controls.tabs("view", own + stored if selection.is_on_upload() else stored + own)
+tab, place = controls.tabs("view", own + stored if split_picker.is_on_upload() else stored + own)
 with place:
     if tab == "Advice":
-        advice.show(selection.pick("vowels"))
+        advice.show(split_picker.pick("vowels"))
     elif tab == "Run your own":
         show_own()
     else:

@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from pages.parts.common import controls, drawing, selection
+from pages.parts.common import controls, drawing, split_picker
 from pages.parts.common.text import finding, note_text, plain
 from pages.parts.data import gallery, shift, summary
-from zsda_core.datasets.options import WARNING
 from zsda_core.datasets.titles import title_of
 from zsda_core.figures import images
+from zsda_core.readers.options import WARNING
 
 st.title("Data")
 tab, body = controls.tabs("data-tab", ["This data set", "Bring your own", "The papers' data sets"])
@@ -17,7 +17,7 @@ with body:
 
         (importer.upload_panel if tab == "Bring your own" else importer.download_panel)()
 
-split = selection.pick(needs_labels=False)
+split = split_picker.pick(needs_labels=False)
 data = split.data
 in_split = {*split.targets, *split.sources}
 chosen = [name for name in data.domain_names if name in in_split]
@@ -29,7 +29,7 @@ if tab == "This data set":
     summary.where_next(split)
 if data.description:
     st.markdown(plain(data.description))
-selection.warn_of_new_classes(split)
+split_picker.warn_of_new_classes(split)
 for note in data.notes:
     (st.warning if note.startswith(WARNING) else st.caption)(note_text(note))
 

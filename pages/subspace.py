@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.parts.common import drawing, selection
+from pages.parts.common import drawing, split_picker
 from pages.parts.subspace import before_after, common, eigenvectors
 
 st.title(
@@ -10,7 +10,7 @@ st.title(
     help="SLPP (supervised locality preserving projection) learns, from the source labels alone, "
     "a few directions along which the rows of each class lie close together.",
 )
-split = selection.pick(common.FIRST_DATA)
+split = split_picker.pick(common.FIRST_DATA)
 common.need_classes(split)
 params, seed = before_after.pick_params(split)
 

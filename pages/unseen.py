@@ -4,9 +4,8 @@ from typing import Any
 
 import streamlit as st
 
-from pages.parts.common import controls, live, selection, takeaway
+from pages.parts.common import controls, live, split_picker, takeaway
 from pages.parts.common.text import halt, method_label
-from pages.parts.runtime.cache import figure
 from pages.parts.subspace import common, flat
 from pages.parts.unseen import outcome
 from zsda_core.experiments.exports import predictions_table
@@ -15,13 +14,14 @@ from zsda_core.experiments.scripts import script_for
 from zsda_core.experiments.trial import Trial
 from zsda_core.figures import clouds
 from zsda_core.registry import METHODS
+from zsda_core.views.cache import figure
 
 st.title(
     "Unseen classes",
     help="“Zero-shot” here means unseen *classes*. The sources show every class, but the target "
     "has labels only for its *known* ones. Do these teach enough to recognise the rest there?",
 )
-split = selection.pick(common.FIRST_DATA)
+split = split_picker.pick(common.FIRST_DATA)
 data = split.data
 common.need_classes(split)
 common.need_target(split, "This page learns from some of a target's labels, and there is none.")

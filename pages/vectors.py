@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.parts.common import controls, selection
+from pages.parts.common import controls, split_picker
 from pages.parts.vectors import (
     checks,
     explorer,
@@ -30,14 +30,14 @@ st.title(
     "predictor. Unsure of z, it gives each domain a posterior: a Gaussian belief, drawn as its "
     "mean and its 1σ and 2σ contours (one and two standard deviations).",
 )
-split = selection.pick()
+split = split_picker.pick()
 pair, finished = models.obtain(split)
 
 if pair and not finished:
     training.watch(split, pair)
 elif pair:
     with st.container():
-        selection.warn_of_new_classes(split)
+        split_picker.warn_of_new_classes(split)
         view.verdict(split, pair)
     seen = view.pick(split, pair)
     explorer.explore(seen)

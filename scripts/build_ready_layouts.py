@@ -1,7 +1,7 @@
 """Rebuild the t-SNE of the first views and lessons: ``python -m scripts.build_ready_layouts``."""
 
 from pages.parts.capls import stepping
-from pages.parts.common import selection
+from pages.parts.common import split_picker
 from pages.parts.lessons import exhibits, texts
 from pages.parts.subspace import before_after, common, flat
 from pages.parts.unseen import outcome
@@ -10,8 +10,8 @@ from zsda_core.inspection import neighbours
 
 
 def draw_first_views() -> None:
-    data, way = selection.named(common.FIRST_DATA), flat.Flattening()
-    split = selection.split_of(data, selection.first_targets(data))
+    data, way = split_picker.named(common.FIRST_DATA), flat.Flattening()
+    split = split_picker.split_of(data, split_picker.first_targets(data))
     params = {"n_components": common.FEW_DIMENSIONS}
     known = random_known_classes(data, None, 0, split.sources).tolist()
     list(stepping.steps(split, "capls", way, params))

@@ -11,7 +11,7 @@ import safetensors.numpy
 
 from zsda_core import DomainDataset, load_dataset
 from zsda_core.experiments.run import fit_method
-from zsda_core.persistence import header_length, model_to_bytes
+from zsda_core.methods.model_files import header_length, model_to_bytes
 
 
 def dataset(rows, features=10, classes=2, domains=2, name_length=1):

@@ -7,7 +7,7 @@ import safetensors.numpy
 
 from tests.oversized import model_file, with_classes
 from zsda_core import load_model, make_estimator, save_model
-from zsda_core.persistence import model_from_bytes, model_to_bytes
+from zsda_core.methods.model_files import model_from_bytes, model_to_bytes
 
 FIXTURES = Path(__file__).parent / "fixtures"
 

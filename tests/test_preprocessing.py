@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from zsda_core import DomainDataset, evaluate, fit_method, load_dataset
-from zsda_core.preprocessing import Preprocessor
+from zsda_core.encoding.scaling import Preprocessor
 
 
 def test_auto_standardises_mixed_units_and_leaves_pixels():

@@ -17,9 +17,9 @@ __all__, __getattr__ = lazy_exports(
         "datasets.loading": ["load_dataset"],
         "experiments.run": ["fit_method", "evaluate"],
         "experiments.advice.advise": ["advise"],
-        "figures.show": ["show_map", "show_steps"],
+        "views.notebook": ["show_map", "show_steps"],
         "registry": ["make_estimator", "register_method"],
-        "persistence": ["load_model", "save_model"],
+        "methods.model_files": ["load_model", "save_model"],
     },
 )
 

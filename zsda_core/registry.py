@@ -10,8 +10,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, get_args
 
-from zsda_core.built_in_methods import BUILT_IN
-from zsda_core.method import Method, Offer, OwnMethod, Setting, offers_of_class
+from zsda_core.methods.built_in import BUILT_IN
+from zsda_core.methods.method import Method, Offer, OwnMethod, Setting, offers_of_class
 from zsda_core.task import Task
 
 METHODS: dict[str, Method] = dict(BUILT_IN)

@@ -10,7 +10,7 @@ from streamlit.components.v2 import manifest_scanner
 from streamlit.testing.v1 import AppTest, local_script_runner
 from streamlit.testing.v1.local_script_runner import require_widgets_deltas
 
-from pages.parts.common import selection
+from pages.parts.common import split_picker
 from pages.parts.runtime import visitors
 from pages.parts.subspace import flat
 from zsda_core.inspection import neighbours, probes
@@ -29,8 +29,8 @@ class Page:
         self.test.session_state["visitor"] = token = visitor or uuid.uuid4().hex
         self.token, self.visitor = token, visitors.find(token)
         if upload is not None:
-            self.visitor.keep(selection.upload_name(upload), upload)
-            settings = {"data": selection.upload_name(upload), **settings}
+            self.visitor.keep(split_picker.upload_name(upload), upload)
+            settings = {"data": split_picker.upload_name(upload), **settings}
         self.go(name, **settings)
 
     def change(self, **settings):

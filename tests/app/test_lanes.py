@@ -6,7 +6,8 @@ import uuid
 import numpy as np
 import pytest
 
-from pages.parts.runtime import cache, lanes, visitors
+from pages.parts.runtime import lanes, visitors
+from zsda_core.views import cache
 
 
 def someone():

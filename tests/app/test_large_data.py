@@ -6,7 +6,7 @@ import threading
 import numpy as np
 import pytest
 
-from pages.parts.common import selection
+from pages.parts.common import split_picker
 from pages.parts.runtime import jobs, server
 from pages.parts.vectors import checks, models
 from pages.parts.vectors.view import View
@@ -41,7 +41,7 @@ def test_no_page_thread_passes_large_data_through_a_network(page, monkeypatch):
 
 
 def test_swapping_vectors_can_stop_after_each_domain_and_keeps_the_held_out_one():
-    split = selection.split_of(dataset(400, domains=200), ["d77"])
+    split = split_picker.split_of(dataset(400, domains=200), ["d77"])
     *_, pair = models.train(split, models.Recipe(max_epochs=0))
     *pauses, table = checks._score_swaps(View(split, pair))
     cells = json.loads(table)["data"][0]["text"]
@@ -51,7 +51,7 @@ def test_swapping_vectors_can_stop_after_each_domain_and_keeps_the_held_out_one(
 
 def test_many_classes_are_scored_on_fewer_rows_and_in_smaller_pieces():
     data, pieces = dataset(4000, classes=1000), []
-    *_, pair = models.train(selection.split_of(data, ["d1"]), models.Recipe(max_epochs=0))
+    *_, pair = models.train(split_picker.split_of(data, ["d1"]), models.Recipe(max_epochs=0))
     rows = latent_space.scored_rows(pair.latent, data, "d1")
     assert len(rows) == 400 and set(data.domain[rows]) == {"d1"}
     pair.latent._for_float64.register_forward_hook(lambda *call: pieces.append(call[2].numel()))

@@ -4,7 +4,7 @@ import re
 import pytest
 
 from pages.parts.lessons import texts
-from zsda_core.figures import markup
+from zsda_core.views import markup
 
 SCREENS = [
     (name, number, screen)

@@ -10,7 +10,7 @@ from tests.app.odd_data import blobs, new_target_class
 from zsda_core import DomainDataset, evaluate, fit_method, load_dataset
 from zsda_core.experiments.exports import history_table, predictions_table
 from zsda_core.inspection import probes
-from zsda_core.persistence import model_to_bytes
+from zsda_core.methods.model_files import model_to_bytes
 
 TAKE_AWAY = {"capls-tab": "Take away"}
 

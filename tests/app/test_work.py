@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from pages.parts.common import selection, sharing
+from pages.parts.common import sharing, split_picker
 from pages.parts.runtime import visitors
 from pages.parts.runtime.server import page_path
 from pages.parts.runtime.work import Work
@@ -75,7 +75,7 @@ def test_edits_of_the_first_release_become_work(page):
 
 
 def test_settings_for_one_upload_are_not_applied_to_another(page):
-    name = selection.upload_name(three_domains())
+    name = split_picker.upload_name(three_domains())
     shown = page("capls", blobs()).go("capls", data=name, steps="4", corrections="40=b")
     assert "this server does not have" in shown.text and "Branch after" not in shown.text
     assert "check that it is the same" in shown.go("capls", data="upload").text

@@ -5,8 +5,8 @@ import torch
 from zsda_core import DomainDataset, evaluate, fit_method
 from zsda_core.baselines.dann import reverse_gradient
 from zsda_core.baselines.importance import importance_weights
-from zsda_core.built_in_methods import BUILT_IN
-from zsda_core.persistence import model_from_bytes, model_to_bytes
+from zsda_core.methods.built_in import BUILT_IN
+from zsda_core.methods.model_files import model_from_bytes, model_to_bytes
 
 MOVING = ["centred", "coral", "subspace-alignment", "optimal-transport"]
 CLASSIC = ["constant", "linear", "boosting", "importance-weighting", "label-shift", *MOVING]

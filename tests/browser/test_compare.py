@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 from pages.parts.runtime.server import ASSETS
-from zsda_core.reproduce.results import read_results
+from zsda_core.reproduce.result_tables import read_results
 
 
 def test_stored_results_show_ours_beside_the_papers(visit):

@@ -13,7 +13,7 @@ from typer.testing import CliRunner
 from zsda_core.cli import app
 from zsda_core.datasets.catalogue import DOWNLOADS
 from zsda_core.reproduce.catalogue import EXPERIMENTS
-from zsda_core.reproduce.results import read_results
+from zsda_core.reproduce.result_tables import read_results
 
 
 @pytest.fixture

@@ -11,9 +11,9 @@ from PIL import Image
 
 from zsda_core import load_dataset
 from zsda_core.datasets import cache as cached_sets
-from zsda_core.datasets import embedding
 from zsda_core.datasets.loading import load_upload
-from zsda_core.preprocessing import unit_rows
+from zsda_core.encoding import embedding
+from zsda_core.encoding.scaling import unit_rows
 
 transformers = pytest.importorskip("transformers", reason="Needs the images extra.")
 

@@ -4,8 +4,8 @@ import time
 
 import pytest
 
-from zsda_core.datasets.isolation import IsolatedReader
 from zsda_core.datasets.loading import load_upload
+from zsda_core.readers.isolation import IsolatedReader
 
 
 def test_a_crash_or_a_stall_is_a_message_and_the_next_upload_is_read():

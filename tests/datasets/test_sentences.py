@@ -5,10 +5,10 @@ import sys
 import numpy as np
 import pytest
 
-from zsda_core.datasets import sentences
 from zsda_core.datasets.loading import load_upload
-from zsda_core.datasets.options import SENTENCE_MODELS
+from zsda_core.encoding import sentences
 from zsda_core.figures import clouds, samples
+from zsda_core.readers.options import SENTENCE_MODELS
 
 REVIEWS = [
     "Good, very good, and they knew my name",

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from zsda_core.inspection.flat_views import Cloud
 from zsda_core.inspection.neighbours import StoredViews, neighbour_view
-from zsda_core.inspection.views import Cloud
 
 
 @pytest.fixture

@@ -6,8 +6,8 @@ from zsda_core.experiments.exports import repeat_script
 from zsda_core.experiments.run import evaluate, fit_method
 from zsda_core.experiments.split import Split
 from zsda_core.experiments.trial import Trial
+from zsda_core.inspection.flat_views import Drawn
 from zsda_core.inspection.recording import Branch, moments, nearest_sources, record, record_branch
-from zsda_core.inspection.views import Drawn
 
 PARAMS = {"n_components": 16, "n_iter": 5}
 

@@ -3,7 +3,7 @@ import pytest
 
 from zsda_core import DomainDataset
 from zsda_core.experiments.run import evaluate, fit_method
-from zsda_core.inspection.spaces import FeatureSpace, before_and_after, space_of
+from zsda_core.inspection.separability import FeatureSpace, before_and_after, space_of
 
 
 @pytest.fixture(scope="module")

@@ -5,8 +5,8 @@ from scipy import stats
 from zsda_core import DomainDataset, evaluate, fit_method, load_dataset
 from zsda_core.datasets.synthetic import shifted_family
 from zsda_core.experiments.few_labels import label_curve, set_aside
-from zsda_core.latent import Posterior, labels
-from zsda_core.persistence import model_from_bytes, model_to_bytes
+from zsda_core.latent import Posterior, given_labels
+from zsda_core.methods.model_files import model_from_bytes, model_to_bytes
 
 
 @pytest.fixture(scope="module")
@@ -100,7 +100,7 @@ def test_labels_that_do_not_fit_are_refused(rules, offsets):
 @pytest.mark.parametrize("noise", [2.0, 0.3, 0.01])
 def test_the_sampler_finds_a_known_posterior_far_from_its_prior(noise):
     seen = np.array([3.0, -2.0])
-    posterior, draws, log_evidence = labels.with_labels(
+    posterior, draws, log_evidence = given_labels.with_labels(
         Posterior(np.zeros(2), np.ones(2)), lambda z: stats.norm.logpdf(seen, z, noise).sum(axis=1)
     )
     mean, std = seen / (1 + noise**2), noise / np.sqrt(1 + noise**2)

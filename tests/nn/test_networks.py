@@ -19,8 +19,8 @@ from sklearn.model_selection import LeaveOneGroupOut, cross_validate
 from sklearn.utils.estimator_checks import estimator_checks_generator
 
 from zsda_core import load_model, make_estimator, save_model
+from zsda_core.methods.model_files import model_from_bytes, model_to_bytes
 from zsda_core.nn.layers import Perceptron
-from zsda_core.persistence import model_from_bytes, model_to_bytes
 from zsda_core.registry import offers
 
 TASKS = ("classification", "regression")

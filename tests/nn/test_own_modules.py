@@ -11,7 +11,7 @@ from torch import nn
 from zsda_core import LatentDomainClassifier, LatentDomainRegressor, load_model, save_model
 from zsda_core.baselines.pooled import BaselineClassifier, PooledNetwork
 from zsda_core.datasets.synthetic import turning_moons
-from zsda_core.persistence import model_to_bytes
+from zsda_core.methods.model_files import model_to_bytes
 
 MOONS = turning_moons()
 PACKED, UNSEEN = MOONS.pack("90"), MOONS.rows("90")

@@ -15,7 +15,7 @@ from typer.testing import CliRunner
 
 from zsda_core import load_dataset, load_model, save_model
 from zsda_core.cli import app
-from zsda_core.datasets import embedding
+from zsda_core.encoding import embedding
 
 RELEASE = Path(__file__).parents[1] / "fixtures" / "release-1"
 PREDICTED = json.loads((RELEASE / "models" / "expected.json").read_text())

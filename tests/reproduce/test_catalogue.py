@@ -7,10 +7,10 @@ import pytest
 
 from zsda_core import DomainDataset
 from zsda_core.reproduce import printed
+from zsda_core.reproduce.benchmark_data import MissingDataError, load_source
 from zsda_core.reproduce.catalogue import find_studies, merged
 from zsda_core.reproduce.latent_paper import angle_order
-from zsda_core.reproduce.results import Cell, Table
-from zsda_core.reproduce.sources import MissingDataError, load_source
+from zsda_core.reproduce.result_tables import Cell, Table
 from zsda_core.reproduce.study import Plan
 
 

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from zsda_core.registry import METHODS
-from zsda_core.reproduce import report
+from zsda_core.reproduce import table_text
 from zsda_core.reproduce.catalogue import TITLES, find_studies
-from zsda_core.reproduce.results import read_results, write_results
+from zsda_core.reproduce.result_tables import read_results, write_results
 from zsda_core.reproduce.study import Plan
 
 ROOT = Path(__file__).parents[2]
@@ -22,7 +22,7 @@ def tables():
 
 
 def test_the_docs_page_is_the_results_file_in_markdown(tables):
-    assert (ROOT / "docs" / "results.md").read_text("utf-8") == report.markdown(tables, TITLES)
+    assert (ROOT / "docs" / "results.md").read_text("utf-8") == table_text.markdown(tables, TITLES)
 
 
 def test_reading_and_writing_change_nothing(tables, tmp_path):

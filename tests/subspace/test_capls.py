@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.cluster import KMeans
 
 from zsda_core import CAPLS, load_dataset
-from zsda_core.persistence import model_to_bytes
+from zsda_core.methods.model_files import model_to_bytes
 
 
 @pytest.mark.parametrize("solver", ["auto", "dense"])

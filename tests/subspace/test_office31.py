@@ -8,10 +8,10 @@ import pytest
 from zsda_core.experiments.split import Split
 from zsda_core.experiments.trial import Trial
 from zsda_core.figures.style import sample_rows
+from zsda_core.inspection.flat_views import Drawn
 from zsda_core.inspection.neighbours import neighbour_view
 from zsda_core.inspection.recording import record
-from zsda_core.inspection.views import Drawn
-from zsda_core.reproduce.sources import load_source
+from zsda_core.reproduce.benchmark_data import load_source
 
 
 @pytest.fixture(scope="module")

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
 from zsda_core import CAPLS, SLPP
-from zsda_core.preprocessing import unit_rows
+from zsda_core.encoding.scaling import unit_rows
 from zsda_core.subspace._solver import iterative
 from zsda_core.subspace._solver.problem import Problem, solve_dense, solve_low_rank
 from zsda_core.subspace._solver.scatter import SourceScatter

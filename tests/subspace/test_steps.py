@@ -7,7 +7,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from zsda_core import CAPLS
-from zsda_core.persistence import model_from_bytes, model_to_bytes
+from zsda_core.methods.model_files import model_from_bytes, model_to_bytes
 
 NAMES = np.array(["ant", "bee", "cat", "dog"])
 

@@ -14,7 +14,7 @@ from sklearn.utils.metadata_routing import get_routing_for_object
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from zsda_core.preprocessing import Preprocessor
+from zsda_core.encoding.scaling import Preprocessor
 from zsda_core.scoring import ScoredClassifier, ScoredRegressor
 from zsda_core.validation import (
     DomainNames,

@@ -5,7 +5,7 @@ from dataclasses import replace
 import scipy.linalg
 
 from zsda_core.baselines.prototypes import KnownClasses
-from zsda_core.preprocessing import unit_rows
+from zsda_core.encoding.scaling import unit_rows
 from zsda_core.subspace._solver.solver import working_dtype
 from zsda_core.subspace.base import (
     TrainingData,

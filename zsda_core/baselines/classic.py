@@ -11,7 +11,7 @@ from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.utils import check_consistent_length, column_or_1d
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from zsda_core.preprocessing import Preprocessor
+from zsda_core.encoding.scaling import Preprocessor
 from zsda_core.scoring import ScoredClassifier, ScoredRegressor
 from zsda_core.validation import (
     DomainNames,

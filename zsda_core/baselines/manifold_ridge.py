@@ -6,7 +6,7 @@ import numpy as np
 import scipy.linalg
 
 from zsda_core.baselines.prototypes import KnownClasses
-from zsda_core.preprocessing import unit_rows
+from zsda_core.encoding.scaling import unit_rows
 from zsda_core.subspace._solver.problem import Problem
 from zsda_core.subspace.base import (
     DomainClassifier,

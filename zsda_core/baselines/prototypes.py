@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from zsda_core.preprocessing import unit_rows
+from zsda_core.encoding.scaling import unit_rows
 from zsda_core.subspace._solver.problem import class_sums
 from zsda_core.subspace.base import (
     LabelledRows,

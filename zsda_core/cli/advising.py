@@ -3,13 +3,13 @@
 from contextlib import closing
 from typing import Any
 
-from zsda_core.cli.report import scores_of, scores_text
+from zsda_core.cli.score_output import scores_of, scores_text
 from zsda_core.cli.terminal import show, show_json, show_table, tell
 from zsda_core.experiments.advice.advise import Advice, so_far
 from zsda_core.experiments.advice.contest import Contest, score_fold
-from zsda_core.experiments.metrics import main_metric, score_text
 from zsda_core.experiments.split import Split
 from zsda_core.experiments.workers import run_trials
+from zsda_core.metrics import main_metric, score_text
 
 
 def advise_with_progress(split: Split, seed: int, jobs: int, scheduler: str | None) -> Advice:

@@ -76,8 +76,8 @@ def run(
         loaded = read(data, reading)
 
     from zsda_core.cli.outputs import Outputs
-    from zsda_core.cli.report import report_of, scores_of, show_report
     from zsda_core.cli.running import checked_trial, describe, run_with_progress
+    from zsda_core.cli.score_output import report_of, scores_of, show_report
     from zsda_core.experiments.warning import source_warning
 
     trial = checked_trial(name, loaded, target, source, seed, params, known)
@@ -113,10 +113,10 @@ def predict(
 ) -> None:
     """Apply a saved model to new domains, with no training. Writes CSV unless told otherwise."""
     from zsda_core.cli.outputs import Outputs
-    from zsda_core.cli.report import report_of, show_report
+    from zsda_core.cli.score_output import report_of, show_report
     from zsda_core.experiments.exports import explain_ids, predictions_table, to_csv
     from zsda_core.experiments.run import evaluate
-    from zsda_core.persistence import load_model
+    from zsda_core.methods.model_files import load_model
 
     with guard_outputs(predictions, vectors):
         own_methods.load(methods)

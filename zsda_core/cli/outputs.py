@@ -10,7 +10,7 @@ from zsda_core.experiments.evaluation import Evaluation
 from zsda_core.experiments.scripts import script_for
 from zsda_core.experiments.trial import Trial
 from zsda_core.files import write_text
-from zsda_core.persistence import save_model
+from zsda_core.methods.model_files import save_model
 from zsda_core.registry import offers
 
 

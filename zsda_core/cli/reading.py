@@ -9,7 +9,7 @@ import typer
 
 from zsda_core.cli.overwriting import protect_inputs
 from zsda_core.cli.terminal import progress_bar, tell
-from zsda_core.datasets import options
+from zsda_core.readers import options
 from zsda_core.task import Task
 
 if TYPE_CHECKING:

@@ -12,10 +12,10 @@ from zsda_core.cli.overwriting import guard_outputs
 from zsda_core.cli.reading import read
 from zsda_core.cli.terminal import tell
 from zsda_core.reproduce import catalogue
+from zsda_core.reproduce.benchmark_data import load_source
 from zsda_core.reproduce.own_data import PROTOCOLS, own_study
-from zsda_core.reproduce.results import Table
+from zsda_core.reproduce.result_tables import Table
 from zsda_core.reproduce.runner import Reproduction
-from zsda_core.reproduce.sources import load_source
 from zsda_core.reproduce.study import Plan
 
 _QUICK_NOTE = (

@@ -8,10 +8,10 @@ from plotly.offline import get_plotlyjs
 
 from zsda_core.cli.terminal import show, show_table
 from zsda_core.experiments.exports import to_csv
-from zsda_core.figures import results as figures
+from zsda_core.figures import result_charts as figures
 from zsda_core.files import write_text
-from zsda_core.reproduce import catalogue, report
-from zsda_core.reproduce.results import MEAN, Table, read_results, write_results
+from zsda_core.reproduce import catalogue, table_text
+from zsda_core.reproduce.result_tables import MEAN, Table, read_results, write_results
 
 _PLOTLY = "plotly.min.js"
 
@@ -30,8 +30,8 @@ def stored(out: Path) -> list[Table]:
 
 def write(tables: list[Table], out: Path) -> None:
     write_results(tables, out / "results.json")
-    write_text(out / "results.md", report.markdown(tables, catalogue.TITLES))
-    write_text(out / "results.csv", to_csv(report.flat_frame(tables)))
+    write_text(out / "results.md", table_text.markdown(tables, catalogue.TITLES))
+    write_text(out / "results.csv", to_csv(table_text.flat_frame(tables)))
 
 
 def draw(table: Table, folder: Path) -> None:
@@ -48,8 +48,8 @@ def draw(table: Table, folder: Path) -> None:
 def show_result(table: Table) -> None:
     show("")
     show(f"{catalogue.TITLES[table.experiment]}: {table.title}")
-    show(f"{report.caption(table)} The best have a star.")
-    grid = report.text_grid(table, table.methods, strong="*{}".format)
+    show(f"{table_text.caption(table)} The best have a star.")
+    grid = table_text.text_grid(table, table.methods, strong="*{}".format)
     show_table([table.case_label, *table.methods], _lines(grid))
     show("")
     means = {method: table.cell(MEAN, method).paper for method in table.quoted}

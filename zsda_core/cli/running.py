@@ -5,12 +5,12 @@ from warnings import catch_warnings
 
 from zsda_core.cli.terminal import progress_bar, tell
 from zsda_core.datasets.dataset import DomainDataset
-from zsda_core.datasets.options import listing
 from zsda_core.experiments.evaluation import Evaluation
 from zsda_core.experiments.split import Split, default_targets
 from zsda_core.experiments.trial import Trial, plain
 from zsda_core.registry import get_method
 from zsda_core.subspace.self_check import PoorFitWarning
+from zsda_core.words import listing
 
 
 def checked_split(

@@ -11,7 +11,7 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 from rich.table import Table
 
-from zsda_core.datasets import options
+from zsda_core.readers import options
 from zsda_core.visible import visible
 
 AsJson = Annotated[bool, typer.Option("--json", help="Write one JSON object to standard output.")]

@@ -11,9 +11,9 @@ import pooch
 
 from zsda_core.datasets.builtin import BUILT_IN
 from zsda_core.datasets.dataset import DomainDataset
-from zsda_core.datasets.inputs import reading
-from zsda_core.datasets.options import HUB_MODELS, WARNING, ReadError
 from zsda_core.files import atomic_path
+from zsda_core.readers.inputs import reading
+from zsda_core.readers.options import HUB_MODELS, WARNING, ReadError
 
 _DETAILS = ("task", "description", "feature_names", "attributes", "image_shape", "notes")
 

@@ -12,9 +12,9 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 
 from zsda_core.datasets.limits import Limits
-from zsda_core.datasets.options import listing
 from zsda_core.task import Task
 from zsda_core.validation import check_choice, is_blank
+from zsda_core.words import listing
 
 Names = str | int | Iterable[str | int] | None
 

@@ -9,10 +9,10 @@ import pooch
 from zsda_core.datasets import cache
 from zsda_core.datasets.catalogue import DOWNLOADS, RemoteFile
 from zsda_core.datasets.dataset import DomainDataset
-from zsda_core.datasets.inputs import files_at
-from zsda_core.datasets.nbaiot import read_nbaiot
-from zsda_core.datasets.options import HUB_MODELS, Progress, ReadOptions
 from zsda_core.datasets.published import read_published
+from zsda_core.readers.inputs import files_at
+from zsda_core.readers.nbaiot import read_nbaiot
+from zsda_core.readers.options import HUB_MODELS, Progress, ReadOptions
 
 _TIMEOUT_SECONDS = 60
 

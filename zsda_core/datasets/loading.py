@@ -11,19 +11,23 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from zsda_core.datasets import arrays, cache, images, nbaiot
-from zsda_core.datasets.array_files import have_labels
+from zsda_core.datasets import cache
 from zsda_core.datasets.builtin import BUILT_IN
 from zsda_core.datasets.catalogue import DOWNLOADS
-from zsda_core.datasets.compression import OPENERS, decompressed
 from zsda_core.datasets.dataset import DomainDataset
-from zsda_core.datasets.image_rows import image_rows
-from zsda_core.datasets.inputs import InputFile, unpacked, uploaded_files
-from zsda_core.datasets.options import ReadOptions, listing
 from zsda_core.datasets.outline import Outline
-from zsda_core.datasets.sorting import Kind, sort_out
-from zsda_core.datasets.sources import files_under
-from zsda_core.datasets.tables.reader import Preview, preview_tables, read_frame, read_tables
+from zsda_core.readers import nbaiot
+from zsda_core.readers.arrays import array_reader
+from zsda_core.readers.arrays.array_files import have_labels
+from zsda_core.readers.compression import OPENERS, decompressed
+from zsda_core.readers.file_kinds import Kind, sort_out
+from zsda_core.readers.given_paths import files_under
+from zsda_core.readers.images import image_reader
+from zsda_core.readers.images.image_rows import image_rows
+from zsda_core.readers.inputs import InputFile, unpacked, uploaded_files
+from zsda_core.readers.options import ReadOptions
+from zsda_core.readers.tables.reader import Preview, preview_tables, read_frame, read_tables
+from zsda_core.words import listing
 
 Source = str | PathLike[str]
 Matrix: TypeAlias = np.ndarray | sparse.sparray | sparse.spmatrix
@@ -67,7 +71,7 @@ def load_dataset(
     y, domain : array of shape (n_rows,), optional
         The labels and domains of an array or a sparse matrix.
     **options
-        The fields of ``zsda_core.datasets.options.ReadOptions``, such as ``label_column``.
+        The fields of ``zsda_core.readers.options.ReadOptions``, such as ``label_column``.
 
     Returns
     -------
@@ -81,7 +85,7 @@ def load_dataset(
     """
     chosen = ReadOptions(**options)
     if isinstance(source, Matrix):
-        return _checked(arrays.read_matrix(source, y, domain, chosen), "data", chosen)
+        return _checked(array_reader.read_matrix(source, y, domain, chosen), "data", chosen)
     if y is not None or domain is not None:
         raise ValueError(
             "y and domain go with an array or a sparse matrix. For a table, name its columns: "
@@ -161,7 +165,7 @@ def _read(
     with _opened(given, options) as found:
         kind, files = sort_out(found, options)
         if kind == "images":
-            data = images.read_images(files, options, name)
+            data = image_reader.read_images(files, options, name)
         elif kind == "arrays":
             data, files = _read_arrays(files, options)
         elif kind == "tables":
@@ -183,10 +187,10 @@ def _read_arrays(
     files: list[InputFile], options: ReadOptions
 ) -> tuple[DomainDataset, list[InputFile]]:
     """The data, and the files that were used: tables are, only if the arrays bring no labels."""
-    own = [file for file in files if file.suffix in arrays.SUFFIXES]
+    own = [file for file in files if file.suffix in array_reader.SUFFIXES]
     if len(own) < len(files) and not have_labels(own, options):
         return read_tables(files, options), files
-    return arrays.read_arrays(own, options), own
+    return array_reader.read_arrays(own, options), own
 
 
 def _checked(data: DomainDataset, name: str, options: ReadOptions) -> DomainDataset:

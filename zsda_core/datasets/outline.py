@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from zsda_core.datasets.dataset import DomainDataset
-from zsda_core.datasets.image_rows import ImageRows
+from zsda_core.readers.images.image_rows import ImageRows
 
 _SHOWN_IDS = 3
 

@@ -10,13 +10,14 @@ from pathlib import Path, PurePosixPath
 import numpy as np
 import pandas as pd
 
-from zsda_core.datasets.arrays import read_arrays
 from zsda_core.datasets.catalogue import Download, RemoteFile
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.datasets.digits import ANGLES
-from zsda_core.datasets.images import read_images
-from zsda_core.datasets.inputs import InputFile, files_at, reading, unpacked
-from zsda_core.datasets.options import ReadOptions, listing
+from zsda_core.readers.arrays.array_reader import read_arrays
+from zsda_core.readers.images.image_reader import read_images
+from zsda_core.readers.inputs import InputFile, files_at, reading, unpacked
+from zsda_core.readers.options import ReadOptions
+from zsda_core.words import listing
 
 
 def read_published(download: Download, paths: list[Path], options: ReadOptions) -> DomainDataset:

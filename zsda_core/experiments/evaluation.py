@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 from sklearn.metrics import roc_auc_score
 
+from zsda_core import metrics
 from zsda_core.baselines.adapters import call
 from zsda_core.datasets.dataset import DomainDataset
-from zsda_core.experiments import metrics
 from zsda_core.registry import offers
 
 

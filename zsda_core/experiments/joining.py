@@ -6,7 +6,7 @@ import numpy as np
 import scipy.linalg
 
 from zsda_core.datasets.dataset import DomainDataset
-from zsda_core.preprocessing import unit_rows
+from zsda_core.encoding.scaling import unit_rows
 from zsda_core.subspace._solver.blas import chunks
 from zsda_core.validation import check_count
 

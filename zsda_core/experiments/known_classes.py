@@ -10,7 +10,7 @@ import pandas as pd
 
 from zsda_core.datasets.dataset import DomainDataset, Names
 from zsda_core.experiments.evaluation import Evaluation
-from zsda_core.experiments.metrics import class_scores
+from zsda_core.metrics import class_scores
 
 # The paper makes 35 of Office-Home's 65 classes known.
 _KNOWN_SHARE = 35 / 65

@@ -8,7 +8,7 @@ import numpy as np
 
 from zsda_core.datasets.dataset import Names
 from zsda_core.experiments.trial import Trial
-from zsda_core.method import OwnMethod
+from zsda_core.methods.method import OwnMethod
 from zsda_core.registry import get_method
 
 _SCRIPT = """\

@@ -21,7 +21,7 @@ from zsda_core.experiments.known_classes import (
     split_target,
 )
 from zsda_core.experiments.split import Split
-from zsda_core.method import Method, OwnMethod
+from zsda_core.methods.method import Method, OwnMethod
 from zsda_core.registry import baseline_settings, get_method, own_method
 from zsda_core.subspace.centring import resolve_centring
 

@@ -11,8 +11,8 @@ from zsda_core.experiments.split import Split
 from zsda_core.figures import names, style
 from zsda_core.figures.samples import label_texts, with_sentences
 from zsda_core.figures.style import Trace, texts
-from zsda_core.figures.words import counted
-from zsda_core.inspection.views import Drawn, View
+from zsda_core.inspection.flat_views import Drawn, View
+from zsda_core.words import counted
 
 # Plotly's numbers for marker shapes. Adding OPEN to one makes it hollow.
 CIRCLE, SQUARE, DIAMOND, CROSS, TRIANGLE, STAR, OPEN = 0, 1, 2, 4, 5, 17, 100

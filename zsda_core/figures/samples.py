@@ -9,9 +9,9 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from zsda_core.datasets.dataset import DomainDataset
+from zsda_core.encoding.scaling import Preprocessor
 from zsda_core.figures import images, names, style
 from zsda_core.figures.style import Trace, figure, text, texts
-from zsda_core.preprocessing import Preprocessor
 
 # The most bars that count labels, and the most coloured parts in all of them.
 _MOST_BARS, _MOST_PARTS = 150, 4500

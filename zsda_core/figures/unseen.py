@@ -12,8 +12,8 @@ from zsda_core.figures.clouds import CIRCLE, DIAMOND, STAR, TRIANGLE, at
 from zsda_core.figures.curves import confusion_table
 from zsda_core.figures.names import clipped
 from zsda_core.figures.style import key_entry, text, texts
+from zsda_core.inspection.flat_views import Drawn, View
 from zsda_core.inspection.history import confusion
-from zsda_core.inspection.views import Drawn, View
 
 _MOST_NAMED_CLASSES = 40
 

@@ -8,6 +8,6 @@ __all__, __getattr__ = lazy_exports(
         "latent_space": ["Plane"],
         "history": ["History"],
         "recording": ["Recording"],
-        "views": ["View"],
+        "flat_views": ["View"],
     },
 )

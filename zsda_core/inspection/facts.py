@@ -11,8 +11,8 @@ from zsda_core.experiments.split import Split
 from zsda_core.inspection import latent_space
 from zsda_core.inspection.history import History
 from zsda_core.inspection.probes import Path
+from zsda_core.inspection.separability import BeforeAfter
 from zsda_core.inspection.shift.report import ShiftReport
-from zsda_core.inspection.spaces import BeforeAfter
 
 Facts = dict[str, float | str]
 

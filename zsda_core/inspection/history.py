@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from zsda_core import metrics
 from zsda_core.datasets.dataset import DomainDataset, Names
-from zsda_core.experiments import metrics
 
 UNLABELLED = -1
 VERDICTS = ("better", "worse", "still wrong", "unscored")

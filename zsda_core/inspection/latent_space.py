@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 from scipy.stats import spearmanr
 
+from zsda_core import metrics
 from zsda_core.datasets.dataset import DomainDataset
-from zsda_core.experiments import metrics
 from zsda_core.experiments.evaluation import domain_posterior, features_for
 from zsda_core.latent.posterior import Posterior
 

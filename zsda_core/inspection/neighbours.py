@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from zsda_core.inspection.views import Cloud, View, principal_view, view_of
+from zsda_core.inspection.flat_views import Cloud, View, principal_view, view_of
 from zsda_core.subspace.recognition import distances
 
 PERPLEXITY = 30

@@ -16,8 +16,8 @@ from zsda_core.experiments.exports import target_places
 from zsda_core.experiments.scripts import report_line
 from zsda_core.experiments.split import Split
 from zsda_core.experiments.trial import Trial
+from zsda_core.inspection.flat_views import Cloud, Drawn, Layout, View, aligned_view
 from zsda_core.inspection.history import History
-from zsda_core.inspection.views import Cloud, Drawn, Layout, View, aligned_view
 from zsda_core.registry import baseline_settings
 from zsda_core.subspace.recognition import distances
 

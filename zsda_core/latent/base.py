@@ -15,7 +15,7 @@ from sklearn.base import is_classifier
 from sklearn.utils.validation import check_is_fitted
 from torch import Tensor
 
-from zsda_core.latent import inference, labels
+from zsda_core.latent import given_labels, inference
 from zsda_core.latent.inference import Model
 from zsda_core.latent.model import LatentArchitecture
 from zsda_core.latent.posterior import Posterior
@@ -110,7 +110,7 @@ class DomainVectorEstimator(NetworkEstimator):
             )
 
         if len(rows):
-            posterior, points, log_evidence = labels.with_labels(posterior, log_likelihood)
+            posterior, points, log_evidence = given_labels.with_labels(posterior, log_likelihood)
         pooled_share = self._pooled_share(network, shown, known, log_evidence)
         return DomainPredictor(copy.copy(self), posterior, points, pooled_share)
 
@@ -180,8 +180,8 @@ class DomainVectorEstimator(NetworkEstimator):
     def _log_likelihood(self, expectations: np.ndarray, y: np.ndarray) -> np.ndarray:
         """ln p(y) at each point, from expectations of shape (n_points, n_rows, n_outputs)."""
         if is_classifier(self):
-            return labels.class_log_likelihood(expectations, y)
-        return labels.number_log_likelihood(expectations[..., 0], y, self._label_noise())
+            return given_labels.class_log_likelihood(expectations, y)
+        return given_labels.number_log_likelihood(expectations[..., 0], y, self._label_noise())
 
     def _pooled_share(self, network: Any, x: Tensor, y: np.ndarray, log_evidence: float) -> float:
         return 0.0

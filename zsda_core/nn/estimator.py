@@ -14,6 +14,7 @@ from sklearn.utils import assert_all_finite, check_random_state, column_or_1d
 from sklearn.utils.validation import check_is_fitted, validate_data
 from torch import Generator, Tensor, nn
 
+from zsda_core.encoding.scaling import Preprocessor
 from zsda_core.nn import settings, stored
 from zsda_core.nn.architecture import Architecture
 from zsda_core.nn.batches import Sampler
@@ -24,7 +25,6 @@ from zsda_core.nn.network import Network
 from zsda_core.nn.own_module import OwnModule
 from zsda_core.nn.rows import TrainingRows, validation_mask
 from zsda_core.nn.training import Assessment, Checkpoint, Trainer
-from zsda_core.preprocessing import Preprocessor
 from zsda_core.validation import (
     DomainNames,
     check_choice,

@@ -8,8 +8,8 @@ from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.experiments.trial import Trial
 from zsda_core.registry import get_method
 from zsda_core.reproduce import printed
+from zsda_core.reproduce.benchmark_data import SOURCES
 from zsda_core.reproduce.outcomes import ZERO_SHOT_MEASURES
-from zsda_core.reproduce.sources import SOURCES
 from zsda_core.reproduce.study import Plan, Slot, Study, all_pairs, label
 
 METHODS = ("slpp", "capls-lda-paper", "capls-lda", "capls")

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from zsda_core.reproduce import capls_paper, failure_signs, latent_paper, past_papers, real_tables
-from zsda_core.reproduce.results import Table
+from zsda_core.reproduce.result_tables import Table
 from zsda_core.reproduce.study import Plan, Study
 
 

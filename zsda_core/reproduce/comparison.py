@@ -8,12 +8,12 @@ import numpy as np
 
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.experiments.gaps import row_losses, verdicts
-from zsda_core.experiments.metrics import main_metric
 from zsda_core.experiments.split import Split
 from zsda_core.experiments.trial import Trial
+from zsda_core.metrics import main_metric
 from zsda_core.registry import METHODS, get_method
 from zsda_core.reproduce.outcomes import ZERO_SHOT_MEASURES, Outcome, outcome_of
-from zsda_core.reproduce.results import Table
+from zsda_core.reproduce.result_tables import Table
 from zsda_core.reproduce.study import Slot, Study
 from zsda_core.reproduce.summary import summarise
 

@@ -8,9 +8,9 @@ from zsda_core.experiments.split import Split
 from zsda_core.experiments.trial import Trial
 from zsda_core.experiments.warning import FAILURE_BELOW, SUCCESS_FROM
 from zsda_core.experiments.workers import Outcome
+from zsda_core.reproduce.benchmark_data import FAR_TURNED, SOURCES
 from zsda_core.reproduce.capls_paper import PARAMS
 from zsda_core.reproduce.latent_paper import MNIST_R, candidates
-from zsda_core.reproduce.sources import FAR_TURNED, SOURCES
 from zsda_core.reproduce.study import Plan, Slot, Study, all_pairs
 
 _PHOTOGRAPHS = (

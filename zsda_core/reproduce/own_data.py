@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from zsda_core.datasets.dataset import DomainDataset
-from zsda_core.experiments.metrics import main_metric
 from zsda_core.experiments.split import Split
 from zsda_core.experiments.trial import Trial
+from zsda_core.metrics import main_metric
 from zsda_core.registry import get_method
 from zsda_core.reproduce import latent_paper
 from zsda_core.reproduce.study import (

@@ -4,9 +4,9 @@ from dataclasses import replace
 from functools import partial
 
 from zsda_core.experiments.joining import JOINED_SETTING
+from zsda_core.reproduce.benchmark_data import JOINED
 from zsda_core.reproduce.capls_paper import PARAMS, pair_slots, pairs_study
 from zsda_core.reproduce.latent_paper import MNIST_R
-from zsda_core.reproduce.sources import JOINED
 from zsda_core.reproduce.study import Plan, Study, label
 
 # These networks bring sizes and training lengths of their own.

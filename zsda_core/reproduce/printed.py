@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from zsda_core.reproduce.results import MEAN
+from zsda_core.reproduce.result_tables import MEAN
 from zsda_core.reproduce.study import Printed, pair_name
 
 

@@ -17,7 +17,7 @@ from zsda_core.experiments.split import Split
 from zsda_core.experiments.trial import Trial
 from zsda_core.experiments.workers import Outcome
 from zsda_core.reproduce.latent_paper import QUICK_EPOCHS
-from zsda_core.reproduce.results import MEAN, Cell
+from zsda_core.reproduce.result_tables import MEAN, Cell
 from zsda_core.reproduce.study import Plan, Slot, Study, label
 from zsda_core.task import Task
 

@@ -10,7 +10,7 @@ from zsda_core.experiments.split import Split
 from zsda_core.experiments.trial import Trial
 from zsda_core.experiments.workers import Outcome
 from zsda_core.registry import get_method
-from zsda_core.reproduce.results import Cell, Chart, Metric
+from zsda_core.reproduce.result_tables import Cell, Chart, Metric
 
 T = TypeVar("T")
 Grid = Literal["paper", "small"]

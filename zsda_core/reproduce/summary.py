@@ -12,7 +12,7 @@ from scipy import stats
 from zsda_core.experiments.trial import Trial
 from zsda_core.experiments.warning import THRESHOLDS, separation
 from zsda_core.experiments.workers import Outcome
-from zsda_core.reproduce.results import MEAN, Cell, Table
+from zsda_core.reproduce.result_tables import MEAN, Cell, Table
 from zsda_core.reproduce.study import Slot, Study, label
 
 LEVEL = 0.05

@@ -10,7 +10,7 @@ from sklearn.base import BaseEstimator
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
-from zsda_core.preprocessing import Preprocessor
+from zsda_core.encoding.scaling import Preprocessor
 from zsda_core.scoring import ScoredClassifier
 from zsda_core.subspace.recognition import FLOATS, normalise
 from zsda_core.validation import (

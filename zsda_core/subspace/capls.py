@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from zsda_core.preprocessing import Preprocessor
+from zsda_core.encoding.scaling import Preprocessor
 from zsda_core.subspace._solver.solver import PROJECTIONS, Solution, Solver, working_dtype
 from zsda_core.subspace.base import TrainingData, check_solver_settings
 from zsda_core.subspace.branching import Branching

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, DTypeLike
 from scipy.special import softmax
 from sklearn.utils.validation import check_array
 
-from zsda_core.preprocessing import Preprocessor, unit_rows
+from zsda_core.encoding.scaling import Preprocessor, unit_rows
 from zsda_core.subspace._solver.blas import chunks, product
 from zsda_core.subspace._solver.problem import class_sums
 from zsda_core.subspace._solver.solver import Solution

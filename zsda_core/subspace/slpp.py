@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 
-from zsda_core.preprocessing import Preprocessor
+from zsda_core.encoding.scaling import Preprocessor
 from zsda_core.subspace._solver.solver import Solver, working_dtype
 from zsda_core.subspace.base import (
     DomainClassifier,

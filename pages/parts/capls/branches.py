@@ -7,12 +7,12 @@ import streamlit as st
 from pages.parts.capls import edits, stepping
 from pages.parts.common import controls, live
 from pages.parts.runtime import jobs, state
-from pages.parts.runtime.cache import figure
 from pages.parts.subspace.flat import PCA, Flattening
 from zsda_core.experiments.split import Split
 from zsda_core.figures import curves
-from zsda_core.figures.words import percent
 from zsda_core.inspection.recording import Branch, Recording, record_branch
+from zsda_core.views.cache import figure
+from zsda_core.words import percent
 
 ORIGINAL, EDITED = "original", "edited"
 NAMES = {

@@ -7,10 +7,10 @@ import streamlit as st
 
 from pages.parts.capls import inspector, stepping
 from pages.parts.common import live
-from pages.parts.runtime.cache import figure
 from zsda_core.experiments.split import Split
 from zsda_core.figures import curves
 from zsda_core.inspection.recording import PHASES, Recording
+from zsda_core.views.cache import figure
 from zsda_core.visible import visible
 
 _SELECTIONS = {

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import streamlit as st
 
-from pages.parts.common import controls, drawing, live, player, saving, selection
+from pages.parts.common import controls, drawing, live, player, saving, split_picker
 from pages.parts.common.text import (
     PageEndError,
     accuracy_remark,
@@ -17,7 +17,6 @@ from pages.parts.common.text import (
     method_label,
 )
 from pages.parts.runtime import jobs, state
-from pages.parts.runtime.cache import shared
 from pages.parts.subspace import common, flat
 from pages.parts.subspace.flat import Flattening
 from zsda_core.datasets.titles import title_of
@@ -25,12 +24,13 @@ from zsda_core.experiments.split import Split
 from zsda_core.experiments.trial import Trial
 from zsda_core.experiments.warning import capls_warning, source_warning
 from zsda_core.figures import steps as step_figures
-from zsda_core.figures import steps_view
 from zsda_core.figures.clouds import drawn_rows
 from zsda_core.figures.parts import Caption, Chart, Part, Text
-from zsda_core.figures.words import percent
 from zsda_core.inspection.recording import PHASES, Recording, record
 from zsda_core.registry import METHODS
+from zsda_core.views import steps_view
+from zsda_core.views.cache import shared
+from zsda_core.words import percent
 
 
 class Setup(NamedTuple):
@@ -127,7 +127,7 @@ def standalone(split: Split, recording: Recording, colouring: str, start: float)
     warnings = source_warning(recording.model, split), capls_warning(recording.model)
     return [
         Text(_summary(recording, split)),
-        *selection.caveat(split.data),
+        *split_picker.caveat(split.data),
         *(Text(f":orange-badge[Warning] {warning}") for warning in warnings if warning),
         *steps_view.parts(split, recording, colouring, start),
     ]

@@ -7,10 +7,10 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from pages.parts.runtime import state, web
-from pages.parts.runtime.cache import shared
 from pages.parts.runtime.server import PLOTLY_FILE
 from zsda_core.figures import images
 from zsda_core.figures.parts import Chart
+from zsda_core.views.cache import shared
 
 Point = tuple[float, float]
 

@@ -9,7 +9,7 @@ from pages.parts.runtime import jobs, state
 from pages.parts.runtime.server import PUBLIC
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.figures.parts import Part
-from zsda_core.figures.standalone import Page
+from zsda_core.views.saved_page import Page
 
 
 class _Offer(NamedTuple):

@@ -8,7 +8,7 @@ from pages.parts.common import sharing
 from pages.parts.common.text import PageEndError
 from pages.parts.runtime import address, state
 from pages.parts.runtime.server import ASSETS
-from zsda_core.figures.web import source
+from zsda_core.views.web_files import source
 
 
 def show(page: st.Page) -> None:

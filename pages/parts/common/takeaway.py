@@ -6,11 +6,11 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from pages.parts.common.selection import uploads
+from pages.parts.common.split_picker import uploads
 from pages.parts.runtime import state
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.experiments.exports import explain_ids, to_csv
-from zsda_core.persistence import model_to_bytes
+from zsda_core.methods.model_files import model_to_bytes
 from zsda_core.registry import offers
 
 Tables = dict[str, Callable[[], pd.DataFrame]]

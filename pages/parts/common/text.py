@@ -6,14 +6,14 @@ from typing import Any, NoReturn
 
 import streamlit as st
 
-from zsda_core.experiments.metrics import accuracy_interval, score_text
 from zsda_core.experiments.split import Split
-from zsda_core.figures.words import counted as counted
-from zsda_core.figures.words import sampled
-from zsda_core.figures.words import score_name as score_name
+from zsda_core.metrics import accuracy_interval, score_text
 from zsda_core.registry import METHODS
 from zsda_core.task import Task
 from zsda_core.visible import visible
+from zsda_core.words import counted as counted
+from zsda_core.words import sampled
+from zsda_core.words import score_name as score_name
 
 
 class PageEndError(Exception):

@@ -11,11 +11,11 @@ from pages.parts.runtime import jobs
 from pages.parts.runtime.lanes import TRAINING, Job
 from pages.parts.runtime.work import Work
 from zsda_core.experiments.advice.advise import Advice, Progress, iter_advice
-from zsda_core.experiments.metrics import score_text
 from zsda_core.experiments.scripts import script_for
 from zsda_core.experiments.split import Split
 from zsda_core.experiments.workers import Outcome
 from zsda_core.figures.advice import method_scores
+from zsda_core.metrics import score_text
 from zsda_core.registry import METHODS
 
 RANKING_LABEL = "Each method's score"

@@ -4,11 +4,11 @@ import numpy as np
 import plotly.graph_objects as go
 
 from pages.parts.common import live
-from pages.parts.runtime.cache import figure
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.figures import samples, style
 from zsda_core.figures.parts import Chart, Part, Text
-from zsda_core.figures.words import sampled
+from zsda_core.views.cache import figure
+from zsda_core.words import sampled
 
 _MOST_LINES = 8
 

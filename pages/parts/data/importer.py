@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from pages.parts.common import selection
+from pages.parts.common import split_picker
 from pages.parts.common.text import listed, note_text, plain
 from pages.parts.data import corrections, summary
 from pages.parts.data.read_controls import ReadControls, feature_models, how_to_get_models
@@ -16,11 +16,11 @@ from pages.parts.runtime import state, visitors
 from pages.parts.runtime.server import PUBLIC
 from zsda_core.datasets import downloads, loading
 from zsda_core.datasets.catalogue import DOWNLOADS
-from zsda_core.datasets.isolation import IsolatedReader
 from zsda_core.datasets.limits import MB, PUBLIC_LIMITS, Limits
-from zsda_core.datasets.options import WORDS, Progress, ReadError
 from zsda_core.datasets.outline import Outline
-from zsda_core.datasets.sorting import Kind
+from zsda_core.readers.file_kinds import Kind
+from zsda_core.readers.isolation import IsolatedReader
+from zsda_core.readers.options import WORDS, Progress, ReadError
 
 T = TypeVar("T")
 
@@ -94,7 +94,7 @@ def upload_panel() -> None:
     elif kept := visitor.uploads.get(_USED):
         st.caption(f"Or change how your last upload is read: {listed(list(kept.contents))}.")
         _offer(kept, "Apply these choices")
-    if titles := selection.upload_titles():
+    if titles := split_picker.upload_titles():
         with st.expander("Your uploads"):
             for name, title in titles.items():
                 st.button(f"Remove {plain(title)}", on_click=_remove, args=(name,))
@@ -130,7 +130,7 @@ def _offer(upload: _Upload, button: str) -> tuple[_Upload, str]:
         if verdict.button(button, type="primary" if has_labels else "secondary", key="import use"):
             with verdict:
                 progress = _progress_bar()
-            selection.use_upload(
+            split_picker.use_upload(
                 upload.read(loading.load_upload, controls.options, progress=progress)
             )
             visitors.current().drop(_WAITING)
@@ -239,6 +239,6 @@ def download_panel() -> None:
         except (ValueError, OSError) as error:
             st.error(note_text(error))
         else:
-            selection.use_named(name)
+            split_picker.use_named(name)
             state.forget(["data-tab"])
             st.rerun()

@@ -7,7 +7,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from pages.parts.runtime.server import PUBLIC
-from zsda_core.datasets.options import HUB_MODELS, PIXELS, SENTENCE_MODELS, SEPARATORS
+from zsda_core.readers.options import HUB_MODELS, PIXELS, SENTENCE_MODELS, SEPARATORS
 
 _ENCODINGS = {
     "utf-8-sig": "UTF-8",

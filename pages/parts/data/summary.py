@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from pages.parts.common import selection
+from pages.parts.common import split_picker
 from pages.parts.common.text import listed, note_text
 from pages.parts.runtime.server import page_path
-from zsda_core.datasets.options import WARNING
 from zsda_core.datasets.outline import Outline
 from zsda_core.experiments.split import Split
+from zsda_core.readers.options import WARNING
 
 
 def before(outline: Outline) -> None:
@@ -41,10 +41,10 @@ def before(outline: Outline) -> None:
 def where_next(split: Split) -> None:
     """For the visitor's own data: the way to their predictions."""
     data = split.data
-    if not selection.is_on_upload():
+    if not split_picker.is_on_upload():
         return
     if not data.labelled_domains:
-        st.info(selection.NO_LABELS)
+        st.info(split_picker.NO_LABELS)
         return
     with st.container(border=True):
         if split.targets:

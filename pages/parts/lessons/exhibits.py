@@ -10,14 +10,13 @@ from typing import Any
 import numpy as np
 
 from pages.parts.capls import stepping
-from pages.parts.common import player, selection
+from pages.parts.common import player, split_picker
 from pages.parts.common.text import PageEndError, plain
 from pages.parts.compare import advice
 from pages.parts.data import gallery, shift
 from pages.parts.lessons.texts import Screen
 from pages.parts.playground import toy
 from pages.parts.runtime import jobs, state
-from pages.parts.runtime.cache import figure, shared
 from pages.parts.runtime.lanes import TRAINING
 from pages.parts.runtime.server import PAGES
 from pages.parts.runtime.state import Settings
@@ -26,14 +25,16 @@ from pages.parts.vectors import explorer, models, probing
 from pages.parts.vectors.view import View
 from pages.parts.vectors.view import pick as pick_view
 from zsda_core.experiments.split import Split
-from zsda_core.figures import behaviour, steps_view
+from zsda_core.figures import behaviour
 from zsda_core.figures.advice import method_scores
-from zsda_core.figures.map_view import MAP_LABEL
 from zsda_core.figures.parts import Chart, Choice, Columns, Part, Player, Text
 from zsda_core.inspection import facts, latent_space
 from zsda_core.inspection.facts import Facts
 from zsda_core.inspection.recording import Recording
 from zsda_core.inspection.shift.report import ShiftReport
+from zsda_core.views import steps_view
+from zsda_core.views.cache import figure, shared
+from zsda_core.views.map_view import MAP_LABEL
 
 HEIGHT = 330
 _QUICK_METHODS = 5
@@ -49,7 +50,7 @@ class Exhibit:
 
 
 def split_of(default: str = models.READY_DATA) -> Split:
-    split = selection.pick(default)
+    split = split_picker.pick(default)
     if not split.targets:
         raise ValueError("This figure's link needs a held-out domain, such as target=30.")
     return split

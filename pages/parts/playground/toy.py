@@ -12,21 +12,22 @@ import streamlit as st
 from pages.parts.common import controls, drawing, live
 from pages.parts.common.text import counted, method_label
 from pages.parts.runtime import jobs, state
-from pages.parts.runtime.cache import figure, key_of, shared
 from pages.parts.runtime.lanes import TRAINING
 from pages.parts.runtime.work import Work
 from pages.parts.vectors.models import Models, Recipe, train
+from zsda_core import metrics
 from zsda_core.datasets import synthetic
 from zsda_core.datasets.dataset import DomainDataset
-from zsda_core.experiments import few_labels, metrics
+from zsda_core.experiments import few_labels
 from zsda_core.experiments.split import Split
 from zsda_core.figures import style
-from zsda_core.figures.map_view import spaced_epochs
 from zsda_core.figures.parts import Chart, Part, Player, Text
 from zsda_core.figures.regions import Canvas
 from zsda_core.inspection import playground
 from zsda_core.inspection.playground import DRAWN
 from zsda_core.registry import METHODS
+from zsda_core.views.cache import figure, key_of, shared
+from zsda_core.views.map_view import spaced_epochs
 
 EPOCHS = 100
 MOST_DABS = 200

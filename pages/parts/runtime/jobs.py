@@ -7,10 +7,10 @@ import streamlit as st
 
 from pages.parts.common.text import PageEndError, halt, plain
 from pages.parts.runtime import state, visitors
-from pages.parts.runtime.cache import call_key
 from pages.parts.runtime.environment import POLL_SECONDS
 from pages.parts.runtime.lanes import QUICK, Job, Lane, QueueFullError
 from zsda_core.datasets.dataset import DomainDataset
+from zsda_core.views.cache import call_key
 
 T = TypeVar("T")
 

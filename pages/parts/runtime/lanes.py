@@ -14,7 +14,7 @@ from typing import Any, Generic, TypeVar
 from cachetools import LRUCache
 
 from pages.parts.runtime import visitors
-from pages.parts.runtime.cache import BUDGET, weigh
+from zsda_core.views.cache import BUDGET, weigh
 
 T = TypeVar("T")
 

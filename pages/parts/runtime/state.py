@@ -18,8 +18,8 @@ import streamlit as st
 from cachetools import LRUCache
 
 from pages.parts.common.text import plain
-from pages.parts.runtime.cache import key_of
 from pages.parts.runtime.server import page_path
+from zsda_core.views.cache import key_of
 
 T = TypeVar("T")
 Settings = dict[str, list[str]]

@@ -18,8 +18,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from pages.parts.runtime.cache import weigh
 from pages.parts.runtime.environment import megabytes
+from zsda_core.views.cache import weigh
 
 COOKIE = "zsda_visitor"
 GRACE_SECONDS = 120

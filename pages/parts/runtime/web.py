@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from zsda_core.figures.web import script, source
+from zsda_core.views.web_files import script, source
 
 
 def mount(name: str, key: str, data: dict[str, Any], **options: Any) -> None:

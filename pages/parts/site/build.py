@@ -11,8 +11,8 @@ from pages.parts.start import demos
 from zsda_core.cli.terminal import progress_bar, show
 from zsda_core.datasets.builtin import BUILT_IN
 from zsda_core.datasets.titles import title_of
-from zsda_core.figures import standalone
 from zsda_core.validation import check_choice
+from zsda_core.views import saved_page
 
 # Every page of ours has this in its head, so a later run knows which files it may replace.
 _MARK = b'<meta name="generator" content="zsda">'
@@ -20,7 +20,7 @@ _PAGE_FOLDERS = ("lessons", "views")
 
 
 def front_page(course: dict[str, texts.Lesson], data_names: Sequence[str]) -> str:
-    return standalone.fill(
+    return saved_page.fill(
         "front.html",
         root="",
         link="",
@@ -43,7 +43,7 @@ def files(data_names: Sequence[str]) -> dict[str, str]:
         **lessons.pages(course),
         **views.pages(data_names),
     }
-    made = {f"zsda/{name}": text for name, text in standalone.shared_files().items()}
+    made = {f"zsda/{name}": text for name, text in saved_page.shared_files().items()}
     with fitting_as_in_the_app(), progress_bar() as report:
         for done, (path, make) in enumerate(makers.items()):
             report("Computing the pages", done, len(makers))

@@ -8,7 +8,7 @@ from pages.parts.common.text import PageEndError
 from pages.parts.lessons import exhibits, texts
 from pages.parts.lessons.texts import Lesson
 from zsda_core.cli.terminal import tell
-from zsda_core.figures import standalone
+from zsda_core.views import saved_page
 
 
 def path(name: str, number: int) -> str:
@@ -37,7 +37,7 @@ def _page(name: str, lesson: Lesson, number: int, back: str, onward: str) -> str
         exhibit = exhibits.of_screen(screen)
         if doubt := texts.doubt(screen, exhibit.facts):
             tell(f"Warning: {where}: {doubt}")
-        return standalone.fill(
+        return saved_page.fill(
             "screen.html",
             root="../",
             link=f"{screen.page}?{urlencode(screen.settings, doseq=True)}",

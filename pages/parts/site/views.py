@@ -13,8 +13,9 @@ from pages.parts.runtime.state import Settings
 from pages.parts.subspace import before_after
 from pages.parts.vectors import explorer, training
 from zsda_core.datasets.titles import title_of
-from zsda_core.figures import images, samples, standalone
+from zsda_core.figures import images, samples
 from zsda_core.figures.parts import Chart, Choice, Columns, Part, Text
+from zsda_core.views import saved_page
 
 
 def _data(link: Settings) -> list[Part]:
@@ -84,7 +85,7 @@ def pages(data_names: Sequence[str]) -> dict[str, Callable[[], str]]:
 
 
 def _page(name: str, page: str) -> str:
-    return standalone.fill(
+    return saved_page.fill(
         "view.html",
         root="../",
         link=f"{page}?data={name}",

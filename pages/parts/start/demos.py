@@ -6,16 +6,17 @@ import numpy as np
 import plotly.graph_objects as go
 
 from pages.parts.capls import stepping
-from pages.parts.common import drawing, live, selection
+from pages.parts.common import drawing, live, split_picker
 from pages.parts.runtime import address, state
-from pages.parts.runtime.cache import figure, shared
 from pages.parts.subspace import common
 from pages.parts.vectors import explorer, models, view
 from zsda_core.experiments.split import Split
-from zsda_core.figures import behaviour, map_view, samples, steps
+from zsda_core.figures import behaviour, samples, steps
 from zsda_core.figures.parts import Caption, Chart, Part, Player, Strip, Text
 from zsda_core.inspection import latent_space
 from zsda_core.inspection.recording import Recording
+from zsda_core.views import map_view
+from zsda_core.views.cache import figure, shared
 
 TITLE = "See domain adaptation happen"
 LEAD = (
@@ -32,7 +33,7 @@ _MAP_CAVEAT = Text(
 
 
 def _model() -> view.View:
-    split = selection.split_of(selection.named(models.READY_DATA), [ANGLE])
+    split = split_picker.split_of(split_picker.named(models.READY_DATA), [ANGLE])
     return view.View(split, models.ready(ANGLE))
 
 
@@ -107,7 +108,7 @@ def _clusters(split: Split, run: Recording) -> go.Figure:
 
 def capls() -> list[Part]:
     with state.reading({"data": [common.FIRST_DATA]}):
-        split = selection.pick()
+        split = split_picker.pick()
         setup = stepping.pick(split)
     run, _ = stepping.run(split, setup)
     accuracy = run.history.progress["accuracy"]

@@ -11,16 +11,16 @@ import streamlit as st
 from pages.parts.common import controls, live
 from pages.parts.common.text import accuracy_remark, accuracy_text, finding
 from pages.parts.runtime import jobs
-from pages.parts.runtime.cache import figure, key_of, shared
 from pages.parts.subspace import common, flat
 from zsda_core.experiments.split import Split
-from zsda_core.figures import clouds, spaces
+from zsda_core.figures import clouds, fitted_subspace
 from zsda_core.figures.clouds import drawn_rows
 from zsda_core.figures.parts import Chart, Columns, Part, Player, Strip, Text
-from zsda_core.figures.words import percent, sampled
+from zsda_core.inspection.flat_views import Drawn, View, turned_like
 from zsda_core.inspection.neighbours import OTHER_SPACE
-from zsda_core.inspection.spaces import BeforeAfter, before_and_after, cloud_in
-from zsda_core.inspection.views import Drawn, View, turned_like
+from zsda_core.inspection.separability import BeforeAfter, before_and_after, cloud_in
+from zsda_core.views.cache import figure, key_of, shared
+from zsda_core.words import percent, sampled
 
 _GLIDE = 1200
 _PRINCIPAL = ["principal component 1", "component 2"]
@@ -126,7 +126,7 @@ def _picture(split: Split, pictured: Pictured, side: str, by_domain: bool) -> go
         titles = _PRINCIPAL
     start = views["before"] if side == "after" and not titles else None
     parts = (pictured.drawn, views[side], pictured.model.classes_, by_domain, titles, start)
-    return spaces.rows_and_means(split.data, *parts)
+    return fitted_subspace.rows_and_means(split.data, *parts)
 
 
 def _caption(pictured: Pictured, side: str) -> str:

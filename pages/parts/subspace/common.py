@@ -5,16 +5,16 @@ from typing import Any
 import streamlit as st
 
 from pages.parts.common import controls
-from pages.parts.common.selection import warn_of_new_classes
+from pages.parts.common.split_picker import warn_of_new_classes
 from pages.parts.common.text import counted, halt, sampling_note
-from pages.parts.runtime.cache import shared
 from zsda_core.datasets.dataset import DomainDataset
+from zsda_core.encoding.scaling import PREPROCESSING
 from zsda_core.experiments.split import Split
 from zsda_core.experiments.warning import centring_note, source_warning
-from zsda_core.inspection.views import Drawn
-from zsda_core.preprocessing import PREPROCESSING
+from zsda_core.inspection.flat_views import Drawn
 from zsda_core.registry import offers
 from zsda_core.subspace.centring import CENTRINGS
+from zsda_core.views.cache import shared
 
 FIRST_DATA = "digit-edges"
 FEW_DIMENSIONS = 16

@@ -5,10 +5,10 @@ from typing import Any
 import streamlit as st
 
 from pages.parts.common import live
-from pages.parts.runtime.cache import figure
 from zsda_core.datasets.dataset import DomainDataset
-from zsda_core.figures import spaces
-from zsda_core.inspection.spaces import tell_classes_apart
+from zsda_core.figures import fitted_subspace
+from zsda_core.inspection.separability import tell_classes_apart
+from zsda_core.views.cache import figure
 
 MOST_DIRECTIONS = 18
 
@@ -17,7 +17,7 @@ def show(data: DomainDataset, model: Any) -> None:
     left, right = st.columns(2)
     with left:
         st.subheader("Eigenvalues")
-        spectrum = figure(spaces.spectrum, model.eigenvalues_)
+        spectrum = figure(fitted_subspace.spectrum, model.eigenvalues_)
         live.chart(spectrum, "spectrum", "The eigenvalue of each direction, on a log scale", 300)
         above_one = tell_classes_apart(model.eigenvalues_).sum()
         st.caption(
@@ -30,7 +30,7 @@ def show(data: DomainDataset, model: Any) -> None:
         with right:
             st.subheader("The directions, as images")
             first = model.components_[:MOST_DIRECTIONS]
-            drawing = figure(spaces.directions, first, data.image_shape)
+            drawing = figure(fitted_subspace.directions, first, data.image_shape)
             live.chart(drawing, "directions", "The pixel weights of the first eigenvectors", 300)
             st.caption(
                 "Ink on a blue pixel moves a row one way along the direction, and ink on an "

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from pages.parts.common import controls
 from pages.parts.runtime.server import ASSETS
 from zsda_core.inspection import neighbours
-from zsda_core.inspection.views import Cloud, View, aligned_view, pair_view
+from zsda_core.inspection.flat_views import Cloud, View, aligned_view, pair_view
 
 TSNE, PCA, PAIR = "t-SNE", "PCA", "eigenvector pair"
 READY_VIEWS = ASSETS / "layouts.npz"

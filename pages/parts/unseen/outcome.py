@@ -10,17 +10,17 @@ import streamlit as st
 
 from pages.parts.common.text import finding, plain
 from pages.parts.runtime import jobs
-from pages.parts.runtime.cache import key_of, shared
 from pages.parts.subspace import flat
 from zsda_core.experiments.known_classes import ZeroShotResult
 from zsda_core.experiments.split import Split
 from zsda_core.experiments.zero_shot import run_zero_shot
 from zsda_core.figures import unseen
 from zsda_core.figures.clouds import drawn_rows
-from zsda_core.figures.words import percent
-from zsda_core.inspection.spaces import cloud_in, space_of
-from zsda_core.inspection.views import Drawn, View
+from zsda_core.inspection.flat_views import Drawn, View
+from zsda_core.inspection.separability import cloud_in, space_of
 from zsda_core.registry import METHODS
+from zsda_core.views.cache import key_of, shared
+from zsda_core.words import percent
 
 
 @dataclass(frozen=True, eq=False)

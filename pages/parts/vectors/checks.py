@@ -11,15 +11,15 @@ import streamlit as st
 from pages.parts.common import controls, live
 from pages.parts.common.text import plain, score_name
 from pages.parts.runtime import jobs
-from pages.parts.runtime.cache import figure
 from pages.parts.runtime.lanes import TRAINING
 from pages.parts.vectors.models import Recipe
 from pages.parts.vectors.view import View
 from zsda_core.experiments.split import Split
 from zsda_core.figures import domain_map, latent_curves, samples, tables
-from zsda_core.figures.map_view import MAP_LABEL
 from zsda_core.inspection import latent_space
 from zsda_core.inspection.refits import LOW_AGREEMENT, Refits, agreement, iter_refits
+from zsda_core.views.cache import figure
+from zsda_core.views.map_view import MAP_LABEL
 
 _MOST_BARS, _MOST_SWAPPED = 8, 150
 

@@ -6,18 +6,19 @@ import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
-from pages.parts.common import controls, live, saving, selection
+from pages.parts.common import controls, live, saving, split_picker
 from pages.parts.common.text import counted, plain, sampling_note, score_name
 from pages.parts.runtime import address, jobs, state
-from pages.parts.runtime.cache import figure, shared
 from pages.parts.vectors.models import Models
 from pages.parts.vectors.view import View, summary, warnings
 from zsda_core.datasets.titles import title_of
 from zsda_core.experiments.split import Split
-from zsda_core.figures import behaviour, domain_map, latent_curves, map_view, samples, style
-from zsda_core.figures.map_view import ClickableMap
+from zsda_core.figures import behaviour, domain_map, latent_curves, samples, style
 from zsda_core.figures.parts import Part, Text
 from zsda_core.inspection import latent_space
+from zsda_core.views import map_view
+from zsda_core.views.cache import figure, shared
+from zsda_core.views.map_view import ClickableMap
 
 SIZE_LABEL = "Infer its vector from this many rows"
 _LANDSCAPE_CELLS = 24
@@ -95,7 +96,7 @@ def standalone(
     clickable = ClickableMap(models.latent, view.data, view.atlas, domain)
     return [
         Text(summary(split, models)),
-        *selection.caveat(view.data),
+        *split_picker.caveat(view.data),
         *(Text(f":orange-badge[Warning] {warning}") for warning in warnings(split, models)),
         *clickable.parts(map_figure(view, domain, size, shaded), click),
     ]

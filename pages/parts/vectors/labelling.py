@@ -9,10 +9,10 @@ from pages.parts.common.text import counted, plain, score_name
 from pages.parts.runtime import jobs, state
 from pages.parts.vectors.view import View
 from zsda_core.experiments import exports, few_labels
-from zsda_core.experiments.metrics import score_text
 from zsda_core.figures import domain_map, latent_curves
-from zsda_core.figures.map_view import MAP_LABEL
+from zsda_core.metrics import score_text
 from zsda_core.registry import offers
+from zsda_core.views.map_view import MAP_LABEL
 
 MOST_LABELS = 20
 

@@ -7,8 +7,8 @@ built.
 from typing import Any
 
 from zsda_core.datasets.limits import MB, PUBLIC_LIMITS
-from zsda_core.method import offers_of_class
-from zsda_core.persistence import header_length, stored_parts
+from zsda_core.methods.method import offers_of_class
+from zsda_core.methods.model_files import header_length, stored_parts
 
 MOST_UNITS = 256
 _MOST_LAYERS, _MOST_LATENT, _MOST_EPOCHS = 8, 100, 5000

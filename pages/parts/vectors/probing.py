@@ -9,15 +9,15 @@ import streamlit as st
 from pages.parts.common import controls, drawing
 from pages.parts.common.text import score_name
 from pages.parts.runtime import jobs
-from pages.parts.runtime.cache import shared
 from pages.parts.vectors.models import Models, is_built_in
 from pages.parts.vectors.view import View
-from zsda_core.experiments.metrics import score_text
 from zsda_core.experiments.split import Split
 from zsda_core.figures import domain_map, latent_curves
-from zsda_core.figures.map_view import MAP_LABEL
 from zsda_core.figures.parts import Chart, Columns, Part, Player
 from zsda_core.inspection import probes
+from zsda_core.metrics import score_text
+from zsda_core.views.cache import shared
+from zsda_core.views.map_view import MAP_LABEL
 
 # Each probe's axis title, and how an amount of it is written.
 KINDS = {

@@ -4,13 +4,14 @@ import streamlit as st
 
 from pages.parts.common import drawing, live
 from pages.parts.runtime import jobs
-from pages.parts.runtime.cache import shared
 from pages.parts.vectors.models import Models
 from pages.parts.vectors.view import View
 from zsda_core.experiments.split import Split
-from zsda_core.figures import domain_map, latent_curves, map_view
-from zsda_core.figures.map_view import CURVES_LABEL, MAP_HEIGHT, MAP_LABEL
+from zsda_core.figures import domain_map, latent_curves
 from zsda_core.figures.parts import Part
+from zsda_core.views import map_view
+from zsda_core.views.cache import shared
+from zsda_core.views.map_view import CURVES_LABEL, MAP_HEIGHT, MAP_LABEL
 
 
 def watch(split: Split, models: Models) -> None:

@@ -10,16 +10,16 @@ import streamlit as st
 from pages.parts.common import controls
 from pages.parts.common.text import accuracy_text, finding, interval_text, listed, score_name
 from pages.parts.runtime import jobs
-from pages.parts.runtime.cache import key_of, shared
 from pages.parts.vectors.models import Models
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.experiments.evaluation import features_for, validation_warning
-from zsda_core.experiments.metrics import score_text
 from zsda_core.experiments.run import evaluate
 from zsda_core.experiments.split import Split
 from zsda_core.figures.domain_map import FEW, DomainMap, map_domains
 from zsda_core.inspection import latent_space
+from zsda_core.metrics import score_text
 from zsda_core.task import Task
+from zsda_core.views.cache import key_of, shared
 
 
 @dataclass(frozen=True, eq=False)

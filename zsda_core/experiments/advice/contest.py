@@ -12,7 +12,7 @@ from zsda_core.experiments.gaps import domain_losses
 from zsda_core.experiments.split import Split
 from zsda_core.experiments.trial import Trial
 from zsda_core.experiments.workers import Outcome
-from zsda_core.method import OwnMethod
+from zsda_core.methods.method import OwnMethod
 from zsda_core.registry import METHODS
 
 MOST_FOLDS = 4

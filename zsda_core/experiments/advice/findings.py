@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from zsda_core.datasets.options import listing
 from zsda_core.experiments.advice.contest import Contest
 from zsda_core.experiments.advice.ranking import CONTENDING_GAP, Ranking
-from zsda_core.experiments.metrics import score_text
+from zsda_core.metrics import score_text
 from zsda_core.registry import METHODS
+from zsda_core.words import listing
 
 FEW_SOURCES = 5
 

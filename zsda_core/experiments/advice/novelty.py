@@ -3,8 +3,8 @@
 import numpy as np
 from sklearn.neighbors import NearestNeighbors
 
+from zsda_core.encoding.scaling import Preprocessor
 from zsda_core.experiments.split import Split
-from zsda_core.preprocessing import Preprocessor
 
 # A target is unlike the sources beyond this many times the widest gap between neighbouring ones.
 FURTHER = 1.5

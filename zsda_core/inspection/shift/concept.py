@@ -13,7 +13,7 @@ from scipy import stats
 from sklearn import config_context
 from sklearn.linear_model import RidgeCV
 
-from zsda_core.inspection.shift.labels import common_classes
+from zsda_core.inspection.shift.label_mix import common_classes
 from zsda_core.inspection.shift.sample import FEWEST_ROWS, LEVEL, Sample, folds, with_kernels
 
 # Centring helps a little wherever a feature that does not matter has moved, so more is asked of it.

@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 
 from zsda_core.datasets.dataset import DomainDataset, Names
-from zsda_core.datasets.options import listing
-from zsda_core.inspection.shift import columns, labels
+from zsda_core.inspection.shift import columns, label_mix
 from zsda_core.inspection.shift.columns import DeadColumn
 from zsda_core.inspection.shift.concept import ConceptShift, concept_shift
 from zsda_core.inspection.shift.covariate import Separation, separation
-from zsda_core.inspection.shift.labels import LabelShift
+from zsda_core.inspection.shift.label_mix import LabelShift
 from zsda_core.inspection.shift.sample import FEWEST_ROWS, MOST_DOMAINS, Sample
+from zsda_core.words import listing
 
 _MOST_DEAD_LISTED = 4
 
@@ -167,11 +167,11 @@ def iter_shift_report(data: DomainDataset, domains: Names = None) -> Iterator[Sh
     # A blank corner of an image is no dead instrument.
     dead = [] if data.image_shape else columns.dead_columns(sample)
     yield None
-    part = labels.labelled_part(sample)
+    part = label_mix.labelled_part(sample)
     labelled = {sample.names[index] for index in np.unique(sample.domain[part])}
     label, concept = None, None
     if len(labelled) > 1:
-        label = labels.label_shift(sample, part)
+        label = label_mix.label_shift(sample, part)
         concept = concept_shift(sample, part, covariate.guessed)
     unlabelled = [name for name in sample.names if name not in labelled]
     left_out = sorted(set(asked) - set(sample.names))

@@ -11,7 +11,7 @@ from sklearn.kernel_approximation import Nystroem
 from sklearn.model_selection import PredefinedSplit
 
 from zsda_core.datasets.dataset import DomainDataset
-from zsda_core.preprocessing import Preprocessor
+from zsda_core.encoding.scaling import Preprocessor
 
 # The chance that one kind of test finds something among domains of one distribution.
 LEVEL = 0.001

@@ -1,0 +1,110 @@
+"""A fitted model's scores on some rows, as JSON or as lines and tables."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from zsda_core import metrics
+from zsda_core.cli.terminal import show, show_json, show_table, tell
+from zsda_core.experiments.evaluation import Evaluation, as_text, validation_warning
+from zsda_core.experiments.known_classes import ZeroShotResult
+from zsda_core.registry import offers
+from zsda_core.words import listing
+
+_SCORES = (
+    "accuracy",
+    "balanced_accuracy",
+    "rmse",
+    "auroc",
+    "known_accuracy",
+    "unseen_accuracy",
+    "harmonic_mean",
+)
+
+
+def scores_of(found: Evaluation) -> dict[str, Any]:
+    """The scores, with a 95% interval for the first of them, and the AUROC for two classes."""
+    low, high = found.interval or (None, None)
+    scores: dict[str, Any] = found.scores | {"interval": {"low": low, "high": high}}
+    return scores if (auroc := found.auroc) is None else scores | {"auroc": auroc}
+
+
+def scores_text(scores: dict[str, Any]) -> str:
+    names = [name for name in _SCORES if scores.get(name) is not None]
+    parts = [f"{name.replace('_', ' ')} {_figure(name, scores[name])}" for name in names]
+    if parts and (ends := _interval(names[0], scores)):
+        parts[0] += f" (95% interval {ends})"
+    return ", ".join(parts) or "no target labels to score"
+
+
+def report_of(found: Evaluation, targets: Sequence[str]) -> dict[str, Any]:
+    report: dict[str, Any] = {"n_rows": len(found.rows), **scores_of(found)}
+    report["preprocessing"] = found.model.preprocessor_.kind
+    if "subspace" in offers(found.model):
+        report["centring"] = found.model.centring_
+    report["per_domain"] = {name: scores_of(found.within(name)) for name in targets}
+    if found.data.task == "classification":
+        per_class = metrics.class_scores(*map(as_text, found.labelled_pairs))
+        report["per_class"] = per_class.to_dict("index")
+    if isinstance(found, ZeroShotResult):
+        report["known"] = found.known.tolist()
+    return report | {"warnings": _warnings(found, targets)}
+
+
+def _warnings(found: Evaluation, targets: Sequence[str]) -> list[str]:
+    model, data, warnings = found.model, found.data, []
+    if seen := [name for name in targets if name in model.source_domains_]:
+        warnings.append(f"The model was trained on {listing(seen)}, which is not held out.")
+    if warning := validation_warning(model):
+        warnings.append(warning)
+    if data.task == "classification":
+        present = as_text(np.unique(data.y[data.labelled_rows(targets)]))
+        if len(new := np.setdiff1d(present, as_text(model.classes_))):
+            fate = "are not scored" if isinstance(found, ZeroShotResult) else "count as errors"
+            warnings.append(
+                f"The sources lack the target's classes {listing(new)}: no model can predict "
+                f"them, and their rows {fate}."
+            )
+    return warnings
+
+
+def show_report(report: dict[str, Any], as_json: bool, aside: bool = False) -> None:
+    """With ``aside``, standard output is taken, and only the scores go to standard error."""
+    for warning in report["warnings"]:
+        tell(f"Warning: {warning}")
+    if as_json:
+        show_json(report)
+        return
+    say = tell if aside else show
+    targets = listing(report["targets"]) or "none"
+    names = [name for name in _SCORES if report.get(name) is not None]
+    say(f"Targets: {targets}. Preprocessing: {report['preprocessing']}.")
+    if report.get("centring") == "balanced":
+        say("Centred as if the classes were equally large. The paper's way: --set centring=paper.")
+    for result in filter(None, (report, report.get("baseline"))):
+        say(f"{result['method']}: {scores_text(result)}")
+    if aside or not names:
+        return
+    if len(report["targets"]) > 1:
+        main, domains = names[0], report["per_domain"].items()
+        lines = ((d, _figure(main, row[main]), _interval(main, row)) for d, row in domains)
+        show_table(("domain", main, "95% interval"), lines)
+    if classes := report.get("per_class"):
+        rows = (
+            (name, row["rows"], _figure("accuracy", row["accuracy"]))
+            for name, row in classes.items()
+        )
+        show_table(("class", "rows", "accuracy"), rows)
+
+
+def _interval(name: str, scores: dict[str, Any]) -> str:
+    low, high = scores["interval"].values()
+    return "" if low is None else f"{_figure(name, low)} to {_figure(name, high)}"
+
+
+def _figure(name: str, value: float | None) -> str:
+    if pd.isna(value):
+        return "-"
+    return format(value, {"rmse": ".4g", "auroc": ".3f"}.get(name, ".1%"))

@@ -1,0 +1,1 @@
+"""Images in folders, or named by list files."""

@@ -1,0 +1,43 @@
+"""Each format's reader, by suffix. A file with any other is read as text."""
+
+from zsda_core.readers.inputs import InputFile, reading
+from zsda_core.readers.options import ReadError, ReadOptions
+from zsda_core.readers.tables.margins import without_footer
+from zsda_core.readers.tables.matrices import MATRIX_SUFFIXES, read_matrix
+from zsda_core.readers.tables.parquet import read_parquet
+from zsda_core.readers.tables.table import Table
+from zsda_core.readers.tables.text_files import read_text
+from zsda_core.readers.tables.transposing import transpose
+from zsda_core.readers.tables.workbook import read_workbook
+
+_TEXT = ("a text table", read_text)
+_READERS = {
+    **dict.fromkeys((".csv", ".tsv", ".arff", ".libsvm", ".svm"), _TEXT),
+    **dict.fromkeys((".xlsx", ".xlsm", ".xls"), ("an Excel workbook", read_workbook)),
+    ".parquet": ("Parquet", read_parquet),
+}
+SUFFIXES = (*_READERS, ".npy")
+
+
+def read_table(file: InputFile, options: ReadOptions, head_only: bool = False) -> Table:
+    table = Table(str(file.path), file.on_disk)
+    if file.suffix in MATRIX_SUFFIXES:
+        read_matrix(file, table, options)
+    else:
+        kind, reader = _READERS.get(file.suffix, _TEXT)
+        table.is_transposed = options.transpose and reader is read_parquet
+        with reading(file.path, kind), file.open() as stream:
+            reader(stream, table, options, head_only and not options.transpose)
+    return finished(table, options)
+
+
+def finished(table: Table, options: ReadOptions) -> Table:
+    """``table`` checked, with a sample in each row and nothing below the last."""
+    if table.frame.empty:
+        raise ReadError(f"{table.name} has no rows of data.")
+    if table.is_transposed:
+        transpose(table, options)
+    else:
+        table.frame = without_footer(table.frame, table.name, table.notes)
+    options.limits.check("name_length", max(map(len, table.frame.columns)), "A column's name")
+    return table

@@ -1,0 +1,267 @@
+"""A data set from one table with a domain column, or from a table per domain."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import astuple, dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from zsda_core.datasets.dataset import DomainDataset
+from zsda_core.encoding.missing import settle_missing
+from zsda_core.encoding.tables import (
+    Feature,
+    FeatureChooser,
+    holds_sentences,
+    named_features,
+)
+from zsda_core.readers import label_types
+from zsda_core.readers.inputs import InputFile
+from zsda_core.readers.options import WARNING, ReadError, ReadOptions
+from zsda_core.readers.relabelling import relabel
+from zsda_core.readers.tables import ids, prose
+from zsda_core.readers.tables.cells import as_numbers, is_missing
+from zsda_core.readers.tables.columns import Roles, choose_roles, find, match, may_have_role
+from zsda_core.readers.tables.frames import frame_table
+from zsda_core.readers.tables.gathering import read_heads, read_stack, table_domains
+from zsda_core.readers.tables.leaks import LeakFinder
+from zsda_core.readers.tables.stack import Stack
+from zsda_core.task import Task
+from zsda_core.words import listing
+
+# Fewer, such as "control" and "treated", leave no fifth to validate on.
+_FEWEST_GROUPS = 5
+_NOT_A_PLAIN_NUMBER = re.compile(r"\s*(0\d+|true|false)\s*", re.I)
+
+
+@dataclass(frozen=True)
+class Preview:
+    """The first file's first rows, all the files' columns, and the roles that they would get."""
+
+    head: pd.DataFrame
+    columns: list[str]
+    roles: Roles
+    sentence_columns: list[str]
+
+
+def preview_tables(files: Sequence[InputFile], options: ReadOptions) -> Preview:
+    stack = read_heads(files, options)
+    domain = np.repeat(np.arange(len(stack.sizes)), stack.sizes)
+    roles = _by_name(stack, options)
+    if roles.domain_column:
+        domain = stack.texts(roles.domain_column).to_numpy()
+    roles = replace(roles, id_column=_by_content(roles, stack, domain, options, []).id_column)
+    sentences = [name for name in stack.names if holds_sentences(stack, name)]
+    return Preview(stack.tables[0].frame.head(), stack.names, roles, sentences)
+
+
+def read_tables(files: Sequence[InputFile], options: ReadOptions) -> DomainDataset:
+    return _dataset(read_stack(files, options), options)
+
+
+def read_frame(frame: pd.DataFrame, options: ReadOptions) -> DomainDataset:
+    index = frame.index.name
+    names_rows = isinstance(index, str) and frame.index.is_unique and not options.transpose
+    if (
+        names_rows
+        and options.id_column is None
+        and not may_have_role(index, options)
+        and index not in options.keep
+    ):
+        options = replace(options, id_column=index)
+    return _dataset(Stack([frame_table(frame, options)]), options)
+
+
+def _dataset(stack: Stack, options: ReadOptions) -> DomainDataset:
+    notes = [note for table in stack.tables for note in table.notes]
+    roles = _by_name(stack, options)
+    domain = _domains(stack, roles.domain_column, table_domains(stack), options, notes)
+    roles = _by_content(roles, stack, domain, options, notes)
+    notes += _describe(roles, stack, options)
+    y, labelled, task = _labels(stack, roles.label_column, domain, options, notes)
+    taken = astuple(roles)
+    free = [name for name in stack.names if name not in taken]
+    sentences = prose.chosen_column(stack, free, options)
+    features: list[Feature] = []
+    attributes = {}
+    if not options.features:
+        leaks = LeakFinder(roles.label_column, y, labelled, task)
+        chooser = FeatureChooser(stack, domain, leaks, options)
+        chooser.sort([name for name in free if name != sentences])
+        if not (chooser.features or sentences) and options.sentence_column is None:
+            sentences = prose.guessed_column(stack, [n for n in free if n not in chooser.drop])
+        notes += chooser.report(but=sentences)
+        features, attributes = chooser.features, chooser.attributes
+    if sentences:
+        features += prose.sentence_features(stack, sentences, options, notes)
+    if options.features:
+        features = named_features(stack, options.features, features, notes)
+    if not features:
+        said = " ".join(notes)
+        option = "keep" if "--keep" in said else None
+        raise ReadError(f"No column is left as a feature. {said}", option)
+    options.limits.check_shape(len(domain), len(features), "The table")
+    data = DomainDataset(
+        _matrix(stack, features),
+        y,
+        domain,
+        labelled,
+        task,
+        feature_names=list(options.features) or [feature.name for feature in features],
+        row_ids=ids.row_ids(stack, roles.id_column, domain, notes),
+        ids_are_row_numbers=roles.id_column is None,
+        groups=_groups(stack, roles.group_column, options, notes),
+        sentences=stack.texts(sentences).str.strip().to_numpy() if sentences else None,
+        attributes=attributes,
+        notes=notes,
+    )
+    return settle_missing(data, options, lambda row, i: stack.locate(row, features[i].column))
+
+
+def _by_name(stack: Stack, options: ReadOptions) -> Roles:
+    marked = next((table.label for table in stack.tables if table.label), None)
+    taken = (options.domain_column, *options.keep, *options.drop, *options.features)
+    if options.label_column is None and marked not in taken:
+        options = replace(options, label_column=marked)
+    return choose_roles(stack.names, options, len(stack.tables) > 1)
+
+
+def _by_content(
+    roles: Roles, stack: Stack, domain: np.ndarray, options: ReadOptions, notes: list[str]
+) -> Roles:
+    """``roles`` with the guesses that take more than the columns' names."""
+    if options.id_column is None:
+        chosen = {find(name, stack.names) for name in (*options.keep, *options.drop)}
+        taken = {
+            roles.label_column,
+            roles.domain_column,
+            options.sentence_column,
+            *chosen,
+            *options.features,
+        }
+        free = [name for name in stack.names if name not in taken]
+        roles = replace(roles, id_column=ids.guess_id(stack, free, domain))
+    if options.group_column is None and (guessed := roles.group_column):
+        count = _count_groups(stack.texts(guessed))
+        if count == len(domain) and guessed == roles.id_column:
+            return replace(roles, group_column=None)
+        if count < _FEWEST_GROUPS:
+            notes.append(f"{guessed} has too few values to be taken for groups (--group-column).")
+            return replace(roles, group_column=None)
+    return roles
+
+
+def _describe(roles: Roles, stack: Stack, options: ReadOptions) -> list[str]:
+    whole = (
+        "each file is a domain"
+        if len(stack.tables) > 1
+        else "none found, so all rows are one domain"
+    )
+    parts = [
+        f"Label: {roles.label_column or 'none found, so no row is labelled'} (--label-column)",
+        f"Domain: {roles.domain_column or whole} (--domain-column)",
+    ]
+    if roles.group_column:
+        parts.append(f"Groups kept whole in validation: {roles.group_column} (--group-column)")
+    if roles.id_column:
+        parts.append(f"Row ids: {roles.id_column} (--id-column)")
+    notes = [". ".join(parts) + "."]
+    if unnamed := [t.name for t in stack.tables if not (t.has_names or t.features)]:
+        notes.append(
+            f"There is no header (--header-row) in {listing(unnamed)}, so the columns are numbered."
+        )
+    if (
+        unnamed
+        and roles.label_column is None
+        and options.label_column is None
+        and not options.features
+    ):
+        notes.append(
+            f"{WARNING}No column was taken for the label, so one that holds it is now a feature. "
+            "If it is the last, say so (--label-column last), or name the columns (--column-names)."
+        )
+    is_by_place = roles.label_column and not match(options.label_column or "", stack.names)
+    ends_empty = all(table.frame.columns[-1] not in stack.names for table in stack.tables)
+    if unnamed and options.label_column and is_by_place and ends_empty:
+        notes.append(
+            f"{WARNING}Every line ends in an empty cell, which was not counted as a column. If "
+            f'that is the label, and not {roles.label_column}, choose none (--label-column "").'
+        )
+    return notes
+
+
+def _domains(
+    stack: Stack, column: str | None, by_file: list[str], options: ReadOptions, notes: list[str]
+) -> np.ndarray:
+    names = pd.Series(np.repeat(np.array(by_file, dtype=object), stack.sizes))
+    if column is not None:
+        lacking = stack.lacking(column)
+        has_column = np.repeat([table.name not in lacking for table in stack.tables], stack.sizes)
+        names = names.mask(has_column, stack.texts(column))
+    names = label_types.settle_spelling(names, "domain", options, notes)
+    if column is not None and (blank := np.flatnonzero(names == "")).size:
+        raise ReadError(
+            f"Every row needs a domain, but {stack.locate(blank[0], column)}. Fill it in, or "
+            "choose another column (--domain-column).",
+            "domain_column",
+        )
+    return names.to_numpy(dtype=str)
+
+
+def _labels(
+    stack: Stack, column: str | None, domain: np.ndarray, options: ReadOptions, notes: list[str]
+) -> tuple[np.ndarray, np.ndarray, Task]:
+    if column is None:
+        return label_types.numeric_labels(np.full(sum(stack.sizes), np.nan), "", options, notes)
+    if lacking := stack.lacking(column):
+        notes.append(f"Unlabelled, having no column {column}: {listing(lacking)}.")
+    written = stack.texts(column)
+    texts = relabel(written, domain, options, notes)
+    blank = (texts == "").to_numpy()
+    numbers = np.where(texts == written, stack.numbers(column), as_numbers(texts, "."))
+    is_number = np.isfinite(numbers)
+    words = texts[~blank & ~is_number]
+    mostly_numbers = is_number.sum() > len(words)
+    task = options.task or (
+        label_types.guess_task(numbers[is_number], column) if mostly_numbers else None
+    )
+    if task == "regression":
+        if len(junk := words[~words.map(is_missing).astype(bool)]):
+            raise ReadError(
+                f"Regression needs numbers as labels, but {stack.locate(junk.index[0], column)}. "
+                "Correct it, declare it as no label (--unlabelled), or classify (--task).",
+                "task",
+            )
+        if len(words):
+            notes.append(f"{len(words):,} labels such as {words.iloc[0]!r} count as unlabelled.")
+    elif len(words) or any(map(_NOT_A_PLAIN_NUMBER.fullmatch, texts.unique())):
+        if doubtful := list(filter(is_missing, words.unique())):
+            notes.append(
+                f"Read as classes, not as empty labels (--unlabelled): {listing(doubtful)}."
+            )
+        whole = texts[is_number].str.replace(r"^\s*(-?\d+)[.,]0\s*$", r"\1", regex=True)
+        texts.update(whole[whole.isin(texts[is_number].str.strip())])  # 1.0 joins 1
+        return label_types.text_labels(texts, options, notes)
+    return label_types.numeric_labels(numbers, column, options, notes)
+
+
+def _count_groups(names: pd.Series) -> int:
+    """A row without a group is a group of its own."""
+    return int(names[names != ""].nunique() + (names == "").sum())
+
+
+def _groups(
+    stack: Stack, column: str | None, options: ReadOptions, notes: list[str]
+) -> np.ndarray | None:
+    if column is None:
+        return None
+    names = label_types.settle_spelling(stack.texts(column), "group", options, notes)
+    return names.mask(names == "", "row " + names.index.astype(str)).to_numpy(dtype=str)
+
+
+def _matrix(stack: Stack, features: list[Feature]) -> np.ndarray:
+    """Column-major, as the table is."""
+    names = [feature.column for feature in features if feature.name == feature.column]
+    if len(names) == len(features) and (X := stack.take_floats(names)) is not None:
+        return X
+    return np.array([feature.numbers() for feature in features], dtype=np.float64).T

@@ -1,0 +1,1 @@
+"""Settings in, parts out. The app, the lessons, the site and a notebook all call these."""

@@ -1,0 +1,33 @@
+"""Names and counts, as messages and captions write them."""
+
+import math
+from collections.abc import Iterable
+
+from zsda_core.task import Task
+
+
+def listing(names: Iterable[object], most: int = 8) -> str:
+    """The first few names, for a message."""
+    shown = [str(name)[:60] for name in names]
+    more = f" and {len(shown) - most:,} more" if len(shown) > most else ""
+    return ", ".join(shown[:most]) + more
+
+
+def counted(number: int, thing: str) -> str:
+    """Such as "1 row" and "2,000 rows"."""
+    return f"1 {thing}" if number == 1 else f"{number:,} {thing}s"
+
+
+def percent(share: float | None) -> str:
+    return "–" if share is None or math.isnan(share) else f"{share:.1%}"
+
+
+def score_name(task: Task) -> str:
+    return "accuracy" if task == "classification" else "RMSE"
+
+
+def sampled(drawn: int, total: int, things: str = "rows") -> str:
+    """What to say of a picture that shows only a sample. Empty if it shows everything."""
+    if drawn >= total:
+        return ""
+    return f"Drawing {drawn:,} of {total:,} {things}. Scores and counts use them all."
