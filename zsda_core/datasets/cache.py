@@ -1,26 +1,20 @@
 """The cache folder, and the data sets that ``zsda fetch`` and ``zsda embed`` leave in it."""
 
 import json
-import os
 import re
 from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
-import pooch
 
 from zsda_core.datasets.builtin import BUILT_IN
+from zsda_core.datasets.cache_folder import cache_folder as cache_folder
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.files import atomic_path
 from zsda_core.readers.inputs import reading
 from zsda_core.readers.options import HUB_MODELS, WARNING, ReadError
 
 _DETAILS = ("task", "description", "feature_names", "attributes", "image_shape", "notes")
-
-
-def cache_folder() -> Path:
-    """``ZSDA_CACHE``, or else the platform's own place for caches."""
-    return Path(os.environ.get("ZSDA_CACHE") or pooch.os_cache("zsda")).expanduser()
 
 
 def cached_names() -> list[str]:

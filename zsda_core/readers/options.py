@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any, Literal, get_args
 
 from zsda_core.datasets.limits import Limits
+from zsda_core.datasets.notes import ReadError as ReadError
 from zsda_core.task import Task
 
 PIXELS = "pixels"
@@ -33,14 +34,6 @@ _CHOICES = {
     "separator": (None, *get_args(Separator)),
 }
 _LISTS = ("keep", "drop", "missing_values", "unlabelled", "merge_labels", "column_names")
-
-
-class ReadError(ValueError):
-    """Input that can be read once ``option``, a field of ``ReadOptions``, is set or changed."""
-
-    def __init__(self, message: str, option: str | None = None) -> None:
-        super().__init__(message)
-        self.option = option
 
 
 def no_progress(work: str, done: int, total: int) -> None:

@@ -1,10 +1,13 @@
 """What is said of an upload: before it is put to use, and after."""
 
+from collections.abc import Iterable
+
 import streamlit as st
 
 from pages.parts.common import split_picker
 from pages.parts.common.text import listed, note_text
 from pages.parts.runtime.server import page_path
+from zsda_core.datasets.notes import as_note
 from zsda_core.datasets.outline import Outline
 from zsda_core.experiments.split import Split
 from zsda_core.readers.options import WARNING
@@ -31,9 +34,15 @@ def before(outline: Outline) -> None:
     if outline.feature_names:
         facts.append(f"Features: {listed(outline.feature_names, 12)}.")
     st.markdown(f"**{size}.**\n" + "".join(f"\n- {fact}" for fact in facts))
-    if remarks := [note for note in outline.notes if not note.startswith(WARNING)]:
+    show_notes(outline.notes)
+
+
+def show_notes(notes: Iterable[str]) -> None:
+    """What the reader guessed, in small print; then each of its warnings."""
+    typed = [as_note(note) for note in notes]
+    if remarks := [note for note in typed if not note.startswith(WARNING)]:
         st.caption("  \n".join(map(note_text, remarks)))
-    for note in outline.notes:
+    for note in typed:
         if note.startswith(WARNING):
             st.warning(note_text(note))
 

@@ -1,0 +1,90 @@
+"""What is said to the user about their data: notes, warnings and errors, each with its cure."""
+
+from dataclasses import dataclass
+from typing import Literal, Self
+
+Kind = Literal["remark", "warning", "error"]
+
+
+@dataclass(frozen=True)
+class Cure:
+    """The option of ``load_dataset`` that changes what a message has just described.
+
+    ``usage`` is how to type it in a command, where that is more than its flag.
+    """
+
+    option: str
+    usage: str = ""
+
+    def __str__(self) -> str:
+        return f" ({self.usage or '--' + self.option.replace('_', '-')})"
+
+
+class Note(str):
+    """A message, made of words and cures. One that ends in a cure is given its full stop.
+
+    As text, it shows each cure as a flag of the command line. A page has controls in place of
+    flags, so it shows ``words``, and finds the controls by ``options``.
+
+    Examples
+    --------
+    >>> note = Note("Left out as dates", Cure("keep"), ": born.")
+    >>> print(note)
+    Left out as dates (--keep): born.
+    >>> note.words, note.options, note.kind
+    ('Left out as dates: born.', ['keep'], 'remark')
+    """
+
+    kind: Kind
+    words: str
+    options: list[str]
+
+    def __new__(cls, *parts: str | Cure, kind: Kind = "remark") -> Self:
+        if isinstance(parts[-1], Cure):
+            parts = (*parts, ".")
+        note = super().__new__(cls, "".join(map(str, parts)))
+        note.kind, note.words, note.options = kind, "", []
+        for part in parts:
+            if isinstance(part, Cure):
+                note.options.append(part.option)
+            elif isinstance(part, Note):
+                note.words += part.words
+                note.options += part.options
+            else:
+                note.words += part
+        return note
+
+
+def warning(*parts: str | Cure) -> Note:
+    """A note on something that may spoil the results."""
+    return Note("Warning: ", *parts, kind="warning")
+
+
+def as_note(message: str | Exception) -> Note:
+    """Plain text is a remark with no cure, and any other exception an error with none."""
+    if isinstance(message, ReadError):
+        return message.note
+    if isinstance(message, Exception):
+        return Note(str(message), kind="error")
+    return message if isinstance(message, Note) else Note(message)
+
+
+class ReadError(ValueError):
+    """Input that cannot be read as it is. The message is made as a ``Note`` is.
+
+    Attributes
+    ----------
+    option : str or None
+        That of the first cure, which is the likeliest.
+    files : list of str
+        The files at fault, where they are known.
+    """
+
+    def __init__(self, *parts: str | Cure, files: list[str] | None = None) -> None:
+        named = None
+        if len(parts) == 2 and (parts[1] is None or str(parts[1]).isidentifier()):
+            parts, named = parts[:1], parts[1]  # an option's name, with its flag in the words
+        self.note = Note(*parts, kind="error")
+        self.option = next(iter(self.note.options), named)
+        self.files = files or []
+        super().__init__(self.note)
