@@ -4,10 +4,11 @@ import streamlit as st
 
 from pages.parts.common.shell import show
 from pages.parts.runtime import server
+from zsda_core.views.settings import PAGES
 
 
 def main() -> None:
-    pages = [st.Page(server.page_path(name), title=title) for name, title in server.PAGES.items()]
+    pages = [st.Page(server.page_path(name), title=title) for name, title in PAGES.items()]
     show(st.navigation(pages, position="top"))
 
 

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from benchmarks.measure import Row
-from pages.parts.runtime.server import PAGES
 from tests import driver
+from zsda_core.views.settings import PAGES
 
 MOVES = 9
 LOADS = 5

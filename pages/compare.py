@@ -3,19 +3,21 @@
 import streamlit as st
 
 from pages.parts.common import controls, live, split_picker, takeaway
-from pages.parts.common.text import finding, halt, listed, method_label, plain
+from pages.parts.common.text import finding, halt
 from pages.parts.compare import advice
 from pages.parts.runtime import jobs
 from pages.parts.runtime.lanes import TRAINING
-from pages.parts.runtime.server import ASSETS, PUBLIC
+from pages.parts.runtime.server import PUBLIC
 from pages.parts.runtime.work import Work
 from zsda_core.figures import result_charts as figures
+from zsda_core.files import ASSETS
 from zsda_core.registry import METHODS
 from zsda_core.reproduce import table_text
 from zsda_core.reproduce.catalogue import TITLES
 from zsda_core.reproduce.comparison import HELD_OUT, iter_comparison, suited_methods
 from zsda_core.reproduce.result_tables import MEAN, Table, read_results
 from zsda_core.views import cache
+from zsda_core.views.phrases import listed, method_label, plain
 
 stored_tables = cache.shared(read_results)
 

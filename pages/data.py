@@ -3,11 +3,12 @@
 import streamlit as st
 
 from pages.parts.common import controls, drawing, split_picker
-from pages.parts.common.text import finding, note_text, plain
+from pages.parts.common.text import finding, note_text
 from pages.parts.data import gallery, shift, summary
 from zsda_core.datasets.titles import title_of
 from zsda_core.figures import images
 from zsda_core.readers.options import WARNING
+from zsda_core.views.phrases import plain
 
 st.title("Data")
 tab, body = controls.tabs("data-tab", ["This data set", "Bring your own", "The papers' data sets"])

@@ -3,9 +3,10 @@
 import streamlit as st
 
 from pages.parts.common import controls
-from pages.parts.common.text import halt, plain
+from pages.parts.common.text import halt
 from pages.parts.lessons import screens, texts
 from pages.parts.runtime import state
+from zsda_core.views.phrases import plain
 
 files = texts.files()
 names = list(files)

@@ -5,7 +5,7 @@ from typing import Any
 import streamlit as st
 
 from pages.parts.common import controls, live, split_picker, takeaway
-from pages.parts.common.text import halt, method_label
+from pages.parts.common.text import halt
 from pages.parts.subspace import common, flat
 from pages.parts.unseen import outcome
 from zsda_core.experiments.exports import predictions_table
@@ -15,6 +15,7 @@ from zsda_core.experiments.trial import Trial
 from zsda_core.figures import clouds
 from zsda_core.registry import METHODS
 from zsda_core.views.cache import figure
+from zsda_core.views.phrases import method_label
 
 st.title(
     "Unseen classes",

@@ -15,6 +15,9 @@ def app_folder() -> Path:
     return package / "_app" if (package / "_app").is_dir() else package.parent
 
 
+ASSETS = app_folder() / "assets"
+
+
 @contextmanager
 def atomic_path(path: str | PathLike[str]) -> Iterator[Path]:
     """A scratch path with the same suffix, which replaces ``path`` if the block succeeds.

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from pages.parts.runtime.server import ASSETS
 from zsda_core import DomainDataset, load_dataset
 from zsda_core.experiments.run import evaluate, fit_method
+from zsda_core.files import ASSETS
 from zsda_core.reproduce.result_tables import read_results
 
 OWN = "Run your own"

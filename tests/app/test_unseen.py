@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from pages.parts.common.text import plain
 from tests.app.odd_data import ODD, assert_drawn_safely, blobs, trace, unlabelled_target, values
 from zsda_core.experiments.zero_shot import run_zero_shot
 from zsda_core.registry import METHODS
+from zsda_core.views.phrases import plain
 
 
 def line(method, data, known):

@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from pages.parts.runtime.server import ASSETS
+from zsda_core.files import ASSETS
 from zsda_core.reproduce.result_tables import read_results
 
 

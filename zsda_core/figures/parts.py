@@ -1,6 +1,6 @@
 """What a view is made of: charts, the players that move them, words, and their arrangement.
 
-A part only describes. The app draws it with Streamlit, and ``standalone`` writes it as plain HTML.
+A part only describes. The app draws it with Streamlit, and ``saved_page`` writes it as HTML.
 Both hand a chart's or a player's ``data`` to the same script in assets/web.
 """
 
@@ -108,6 +108,32 @@ class Text:
 
     markdown: str
     small: bool = False
+    explanation: str | None = None
+
+
+@dataclass(frozen=True)
+class Finding:
+    """The one sentence that a view leads with. The app gives its ``explanation`` on hover."""
+
+    markdown: str
+    explanation: str | None = None
+
+
+@dataclass(frozen=True)
+class Notice:
+    """Words in a box, on what one must know to trust the picture."""
+
+    markdown: str
+    warns: bool = False
+
+
+@dataclass(frozen=True)
+class Fold:
+    """Parts that stay hidden under a title until it is clicked."""
+
+    title: str
+    parts: Sequence["Part"]
+    is_open: bool = False
 
 
 @dataclass(frozen=True)
@@ -137,4 +163,4 @@ class Choice:
     parts_for: Callable[[str], Sequence["Part"]]
 
 
-Part = Chart | Player | Caption | Text | Columns | Strip | Choice
+Part = Chart | Player | Caption | Text | Finding | Notice | Fold | Columns | Strip | Choice

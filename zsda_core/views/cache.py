@@ -16,6 +16,7 @@ import torch
 from cachetools import LRUCache, cached
 
 from zsda_core.datasets.dataset import DomainDataset
+from zsda_core.figures.images import hover_sheet
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -72,5 +73,8 @@ def shared(function: Callable[P, T]) -> Callable[P, T]:
 
 @shared
 def figure(draw: Callable[..., go.Figure], *args: Any) -> str:
-    """``draw(*args)`` as JSON for ``live.chart``, made once for all visitors."""
+    """``draw(*args)`` as JSON for a ``Chart``, made once for all visitors."""
     return str(draw(*args).to_json())
+
+
+hover_images = shared(hover_sheet)

@@ -13,7 +13,19 @@ from typing import Any
 import jinja2
 from plotly.offline import get_plotlyjs
 
-from zsda_core.figures.parts import Caption, Chart, Choice, Columns, Part, Player, Strip, Text
+from zsda_core.figures.parts import (
+    Caption,
+    Chart,
+    Choice,
+    Columns,
+    Finding,
+    Fold,
+    Notice,
+    Part,
+    Player,
+    Strip,
+    Text,
+)
 from zsda_core.files import atomic_path
 from zsda_core.views import markup, web_files
 
@@ -93,6 +105,15 @@ def _part_to_html(part: Part) -> str:
         case Text():
             kind = "small" if part.small else "words"
             return f'<div class="{kind}">{markup.to_html(part.markdown)}</div>'
+        case Finding():
+            return f'<div class="lead">{markup.to_html(part.markdown)}</div>'
+        case Notice():
+            kind = "notice warning" if part.warns else "notice"
+            return f'<div class="{kind}">{markup.to_html(part.markdown)}</div>'
+        case Fold():
+            tag = "details open" if part.is_open else "details"
+            title = markup.line_to_html(part.title)
+            return f"<{tag}><summary>{title}</summary>{to_html(part.parts)}</details>"
         case Columns():
             widths = part.widths or [1] * len(part.columns)
             columns = [

@@ -2,9 +2,9 @@
 
 from functools import cache
 
-from zsda_core.files import app_folder
+from zsda_core.files import ASSETS
 
-FOLDER = app_folder() / "assets" / "web"
+FOLDER = ASSETS / "web"
 
 # A part takes one script, so those in several files are joined.
 _SCRIPTS = {"chart": ["pointer", "chart"]}

@@ -10,12 +10,12 @@ import streamlit as st
 
 from pages.parts.capls import edits, stepping
 from pages.parts.common import controls, live
-from pages.parts.common.text import plain
 from pages.parts.runtime import jobs, state
 from zsda_core.experiments.split import Split
 from zsda_core.figures import clouds, images, steps
 from zsda_core.inspection.recording import Recording, nearest_sources
 from zsda_core.views.cache import figure, shared
+from zsda_core.views.phrases import plain
 from zsda_core.visible import visible
 
 TAB_SETTING, ROWS_TAB, BRANCH_TAB = "capls-tab", "Rows", "What if"

@@ -9,13 +9,7 @@ from typing import Any, NamedTuple
 import streamlit as st
 
 from pages.parts.common import controls, drawing, live, player, saving, split_picker
-from pages.parts.common.text import (
-    PageEndError,
-    accuracy_remark,
-    accuracy_text,
-    finding,
-    method_label,
-)
+from pages.parts.common.text import PageEndError, finding
 from pages.parts.runtime import jobs, state
 from pages.parts.subspace import common, flat
 from pages.parts.subspace.flat import Flattening
@@ -30,6 +24,7 @@ from zsda_core.inspection.recording import PHASES, Recording, record
 from zsda_core.registry import METHODS
 from zsda_core.views import steps_view
 from zsda_core.views.cache import shared
+from zsda_core.views.phrases import accuracy_remark, accuracy_text, method_label
 from zsda_core.words import percent
 
 

@@ -5,9 +5,21 @@ from typing import Any
 
 import streamlit as st
 
-from pages.parts.common import controls, live, player
-from pages.parts.runtime import web
-from zsda_core.figures.parts import Caption, Chart, Choice, Columns, Part, Player, Strip, Text
+from pages.parts.common import live, player, widgets
+from pages.parts.runtime import state, web
+from zsda_core.figures.parts import (
+    Caption,
+    Chart,
+    Choice,
+    Columns,
+    Finding,
+    Fold,
+    Notice,
+    Part,
+    Player,
+    Strip,
+    Text,
+)
 
 
 def draw(parts: Sequence[Part], under: Any = None) -> None:
@@ -28,7 +40,14 @@ def _draw(part: Part, under: Any) -> None:
             if part.markdown:
                 st.caption(part.markdown)
         case Text():
-            st.markdown(part.markdown)
+            st.markdown(part.markdown, help=part.explanation)
+        case Finding():
+            st.container(key="finding").markdown(part.markdown, help=part.explanation)
+        case Notice():
+            (st.warning if part.warns else st.info)(part.markdown)
+        case Fold():
+            with st.expander(part.title, expanded=part.is_open):
+                draw(part.parts, under)
         case Columns():
             places = st.columns(part.widths or len(part.columns))
             for place, column in zip(places, part.columns, strict=True):
@@ -39,7 +58,6 @@ def _draw(part: Part, under: Any) -> None:
             with st.container(key=key, horizontal=True, vertical_alignment="center"):
                 draw(part.parts, under)
         case Choice():
-            chosen = controls.choice(
-                part.label, part.name, part.options, part.start, st.select_slider, under
-            )
+            chosen = state.current().choice(part.name, part.options, part.start, under)
+            widgets.choice(part.label, part.name, st.select_slider)
             draw(part.parts_for(chosen), under)

@@ -10,7 +10,7 @@ from pages.parts.runtime import state, web
 from pages.parts.runtime.server import PLOTLY_FILE
 from zsda_core.figures import images
 from zsda_core.figures.parts import Chart
-from zsda_core.views.cache import shared
+from zsda_core.views import cache
 
 Point = tuple[float, float]
 
@@ -77,4 +77,4 @@ def show(
     web.mount("chart", key, data, height=chart.height, **events)
 
 
-hover_images = shared(images.hover_sheet)
+hover_images = cache.hover_images

@@ -4,12 +4,10 @@ The browser reports the position before each action on the page. The server move
 by a numbered order, and ignores a report that was made under an earlier one.
 """
 
-import math
 from collections.abc import Sequence
 from itertools import count as counting
 from typing import Any
 
-from pages.parts.common import controls
 from pages.parts.runtime import state, web
 from zsda_core.figures.parts import Player
 
@@ -17,22 +15,10 @@ _order_numbers = counting(1)
 
 
 def position(name: str, count: int, start: float | None = None, under: Any = None) -> float | None:
-    """Where the player stands, among ``count`` steps. None follows the last frame as frames come.
-
-    A position past the end is kept for when there are more steps again.
-    """
+    """``Link.position``, after the browser's latest report."""
     _take_report(name)
-    page = state.current()
-    page.players.add(name)
-    furthest = count - 1 if name in page.unread else math.inf
-
-    def parse(texts: list[str]) -> float | None:
-        return controls.within(0.0, float(furthest))(texts) if texts[-1] else None
-
-    wanted = state.read(name, start, parse, under)
-    if wanted is not None:
-        page.shown[name] = [f"{min(wanted, count - 1):g}"]
-    return wanted
+    state.current().players.add(name)
+    return state.current().position(name, count, start, under)
 
 
 def move(name: str, step: float) -> None:

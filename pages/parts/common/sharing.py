@@ -6,11 +6,12 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
-from pages.parts.common import saving
-from pages.parts.common.text import listed
+from pages.parts.common import saving, split_picker
 from pages.parts.runtime import state, work
-from pages.parts.runtime.server import PAGES
 from pages.parts.runtime.work import Work
+from zsda_core.views.link import PARSE_ERRORS, as_texts
+from zsda_core.views.phrases import listed
+from zsda_core.views.settings import PAGES
 
 FORMAT_VERSION = 1
 MAX_BYTES = 2**20
@@ -33,13 +34,13 @@ class StateFile(NamedTuple):
         try:
             stored = json.loads(content)
             if stored["zsda_state"] <= FORMAT_VERSION and stored["page"] in PAGES:
-                settings = {name: state.as_texts(v) for name, v in stored["settings"].items()}
+                settings = {name: as_texts(v) for name, v in stored["settings"].items()}
                 made = {
                     Work(*(str(item[name]) for name in Work._fields)): list(map(str, item["texts"]))
                     for item in stored.get("work", [])
                 }
                 return cls(stored["page"], settings, made)
-        except (AttributeError, *state.PARSE_ERRORS) as error:
+        except (AttributeError, *PARSE_ERRORS) as error:
             raise ValueError("This is not a zsda state file, or it was cut short.") from error
         raise ValueError("This state file is from a newer zsda. Upgrade to open it.")
 
@@ -55,7 +56,8 @@ def panel() -> None:
     if not box.open:
         return
     tab = state.session()
-    made = {place: place.texts for place in work.for_data(tab.data_fingerprint)}
+    data = split_picker.chosen_data()
+    made = {place: place.texts for place in work.for_data(data.fingerprint if data else "")}
     kinds = sorted({place.kind for place in made})
     held = f"your {listed(kinds)}" if made else "edits, drawings and answers, once you make some"
     with box:

@@ -1,13 +1,11 @@
 """What surrounds every page: the look, notices about a link, sharing and the address."""
 
-from contextlib import suppress
-
 import streamlit as st
 
 from pages.parts.common import sharing
-from pages.parts.common.text import PageEndError
+from pages.parts.common.text import ending_early
 from pages.parts.runtime import address, state
-from pages.parts.runtime.server import ASSETS
+from zsda_core.files import ASSETS
 from zsda_core.views.web_files import source
 
 
@@ -18,7 +16,7 @@ def show(page: st.Page) -> None:
     st.html(f"<style>{source('parts.css')}{source('app.css')}</style>")
     state.begin(page.url_path or "start")
     notices = st.container(key="notices")
-    with suppress(PageEndError):
+    with ending_early():
         page.run()
     for notice in state.current().notices:
         notices.warning(notice)

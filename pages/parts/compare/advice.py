@@ -6,7 +6,7 @@ import streamlit as st
 from cachetools import LRUCache
 
 from pages.parts.common import controls, live, takeaway
-from pages.parts.common.text import finding, interval_text, listed, plain, score_name
+from pages.parts.common.text import finding
 from pages.parts.runtime import jobs
 from pages.parts.runtime.lanes import TRAINING, Job
 from pages.parts.runtime.work import Work
@@ -17,6 +17,8 @@ from zsda_core.experiments.workers import Outcome
 from zsda_core.figures.advice import method_scores
 from zsda_core.metrics import score_text
 from zsda_core.registry import METHODS
+from zsda_core.views.phrases import interval_text, listed, plain
+from zsda_core.words import score_name
 
 RANKING_LABEL = "Each method's score"
 _ALL = "all"

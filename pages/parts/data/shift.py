@@ -5,7 +5,6 @@ from collections.abc import Iterator
 import streamlit as st
 
 from pages.parts.common import controls, live
-from pages.parts.common.text import plain
 from pages.parts.runtime import jobs
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.experiments.split import Split
@@ -14,6 +13,7 @@ from zsda_core.figures import shift as figures
 from zsda_core.figures.parts import Chart
 from zsda_core.inspection.shift.report import ShiftReport, iter_shift_report
 from zsda_core.views.cache import figure
+from zsda_core.views.phrases import plain
 from zsda_core.visible import visible
 
 HEIGHT = 320

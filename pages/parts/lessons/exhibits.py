@@ -11,14 +11,13 @@ import numpy as np
 
 from pages.parts.capls import stepping
 from pages.parts.common import player, split_picker
-from pages.parts.common.text import PageEndError, plain
+from pages.parts.common.text import PageEndError
 from pages.parts.compare import advice
 from pages.parts.data import gallery, shift
 from pages.parts.lessons.texts import Screen
 from pages.parts.playground import toy
 from pages.parts.runtime import jobs, state
 from pages.parts.runtime.lanes import TRAINING
-from pages.parts.runtime.server import PAGES
 from pages.parts.runtime.state import Settings
 from pages.parts.subspace import before_after, common, flat
 from pages.parts.vectors import explorer, models, probing
@@ -35,6 +34,8 @@ from zsda_core.inspection.shift.report import ShiftReport
 from zsda_core.views import steps_view
 from zsda_core.views.cache import figure, shared
 from zsda_core.views.map_view import MAP_LABEL
+from zsda_core.views.phrases import plain
+from zsda_core.views.settings import PAGES
 
 HEIGHT = 330
 _QUICK_METHODS = 5

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
-from pages.parts.runtime.server import ASSETS
 from pages.parts.runtime.state import Settings
+from zsda_core.files import ASSETS
 from zsda_core.inspection.facts import Facts
 
 FOLDER = ASSETS / "lessons"

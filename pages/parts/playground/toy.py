@@ -10,7 +10,6 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from pages.parts.common import controls, drawing, live
-from pages.parts.common.text import counted, method_label
 from pages.parts.runtime import jobs, state
 from pages.parts.runtime.lanes import TRAINING
 from pages.parts.runtime.work import Work
@@ -28,6 +27,8 @@ from zsda_core.inspection.playground import DRAWN
 from zsda_core.registry import METHODS
 from zsda_core.views.cache import figure, key_of, shared
 from zsda_core.views.map_view import spaced_epochs
+from zsda_core.views.phrases import method_label
+from zsda_core.words import counted
 
 EPOCHS = 100
 MOST_DABS = 200

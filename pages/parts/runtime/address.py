@@ -2,15 +2,14 @@
 
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from functools import wraps
 from typing import ParamSpec
 
 import streamlit as st
 
-from pages.parts.common.text import PageEndError
+from pages.parts.common.text import ending_early
 from pages.parts.runtime import state, web
-from pages.parts.runtime.server import PAGES
+from zsda_core.views.settings import PAGES
 
 P = ParamSpec("P")
 
@@ -39,7 +38,7 @@ def fragment(function: Callable[P, None]) -> Callable[P, None]:
         alone = st.session_state.get(f"ran {part}") == run
         st.session_state[f"ran {part}"] = run
         # Only this part ends: Streamlit would show an exception that left a fragment.
-        with suppress(PageEndError):
+        with ending_early():
             function(*args, **kwargs)
         if alone:
             publish(part)

@@ -5,12 +5,13 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from pages.parts.common.text import PageEndError, halt, plain
+from pages.parts.common.text import PageEndError, halt
 from pages.parts.runtime import state, visitors
 from pages.parts.runtime.environment import POLL_SECONDS
-from pages.parts.runtime.lanes import QUICK, Job, Lane, QueueFullError
+from pages.parts.runtime.lanes import QUICK, TRAINING, Job, Lane, QueueFullError
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.views.cache import call_key
+from zsda_core.views.phrases import plain
 
 T = TypeVar("T")
 
@@ -24,6 +25,7 @@ def run(
     work: Callable[..., Iterator[T]],
     *args: Any,
     lane: Lane = QUICK,
+    training: bool = False,
     on_stop: Callable[[Job[T]], None] | None = None,
 ) -> tuple[T | None, bool]:
     """The latest result that ``work(*args)`` has yielded, if any, and whether it is the last.
@@ -35,6 +37,7 @@ def run(
     With no page, as when the static site is built, it simply does the work.
     """
     key = call_key(work, *args)
+    lane = TRAINING if training else lane
     if not visitors.current_tab():
         return lane.result_now(key, work(*args)), True
     visitor = visitors.current()
@@ -62,10 +65,15 @@ def run(
 
 
 def result(
-    slot: str, doing: str, work: Callable[..., Iterator[T]], *args: Any, lane: Lane = QUICK
+    slot: str,
+    doing: str,
+    work: Callable[..., Iterator[T]],
+    *args: Any,
+    lane: Lane = QUICK,
+    training: bool = False,
 ) -> T:
-    """As ``run``, for the last result alone. The page ends here until it is in."""
-    latest, done = run(slot, doing, work, *args, lane=lane)
+    """The app's ``Runner``: as ``run``, but the page ends here until the last result is in."""
+    latest, done = run(slot, doing, work, *args, lane=lane, training=training)
     if latest is None or not done:
         raise PageEndError
     return latest

@@ -17,26 +17,14 @@ from streamlit import config
 
 from pages.parts.runtime import environment, visitors
 from zsda_core.datasets.limits import MB, PUBLIC_LIMITS
+from zsda_core.files import app_folder
 
 PUBLIC = environment.PUBLIC
-ROOT = Path(__file__).resolve().parents[3]
-ASSETS = ROOT / "assets"
-PAGES = {
-    "start": "Start",
-    "lessons": "Lessons",
-    "playground": "Playground",
-    "data": "Data",
-    "vectors": "Domain vectors",
-    "subspace": "Subspace",
-    "capls": "CAPLS",
-    "unseen": "Unseen classes",
-    "compare": "Compare",
-}
 PLOTLY_FILE = f"plotly-{version('plotly')}.min.js"
 
 
 def page_path(name: str) -> Path:
-    return ROOT / "pages" / f"{name}.py"
+    return app_folder() / "pages" / f"{name}.py"
 
 
 def _plotly(request: Request) -> FileResponse:

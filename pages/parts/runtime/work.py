@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeVar
 
 from pages.parts.runtime import state, visitors
 from zsda_core.experiments.split import Split
+from zsda_core.views.link import PARSE_ERRORS
 
 T = TypeVar("T")
 
@@ -52,7 +53,7 @@ class Work(NamedTuple):
         """Checked like a setting, since it may have come from a file."""
         try:
             return parse(self.texts) if self.texts else default
-        except state.PARSE_ERRORS:
+        except PARSE_ERRORS:
             state.notify(f"The {self.kind} from that state file cannot be used here.")
             return default
 

@@ -4,11 +4,9 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from pages.parts.capls import stepping
-from pages.parts.common.text import plain
 from pages.parts.data import gallery, shift
 from pages.parts.lessons import exhibits
 from pages.parts.runtime import state
-from pages.parts.runtime.server import PAGES
 from pages.parts.runtime.state import Settings
 from pages.parts.subspace import before_after
 from pages.parts.vectors import explorer, training
@@ -16,6 +14,8 @@ from zsda_core.datasets.titles import title_of
 from zsda_core.figures import images, samples
 from zsda_core.figures.parts import Chart, Choice, Columns, Part, Text
 from zsda_core.views import saved_page
+from zsda_core.views.phrases import plain
+from zsda_core.views.settings import PAGES
 
 
 def _data(link: Settings) -> list[Part]:

@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from pages.parts.common import controls, live
-from pages.parts.common.text import accuracy_remark, accuracy_text, finding
+from pages.parts.common.text import finding
 from pages.parts.runtime import jobs
 from pages.parts.subspace import common, flat
 from zsda_core.experiments.split import Split
@@ -20,6 +20,7 @@ from zsda_core.inspection.flat_views import Drawn, View, turned_like
 from zsda_core.inspection.neighbours import OTHER_SPACE
 from zsda_core.inspection.separability import BeforeAfter, before_and_after, cloud_in
 from zsda_core.views.cache import figure, key_of, shared
+from zsda_core.views.phrases import accuracy_remark, accuracy_text
 from zsda_core.words import percent, sampled
 
 _GLIDE = 1200

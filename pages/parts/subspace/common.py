@@ -6,7 +6,7 @@ import streamlit as st
 
 from pages.parts.common import controls
 from pages.parts.common.split_picker import warn_of_new_classes
-from pages.parts.common.text import counted, halt, sampling_note
+from pages.parts.common.text import halt, sampling_note
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.encoding.scaling import PREPROCESSING
 from zsda_core.experiments.split import Split
@@ -15,6 +15,7 @@ from zsda_core.inspection.flat_views import Drawn
 from zsda_core.registry import offers
 from zsda_core.subspace.centring import CENTRINGS
 from zsda_core.views.cache import shared
+from zsda_core.words import counted
 
 FIRST_DATA = "digit-edges"
 FEW_DIMENSIONS = 16

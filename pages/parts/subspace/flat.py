@@ -4,7 +4,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from pages.parts.common import controls
-from pages.parts.runtime.server import ASSETS
+from zsda_core.files import ASSETS
 from zsda_core.inspection import neighbours
 from zsda_core.inspection.flat_views import Cloud, View, aligned_view, pair_view
 

@@ -8,7 +8,7 @@ import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
-from pages.parts.common.text import finding, plain
+from pages.parts.common.text import finding
 from pages.parts.runtime import jobs
 from pages.parts.subspace import flat
 from zsda_core.experiments.known_classes import ZeroShotResult
@@ -20,6 +20,7 @@ from zsda_core.inspection.flat_views import Drawn, View
 from zsda_core.inspection.separability import cloud_in, space_of
 from zsda_core.registry import METHODS
 from zsda_core.views.cache import key_of, shared
+from zsda_core.views.phrases import plain
 from zsda_core.words import percent
 
 

@@ -9,7 +9,6 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from pages.parts.common import controls, live
-from pages.parts.common.text import plain, score_name
 from pages.parts.runtime import jobs
 from pages.parts.runtime.lanes import TRAINING
 from pages.parts.vectors.models import Recipe
@@ -20,6 +19,8 @@ from zsda_core.inspection import latent_space
 from zsda_core.inspection.refits import LOW_AGREEMENT, Refits, agreement, iter_refits
 from zsda_core.views.cache import figure
 from zsda_core.views.map_view import MAP_LABEL
+from zsda_core.views.phrases import plain
+from zsda_core.words import score_name
 
 _MOST_BARS, _MOST_SWAPPED = 8, 150
 

@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from pages.parts.common import controls, live, saving, split_picker
-from pages.parts.common.text import counted, plain, sampling_note, score_name
+from pages.parts.common.text import sampling_note
 from pages.parts.runtime import address, jobs, state
 from pages.parts.vectors.models import Models
 from pages.parts.vectors.view import View, summary, warnings
@@ -19,6 +19,8 @@ from zsda_core.inspection import latent_space
 from zsda_core.views import map_view
 from zsda_core.views.cache import figure, shared
 from zsda_core.views.map_view import ClickableMap
+from zsda_core.views.phrases import plain
+from zsda_core.words import counted, score_name
 
 SIZE_LABEL = "Infer its vector from this many rows"
 _LANDSCAPE_CELLS = 24

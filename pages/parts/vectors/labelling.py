@@ -5,7 +5,6 @@ from collections.abc import Iterator
 import streamlit as st
 
 from pages.parts.common import controls, live, player, takeaway
-from pages.parts.common.text import counted, plain, score_name
 from pages.parts.runtime import jobs, state
 from pages.parts.vectors.view import View
 from zsda_core.experiments import exports, few_labels
@@ -13,6 +12,8 @@ from zsda_core.figures import domain_map, latent_curves
 from zsda_core.metrics import score_text
 from zsda_core.registry import offers
 from zsda_core.views.map_view import MAP_LABEL
+from zsda_core.views.phrases import plain
+from zsda_core.words import counted, score_name
 
 MOST_LABELS = 20
 

@@ -8,10 +8,10 @@ from typing import Any
 import streamlit as st
 
 from pages.parts.common import controls
-from pages.parts.common.text import halt, method_label, note_text, plain
+from pages.parts.common.text import halt, note_text
 from pages.parts.runtime import jobs, state, visitors
 from pages.parts.runtime.lanes import TRAINING, Job
-from pages.parts.runtime.server import ASSETS, PUBLIC
+from pages.parts.runtime.server import PUBLIC
 from pages.parts.vectors import model_limits
 from zsda_core.datasets.builtin import BUILT_IN
 from zsda_core.datasets.dataset import DomainDataset
@@ -20,10 +20,12 @@ from zsda_core.encoding.scaling import PREPROCESSING
 from zsda_core.experiments import pairs
 from zsda_core.experiments.split import Split
 from zsda_core.experiments.trial import Trial
+from zsda_core.files import ASSETS
 from zsda_core.methods.model_files import load_model, model_from_bytes
 from zsda_core.registry import METHODS
 from zsda_core.reproduce.comparison import suited_methods
 from zsda_core.views.cache import call_key, key_of, shared
+from zsda_core.views.phrases import method_label, plain
 
 READY_DATA = "rotated-digits"
 READY = {READY_DATA: [str(angle) for angle in ANGLES], "vowels": ["fold-1"]}

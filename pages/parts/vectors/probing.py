@@ -7,7 +7,6 @@ import numpy as np
 import streamlit as st
 
 from pages.parts.common import controls, drawing
-from pages.parts.common.text import score_name
 from pages.parts.runtime import jobs
 from pages.parts.vectors.models import Models, is_built_in
 from pages.parts.vectors.view import View
@@ -18,6 +17,7 @@ from zsda_core.inspection import probes
 from zsda_core.metrics import score_text
 from zsda_core.views.cache import shared
 from zsda_core.views.map_view import MAP_LABEL
+from zsda_core.words import score_name
 
 # Each probe's axis title, and how an amount of it is written.
 KINDS = {

@@ -8,7 +8,7 @@ import joblib
 import streamlit as st
 
 from pages.parts.common import controls
-from pages.parts.common.text import accuracy_text, finding, interval_text, listed, score_name
+from pages.parts.common.text import finding
 from pages.parts.runtime import jobs
 from pages.parts.vectors.models import Models
 from zsda_core.datasets.dataset import DomainDataset
@@ -20,6 +20,8 @@ from zsda_core.inspection import latent_space
 from zsda_core.metrics import score_text
 from zsda_core.task import Task
 from zsda_core.views.cache import key_of, shared
+from zsda_core.views.phrases import accuracy_text, interval_text, listed
+from zsda_core.words import score_name
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,1 @@
+"""Lessons: Markdown files whose screens each show a view, and quote its facts."""
