@@ -23,7 +23,7 @@ def test_an_unknown_value_falls_back_and_says_so(page, name, value, fallback):
 
 
 def test_a_link_to_an_upload_says_that_it_cannot_carry_it(page):
-    shown = page("data", data="upload", target="mine")
+    shown = page("data", data="upload-0123abcd", target="mine")
     assert shown.settings["data"] == ["rotated-digits"]
     assert "Upload it on the Data page" in shown.test.warning[0].value
 

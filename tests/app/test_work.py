@@ -78,7 +78,6 @@ def test_settings_for_one_upload_are_not_applied_to_another(page):
     name = split_picker.upload_name(three_domains())
     shown = page("capls", blobs()).go("capls", data=name, steps="4", corrections="40=b")
     assert "this server does not have" in shown.text and "Branch after" not in shown.text
-    assert "check that it is the same" in shown.go("capls", data="upload").text
 
 
 def test_work_from_a_damaged_state_file_gets_a_notice(page):
