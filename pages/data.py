@@ -2,47 +2,60 @@
 
 import streamlit as st
 
-from pages.parts.common import controls, drawing, split_picker
-from pages.parts.common.text import finding, note_text
-from pages.parts.data import gallery, shift, summary
-from zsda_core.datasets.titles import title_of
-from zsda_core.figures import images
-from zsda_core.readers.options import WARNING
-from zsda_core.views.phrases import plain
+from pages.parts.common import split_picker, widgets
+from pages.parts.common.drawing import draw
+from pages.parts.data import importer, summary
+from pages.parts.runtime import jobs, state
+from zsda_core.inspection.shift.report import ShiftReport
+from zsda_core.views import data as view
+from zsda_core.views import shift
+from zsda_core.views.data import DataSettings
+
+
+def show_counts(settings: DataSettings) -> None:
+    data = settings.split.data
+    draw([jobs.call(data, "counts", "Counting", shift.counts, data, settings.domains)])
+
+
+def show_report(settings: DataSettings, report: ShiftReport) -> None:
+    settings = settings.with_report(state.current(), report)
+    draw(shift.verdict(report))
+    widgets.segments("Shift", "shift-view", label_visibility="collapsed")
+    n_features = settings.split.data.X.shape[1]
+    widgets.choice(
+        f"{len(report.features):,} of {n_features:,} features differ. The most first:",
+        "feature",
+        format_func=shift.shifted_features(report)["feature"].get,
+    )
+    if settings.shift_view == shift.LABEL_MIX:
+        show_counts(settings)
+    draw(shift.details(settings.split, report, settings.shift_view, settings.feature))
+
 
 st.title("Data")
-tab, body = controls.tabs("data-tab", ["This data set", "Bring your own", "The papers' data sets"])
-with body:
-    if tab != "This data set":
-        from pages.parts.data import importer
+tab = DataSettings.read_tab(state.current())
+with widgets.tabs("data-tab"):
+    if tab == view.OWN_SET:
+        importer.upload_panel()
+    elif tab == view.PAPERS_SETS:
+        importer.download_panel()
 
-        (importer.upload_panel if tab == "Bring your own" else importer.download_panel)()
-
-split = split_picker.pick(needs_labels=False)
-data = split.data
-in_split = {*split.targets, *split.sources}
-chosen = [name for name in data.domain_names if name in in_split]
-finding(
-    f"**{plain(title_of(data.name))}**: {len(data.X):,} rows of {data.X.shape[1]:,} features, in "
-    f"{len(data.domain_names)} domains, for {data.task}."
-)
-if tab == "This data set":
-    summary.where_next(split)
-if data.description:
-    st.markdown(plain(data.description))
-split_picker.warn_of_new_classes(split)
-for note in data.notes:
-    (st.warning if note.startswith(WARNING) else st.caption)(note_text(note))
+settings = split_picker.settings(DataSettings.read)
+data = settings.split.data
+draw([view.headline(settings)])
+if tab == view.THIS_SET:
+    summary.where_next(settings.split)
+draw(view.description(settings))
+summary.show_notes(data.notes)
 
 left, right = st.columns(2)
 with left:
-    looks = ["Points by domain", "Points by label"]
-    if images.has_images(data):
-        looks.insert(0, "Images")
-    look = controls.segments("Show", "look", looks, label_visibility="collapsed")
-    if look == "Images":
-        drawing.draw(gallery.parts(data, [*split.targets, *split.sources]))
-    else:
-        drawing.draw(gallery.points(data, chosen, look == "Points by domain"))
+    widgets.segments("Show", "look", label_visibility="collapsed")
+    draw(view.rows(settings))
 with right:
-    shift.show(split, chosen)
+    report, _ = jobs.run("shift", "Looking for shift", shift.report_on, data, settings.domains)
+    if isinstance(report, ShiftReport):
+        show_report(settings, report)
+    elif report:
+        draw(shift.no_report(report))
+        show_counts(settings)

@@ -8,6 +8,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
+import pandas as pd
+
 from zsda_core.figures.images import Sheet
 from zsda_core.figures.style import INK, PAPER
 
@@ -127,6 +129,14 @@ class Notice:
     warns: bool = False
 
 
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Rows and columns of plain text or numbers."""
+
+    frame: pd.DataFrame
+    shows_index: bool = True
+
+
 @dataclass(frozen=True)
 class Fold:
     """Parts that stay hidden under a title until it is clicked."""
@@ -163,4 +173,4 @@ class Choice:
     parts_for: Callable[[str], Sequence["Part"]]
 
 
-Part = Chart | Player | Caption | Text | Finding | Notice | Fold | Columns | Strip | Choice
+Part = Chart | Player | Caption | Text | Finding | Notice | Table | Fold | Columns | Strip | Choice

@@ -24,6 +24,7 @@ from zsda_core.figures.parts import (
     Part,
     Player,
     Strip,
+    Table,
     Text,
 )
 from zsda_core.files import atomic_path
@@ -110,6 +111,8 @@ def _part_to_html(part: Part) -> str:
         case Notice():
             kind = "notice warning" if part.warns else "notice"
             return f'<div class="{kind}">{markup.to_html(part.markdown)}</div>'
+        case Table():
+            return str(part.frame.to_html(index=part.shows_index, border=0))
         case Fold():
             tag = "details open" if part.is_open else "details"
             title = markup.line_to_html(part.title)

@@ -18,6 +18,7 @@ from zsda_core.figures.parts import (
     Part,
     Player,
     Strip,
+    Table,
     Text,
 )
 
@@ -45,6 +46,8 @@ def _draw(part: Part, under: Any) -> None:
             st.container(key="finding").markdown(part.markdown, help=part.explanation)
         case Notice():
             (st.warning if part.warns else st.info)(part.markdown)
+        case Table():
+            st.dataframe(part.frame, hide_index=not part.shows_index)
         case Fold():
             with st.expander(part.title, expanded=part.is_open):
                 draw(part.parts, under)

@@ -13,7 +13,6 @@ from pages.parts.capls import stepping
 from pages.parts.common import player, split_picker
 from pages.parts.common.text import PageEndError
 from pages.parts.compare import advice
-from pages.parts.data import gallery, shift
 from pages.parts.lessons.texts import Screen
 from pages.parts.playground import toy
 from pages.parts.runtime import jobs, state
@@ -31,7 +30,7 @@ from zsda_core.inspection import facts, latent_space
 from zsda_core.inspection.facts import Facts
 from zsda_core.inspection.recording import Recording
 from zsda_core.inspection.shift.report import ShiftReport
-from zsda_core.views import steps_view
+from zsda_core.views import gallery, shift, steps_view
 from zsda_core.views.cache import figure, shared
 from zsda_core.views.map_view import MAP_LABEL
 from zsda_core.views.phrases import plain
@@ -106,7 +105,7 @@ def _model_facts(view: View) -> Facts:
 
 def images(link: Settings) -> Exhibit:
     view = view_of(link)
-    return Exhibit(_model_facts(view), lambda: gallery.parts(view.data, view.atlas.names))
+    return Exhibit(_model_facts(view), lambda: gallery.images(view.data, view.atlas.names))
 
 
 def points(link: Settings) -> Exhibit:
@@ -238,7 +237,7 @@ def shift_report(link: Settings) -> Exhibit:
     if not isinstance(report, ShiftReport):
         raise ValueError(f"These data have no shift report. {report}")
     return Exhibit(
-        facts.of_shift(report), lambda: [Text(shift.badges(report)), shift.matrix(report, 420)]
+        facts.of_shift(report), lambda: [*shift.verdict(report), shift.matrix(report, 420)]
     )
 
 

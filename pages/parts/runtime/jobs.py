@@ -79,6 +79,16 @@ def result(
     return latest
 
 
+def so_far(
+    slot: str, doing: str, work: Callable[..., Iterator[T]], *args: Any, training: bool = False
+) -> T:
+    """The ``Runner`` for a view that grows: the page ends here only until a first result is in."""
+    latest, _ = run(slot, doing, work, *args, training=training)
+    if latest is None:
+        raise PageEndError
+    return latest
+
+
 def is_large(data: DomainDataset) -> bool:
     """Whether going through these data may take more than a moment."""
     n_rows, n_features = data.X.shape

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from pages.parts.capls import stepping
-from pages.parts.data import gallery, shift
 from pages.parts.lessons import exhibits
 from pages.parts.runtime import state
 from pages.parts.runtime.state import Settings
@@ -13,7 +12,7 @@ from pages.parts.vectors import explorer, training
 from zsda_core.datasets.titles import title_of
 from zsda_core.figures import images, samples
 from zsda_core.figures.parts import Chart, Choice, Columns, Part, Text
-from zsda_core.views import saved_page
+from zsda_core.views import gallery, saved_page, shift
 from zsda_core.views.phrases import plain
 from zsda_core.views.settings import PAGES
 
@@ -28,7 +27,7 @@ def _data(link: Settings) -> list[Part]:
 
     def rows(look: str) -> list[Part]:
         if look == "Images":
-            return gallery.parts(data, names)
+            return gallery.images(data, names)
         return gallery.points(data, names, by_domain=look == "Points by domain")
 
     left = [Choice("look", "Show", looks, looks[0], rows)]

@@ -3,11 +3,10 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from pages.parts.common import live
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.figures import samples, style
 from zsda_core.figures.parts import Chart, Part, Text
-from zsda_core.views.cache import figure
+from zsda_core.views.cache import figure, hover_images
 from zsda_core.words import sampled
 
 _MOST_LINES = 8
@@ -18,7 +17,7 @@ def _gallery(data: DomainDataset, domains: list[str]) -> go.Figure:
     return samples.gallery(data, rows, domains)
 
 
-def parts(data: DomainDataset, domains: list[str]) -> list[Part]:
+def images(data: DomainDataset, domains: list[str]) -> list[Part]:
     """A line for each of the first few ``domains``, in the data set's order."""
     shown = [name for name in data.domain_names if name in domains[:_MOST_LINES]]
     return [
@@ -30,7 +29,7 @@ def parts(data: DomainDataset, domains: list[str]) -> list[Part]:
 def points(data: DomainDataset, domains: list[str], by_domain: bool) -> list[Part]:
     every = data.rows(domains)
     rows = style.sample_rows(every)
-    drawing, sheet = figure(samples.scatter, data, rows, by_domain), live.hover_images(data, rows)
+    drawing, sheet = figure(samples.scatter, data, rows, by_domain), hover_images(data, rows)
     notes = [sampled(len(rows), len(every))]
     if not samples.is_flat(data):
         notes.append("The axes are the two directions in which the rows vary most.")
