@@ -1,23 +1,21 @@
 """Every method, by the name that the command line, the app and model files know it by."""
 
 import hashlib
+import math
 import re
 import runpy
 import sys
 from dataclasses import replace
-from importlib import import_module
 from os import PathLike
 from pathlib import Path
 from typing import Any, get_args
 
-from zsda_core.methods.built_in import BUILT_IN
-from zsda_core.methods.method import Method, Offer, OwnMethod, Setting, offers_of_class
+from zsda_core.methods.built_in import BUILT_IN, PROJECTION, entry_of, offers
+from zsda_core.methods.method import Listing, Method, OwnMethod, Setting, open_seeds
+from zsda_core.methods.protocols import Model, has_epochs
 from zsda_core.task import Task
 
 METHODS: dict[str, Method] = dict(BUILT_IN)
-
-# Estimators that can be saved but are no method of their own.
-_TRANSFORMERS = {"SLPP": "subspace.slpp"}
 
 # What a variant of CAPLS never hands to source-only SLPP.
 _ADAPTATION = {"n_iter", "projection", "labelling"}
@@ -27,6 +25,12 @@ def get_method(name: str) -> Method:
     if name not in METHODS:
         raise ValueError(f"Unknown method {name!r}. Choose from: {', '.join(METHODS)}.")
     return METHODS[name]
+
+
+def listed_in(listing: Listing) -> list[str]:
+    """The names of the methods in this list, in its order."""
+    places = {name: m.listed[listing] for name, m in METHODS.items() if listing in m.listed}
+    return sorted(places, key=lambda name: places[name])
 
 
 def make_estimator(name: str, task: Task = "classification", seed: int = 0, **params: Any) -> Any:
@@ -131,7 +135,8 @@ def own_method(estimator: Any, sees: Setting | None = None) -> OwnMethod:
             "A method is a name, or an instance of a scikit-learn estimator with fit and predict, "
             f"such as LogisticRegression(); got {estimator!r}."
         )
-    family, name, kind = _family(estimator), type(estimator).__name__, estimator_type(estimator)
+    entry, name, kind = entry_of(estimator), type(estimator).__name__, estimator_type(estimator)
+    family = None if entry is PROJECTION else entry
     usual: Setting = "unlabelled rows" if takes_domains(estimator, "fit") else "nothing"
     allowed = (family.sees,) if family else get_args(Setting)
     if sees is not None and sees not in allowed:
@@ -144,64 +149,21 @@ def own_method(estimator: Any, sees: Setting | None = None) -> OwnMethod:
         regressor=None if kind == "classifier" else name,
         baseline=family.baseline if family else None,
         adapts=family.adapts if family else (sees or usual) != "nothing",
+        offers=offers(estimator),
+        is_random=bool(open_seeds(estimator)),
+        convolves=has_epochs(estimator) and estimator.network == "conv",
+        listed={"advice": math.inf},  # after all of ours
         estimator=clone(estimator),
         adapted=family is None,
-        offered=offers(estimator),
     )
 
 
-def offers(model: Any) -> set[Offer]:
-    """What this estimator offers: what the class of ours does that it is, or that it extends."""
-    ours = _our_class(model)
-    if ours is None:
-        return set()
-    found = offers_of_class(ours.__name__)
-    # A file names one of our classes, and so would lose a subclass's code.
-    return found if type(model) is ours else found - {"model file"}
-
-
-def baseline_settings(model: Any, baseline: str, task: Task) -> dict[str, Any]:
+def baseline_settings(model: Model, baseline: str, task: Task) -> dict[str, Any]:
     """The settings that make the named baseline ``model`` without its adaptation."""
-    if _our_class(model) is None:
+    if entry_of(model) is None:
         return {}
     settings = model.get_params()
-    if "epochs" in offers(model):
+    if has_epochs(model):
         settings["network"] = model._chosen_network()
     shared = get_method(baseline).settings(task).keys() - _ADAPTATION
     return {name: value for name, value in settings.items() if name in shared}
-
-
-def estimator_class(class_name: str) -> type:
-    """One of our estimator classes. No other name resolves, since a model file supplies it."""
-    modules = _our_modules()
-    if class_name not in modules:
-        raise ValueError(f"{class_name!r} is not an estimator of this version of zsda.")
-    found: type = getattr(import_module(modules[class_name]), class_name)
-    return found
-
-
-def _our_modules() -> dict[str, str]:
-    """The module of each of our estimator classes, by the class's name."""
-    homes = _TRANSFORMERS | {
-        name: method.module
-        for method in BUILT_IN.values()
-        for name in (method.classifier, method.regressor)
-        if name
-    }
-    return {name: f"zsda_core.{module}" for name, module in homes.items()}
-
-
-def _our_class(model: Any) -> type | None:
-    """The model's class or, if that is not one of ours, the nearest of ours that it extends."""
-    modules = _our_modules()
-    return next((c for c in type(model).__mro__ if modules.get(c.__name__) == c.__module__), None)
-
-
-def _family(model: Any) -> Method | None:
-    """The first of our methods with that class."""
-    ours = _our_class(model)
-    if ours is None:
-        return None
-    return next(
-        (m for m in BUILT_IN.values() if ours.__name__ in (m.classifier, m.regressor)), None
-    )

@@ -1,298 +1,263 @@
-"""The methods that come with zsda, by name."""
+"""The methods that come with zsda: an entry for each, in the order of the menus."""
 
-from zsda_core.methods.method import Method
+from functools import partial
+
+from zsda_core.methods import obstacles
+from zsda_core.methods.method import Method, Offer
 
 _POOLED = "The new domain is like the sources taken together."
-_VECTORS = "A domain's unlabelled rows show how its labels work, and enough sources show how."
-_CLUSTERS = "The target's classes form clusters, and the first guesses are mostly right."
-_SOME_CLASSES = "What the target's labelled classes show holds for its other classes too."
+
+# What several entries have in common.
+_network = partial(Method, offers={"epochs", "model file"}, is_random=True)
+_latent = partial(
+    _network,
+    module="latent.estimators",
+    classifier="LatentDomainClassifier",
+    regressor="LatentDomainRegressor",
+    offers={"epochs", "domain vectors", "model file"},
+    assumes="A domain's unlabelled rows show how its labels work, and enough sources show how.",
+)
+_pooled = partial(
+    _network,
+    module="baselines.pooled",
+    classifier="BaselineClassifier",
+    regressor="BaselineRegressor",
+    assumes=_POOLED,
+    adapts=False,
+)
+_capls = partial(
+    Method,
+    module="subspace.capls",
+    classifier="CAPLS",
+    sees="unlabelled rows",
+    offers={"subspace", "steps", "model file"},
+    baseline="slpp",
+    assumes="The target's classes form clusters, and the first guesses are mostly right.",
+)
+_zero_shot = partial(
+    Method,
+    sees="some labels",
+    offers={"model file"},
+    baseline="1nn",
+    assumes="What the target's labelled classes show holds for its other classes too.",
+)
+_zero_shot_subspace = partial(_zero_shot, offers={"subspace", "model file"})
+_for_each_target = partial(
+    Method, sees="unlabelled rows", baseline="linear", stands_aside=obstacles.fits_each_target
+)
 
 BUILT_IN: dict[str, Method] = {
-    "latent": Method(
-        "Latent domain vectors",
-        "nothing",
-        "latent.estimators",
-        "LatentDomainClassifier",
-        "LatentDomainRegressor",
+    "latent": _latent(
+        label="Latent domain vectors",
         baseline="baseline",
-        assumes=_VECTORS,
+        listed={"advice": 13, "compare": 1},
+        advice_params={"max_epochs": 100},
     ),
-    "baseline": Method(
-        "Baseline",
-        "nothing",
-        "baselines.pooled",
-        "BaselineClassifier",
-        "BaselineRegressor",
-        assumes=_POOLED,
-        adapts=False,
+    "baseline": _pooled(
+        label="Baseline", listed={"advice": 10, "compare": 2}, advice_params={"max_epochs": 100}
     ),
-    "ccsa": Method(
-        "CCSA",
-        "nothing",
-        "baselines.ccsa",
-        "CCSAClassifier",
-        "CCSARegressor",
+    "ccsa": _network(
+        label="CCSA",
+        module="baselines.ccsa",
+        classifier="CCSAClassifier",
+        regressor="CCSARegressor",
         baseline="baseline",
         assumes="Features that make the sources look alike serve a new domain too.",
         adapts=False,
     ),
-    "crossgrad": Method(
-        "CrossGrad",
-        "nothing",
-        "baselines.crossgrad",
-        "CrossGradClassifier",
-        "CrossGradRegressor",
+    "crossgrad": _network(
+        label="CrossGrad",
+        module="baselines.crossgrad",
+        classifier="CrossGradClassifier",
+        regressor="CrossGradRegressor",
         baseline="baseline",
         assumes="A new domain differs from the sources as they do from each other.",
         adapts=False,
     ),
-    "latent-film": Method(
-        "Latent domain vectors, FiLM",
-        "nothing",
-        "latent.estimators",
-        "LatentDomainClassifier",
-        "LatentDomainRegressor",
+    "latent-film": _latent(
+        label="Latent domain vectors, FiLM",
         params={"conditioning": "film", "n_latent": 4, "max_epochs": 200},
         baseline="baseline-film",
-        assumes=_VECTORS,
     ),
-    "baseline-film": Method(
-        "FiLM's network without z",
-        "nothing",
-        "baselines.pooled",
-        "BaselineClassifier",
-        "BaselineRegressor",
-        params={"network": "deep", "max_epochs": 200},
-        assumes=_POOLED,
-        adapts=False,
+    "baseline-film": _pooled(
+        label="FiLM's network without z", params={"network": "deep", "max_epochs": 200}
     ),
-    "latent-conv": Method(
-        "Latent domain vectors, FiLM and convolutions",
-        "nothing",
-        "latent.estimators",
-        "LatentDomainClassifier",
-        "LatentDomainRegressor",
+    "latent-conv": _latent(
+        label="Latent domain vectors, FiLM and convolutions",
         params={"conditioning": "film", "network": "conv", "n_latent": 4, "max_epochs": 60},
         baseline="baseline-conv",
-        assumes=_VECTORS,
+        convolves=True,
     ),
-    "baseline-conv": Method(
-        "Convolutional network without z",
-        "nothing",
-        "baselines.pooled",
-        "BaselineClassifier",
-        "BaselineRegressor",
+    "baseline-conv": _pooled(
+        label="Convolutional network without z",
         params={"network": "conv", "max_epochs": 60},
-        assumes=_POOLED,
-        adapts=False,
+        convolves=True,
     ),
-    "latent-mixed": Method(
-        "Mixed domain vectors",
-        "nothing",
-        "latent.mixed",
-        "MixedDomainClassifier",
-        "MixedDomainRegressor",
+    "latent-mixed": _network(
+        label="Mixed domain vectors",
+        module="latent.mixed",
+        classifier="MixedDomainClassifier",
+        regressor="MixedDomainRegressor",
+        offers={"epochs", "domain vectors", "label vectors", "model file"},
         baseline="baseline-mixed",
         assumes="Domains differ in a few ways, which their rows or a few labels show.",
+        listed={"advice": 12},
     ),
-    "baseline-mixed": Method(
-        "Small network",
-        "nothing",
-        "baselines.pooled",
-        "BaselineClassifier",
-        "BaselineRegressor",
-        params={"network": "small", "max_epochs": 50},
-        assumes=_POOLED,
-        adapts=False,
+    "baseline-mixed": _pooled(label="Small network", params={"network": "small", "max_epochs": 50}),
+    "capls": _capls(
+        label="CAPLS", listed={"advice": 11, "compare": 3}, stands_aside=obstacles.needs_embeddings
     ),
-    "capls": Method(
-        "CAPLS",
-        "unlabelled rows",
-        "subspace.capls",
-        "CAPLS",
-        baseline="slpp",
-        assumes=_CLUSTERS,
-    ),
-    "slpp": Method(
-        "Source-only SLPP",
-        "unlabelled rows",
-        "subspace.capls",
-        "CAPLS",
+    "slpp": _capls(
+        label="Source-only SLPP",
         params={"n_iter": 0},
+        baseline=None,
         assumes=_POOLED,
         adapts=False,
+        listed={"compare": 4},
     ),
-    "capls-lda-paper": Method(
-        "CAPLS(LDA)",
-        "unlabelled rows",
-        "subspace.capls",
-        "CAPLS",
-        params={"projection": "lda-paper"},
-        baseline="slpp",
-        assumes=_CLUSTERS,
+    "capls-lda-paper": _capls(label="CAPLS(LDA)", params={"projection": "lda-paper"}),
+    "capls-lda": _capls(label="CAPLS(LDA with a ridge)", params={"projection": "lda"}),
+    "capls-sp": _capls(label="CAPLS, structured prediction", params={"labelling": "structured"}),
+    "slpp-known": _zero_shot_subspace(
+        label="SLPP (Algorithm 1)", module="subspace.slpp", classifier="SLPPClassifier"
     ),
-    "capls-lda": Method(
-        "CAPLS(LDA with a ridge)",
-        "unlabelled rows",
-        "subspace.capls",
-        "CAPLS",
-        params={"projection": "lda"},
-        baseline="slpp",
-        assumes=_CLUSTERS,
+    "1nn": _zero_shot(
+        label="1-NN",
+        module="baselines.nearest_neighbour",
+        classifier="NearestNeighbourClassifier",
+        baseline=None,
     ),
-    "capls-sp": Method(
-        "CAPLS, structured prediction",
-        "unlabelled rows",
-        "subspace.capls",
-        "CAPLS",
-        params={"labelling": "structured"},
-        baseline="slpp",
-        assumes=_CLUSTERS,
+    "svm": _zero_shot(label="SVM", module="baselines.svm", classifier="SVMClassifier"),
+    "lda-paper": _zero_shot_subspace(
+        label="LDA", module="baselines.lda", classifier="PaperLDAClassifier"
     ),
-    "slpp-known": Method(
-        "SLPP (Algorithm 1)",
-        "some labels",
-        "subspace.slpp",
-        "SLPPClassifier",
-        baseline="1nn",
-        assumes=_SOME_CLASSES,
+    "lda": _zero_shot_subspace(
+        label="LDA with a ridge", module="baselines.lda", classifier="LDAClassifier"
     ),
-    "1nn": Method(
-        "1-NN",
-        "some labels",
-        "baselines.nearest_neighbour",
-        "NearestNeighbourClassifier",
-        assumes=_SOME_CLASSES,
+    "mr": _zero_shot(
+        label="MR", module="baselines.manifold_ridge", classifier="ManifoldRidgeClassifier"
     ),
-    "svm": Method(
-        "SVM",
-        "some labels",
-        "baselines.svm",
-        "SVMClassifier",
-        baseline="1nn",
-        assumes=_SOME_CLASSES,
-    ),
-    "lda-paper": Method(
-        "LDA",
-        "some labels",
-        "baselines.lda",
-        "PaperLDAClassifier",
-        baseline="1nn",
-        assumes=_SOME_CLASSES,
-    ),
-    "lda": Method(
-        "LDA with a ridge",
-        "some labels",
-        "baselines.lda",
-        "LDAClassifier",
-        baseline="1nn",
-        assumes=_SOME_CLASSES,
-    ),
-    "mr": Method(
-        "MR",
-        "some labels",
-        "baselines.manifold_ridge",
-        "ManifoldRidgeClassifier",
-        baseline="1nn",
-        assumes=_SOME_CLASSES,
-    ),
-    "bidilel": Method(
-        "BiDiLEL",
-        "some labels",
-        "baselines.bidilel",
-        "BiDiLELClassifier",
-        baseline="1nn",
-        assumes=_SOME_CLASSES,
+    "bidilel": _zero_shot_subspace(
+        label="BiDiLEL", module="baselines.bidilel", classifier="BiDiLELClassifier"
     ),
     "constant": Method(
-        "Constant",
-        "nothing",
-        "baselines.constant",
-        "ConstantClassifier",
-        "ConstantRegressor",
+        label="Constant",
+        module="baselines.constant",
+        classifier="ConstantClassifier",
+        regressor="ConstantRegressor",
         assumes="The features say nothing about the label in a new domain.",
         adapts=False,
+        listed={"advice": 1},
     ),
     "linear": Method(
-        "Linear model",
-        "nothing",
-        "baselines.linear",
-        "LinearClassifier",
-        "LinearRegressor",
+        label="Linear model",
+        module="baselines.linear",
+        classifier="LinearClassifier",
+        regressor="LinearRegressor",
+        offers={"model file"},
         baseline="constant",
         assumes="One linear rule holds in every domain.",
         adapts=False,
+        listed={"advice": 2, "playground": 9},
     ),
     "boosting": Method(
-        "Gradient boosting",
-        "nothing",
-        "baselines.boosting",
-        "BoostingClassifier",
-        "BoostingRegressor",
+        label="Gradient boosting",
+        module="baselines.boosting",
+        classifier="BoostingClassifier",
+        regressor="BoostingRegressor",
         baseline="linear",
         assumes="One rule holds in every domain, and new rows lie within the sources' range.",
         adapts=False,
+        listed={"advice": 3, "playground": 8},
+        stands_aside=obstacles.grows_trees_for_each_class,
     ),
     "centred": Method(
-        "Centring each domain",
-        "nothing",
-        "baselines.linear",
-        "CentredClassifier",
-        "CentredRegressor",
+        label="Centring each domain",
+        module="baselines.linear",
+        classifier="CentredClassifier",
+        regressor="CentredRegressor",
+        offers={"model file"},
         baseline="linear",
         assumes="Domains differ by an offset in the features, and not in their labels' mix.",
+        listed={"advice": 4, "playground": 2},
     ),
     "label-shift": Method(
-        "Label-shift correction",
-        "nothing",
-        "baselines.label_shift",
-        "LabelShiftClassifier",
+        label="Label-shift correction",
+        module="baselines.label_shift",
+        classifier="LabelShiftClassifier",
         baseline="linear",
         assumes="Only the class shares change: each class looks the same in every domain.",
+        listed={"advice": 5, "playground": 6},
     ),
-    "importance-weighting": Method(
-        "Importance weighting",
-        "unlabelled rows",
-        "baselines.importance",
-        "ImportanceClassifier",
-        "ImportanceRegressor",
-        baseline="linear",
+    "importance-weighting": _for_each_target(
+        label="Importance weighting",
+        module="baselines.importance",
+        classifier="ImportanceClassifier",
+        regressor="ImportanceRegressor",
         assumes="The label rule stays, and the sources have rows wherever the target does.",
+        listed={"advice": 6, "playground": 5},
     ),
-    "coral": Method(
-        "CORAL",
-        "unlabelled rows",
-        "baselines.mappings",
-        "CoralClassifier",
-        "CoralRegressor",
-        baseline="linear",
+    "coral": _for_each_target(
+        label="CORAL",
+        module="baselines.mappings",
+        classifier="CoralClassifier",
+        regressor="CoralRegressor",
         assumes="Matching the domains' means and covariances matches their classes.",
+        listed={"advice": 7, "playground": 1},
     ),
-    "subspace-alignment": Method(
-        "Subspace alignment",
-        "unlabelled rows",
-        "baselines.mappings",
-        "AlignmentClassifier",
-        "AlignmentRegressor",
-        baseline="linear",
+    "subspace-alignment": _for_each_target(
+        label="Subspace alignment",
+        module="baselines.mappings",
+        classifier="AlignmentClassifier",
+        regressor="AlignmentRegressor",
         assumes="The label follows the directions in which the rows vary most, in each domain.",
+        listed={"advice": 8, "playground": 3},
     ),
-    "optimal-transport": Method(
-        "Optimal transport",
-        "unlabelled rows",
-        "baselines.mappings",
-        "TransportClassifier",
-        "TransportRegressor",
-        baseline="linear",
+    "optimal-transport": _for_each_target(
+        label="Optimal transport",
+        module="baselines.mappings",
+        classifier="TransportClassifier",
+        regressor="TransportRegressor",
         assumes="Classes keep their shares, and move less than the distance between them.",
+        listed={"advice": 9, "playground": 4},
     ),
-    "dann": Method(
-        "DANN",
-        "unlabelled rows",
-        "baselines.dann",
-        "DANNClassifier",
-        "DANNRegressor",
+    "dann": _network(
+        label="DANN",
+        module="baselines.dann",
+        classifier="DANNClassifier",
+        regressor="DANNRegressor",
+        sees="unlabelled rows",
         baseline="baseline-mixed",
         assumes="Class shares stay, and some features predict the label but not the domain.",
+        listed={"advice": 14, "playground": 7},
     ),
 }
+
+# The projection alone predicts nothing, and so is no method. A model file can hold it all the same.
+PROJECTION = _zero_shot_subspace(label="SLPP", module="subspace.slpp", classifier="SLPP")
+
+
+def entry_of_class(name: str) -> Method | None:
+    """The first entry with a class of this name."""
+    entries = (*BUILT_IN.values(), PROJECTION)
+    return next((each for each in entries if name in (each.classifier, each.regressor)), None)
+
+
+def entry_of(model: object) -> Method | None:
+    """That of the model's class or, if it has none, of the nearest class that it extends."""
+    for ancestor in type(model).__mro__:
+        entry = entry_of_class(ancestor.__name__)
+        if entry and ancestor.__module__ == f"zsda_core.{entry.module}":
+            return entry
+    return None
+
+
+def offers(model: object) -> set[Offer]:
+    """What the model's entry offers. Another library's estimator has none, and offers nothing."""
+    entry = entry_of(model)
+    if entry is None:
+        return set()
+    if type(model).__module__ == f"zsda_core.{entry.module}":
+        return entry.offers
+    # A file names one of our classes, and so would lose a subclass's code.
+    return entry.offers - {"model file"}

@@ -1,92 +1,68 @@
-"""What a method is: its estimators, what it may see of the target, and what it offers."""
+"""A method's entry: all that the commands and pages know of it before it is imported."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from importlib import import_module
 from pathlib import Path
 from typing import Any, Literal, get_args
 
+from zsda_core.methods.obstacles import DataShape
 from zsda_core.task import Task
 
 # What a method may see of the target domain while it is fitted.
 Setting = Literal["nothing", "unlabelled rows", "some labels"]
 
-# What a fitted model offers beside predictions:
-#   "epochs"          iter_fit, max_epochs, history_ and validation_score_
-#   "domain vectors"  posterior, adapt and at
-#   "label vectors"   source_posterior_ is learned from labels, and cannot be inferred from rows
-#   "subspace"        subspace_ and n_components
-#   "steps"           iter_fit, n_iter, steps_ and branch
-#   "model file"      save_model takes it
+# What a fitted model offers beside predictions. ``protocols.py`` has the attributes of each.
 Offer = Literal["epochs", "domain vectors", "label vectors", "subspace", "steps", "model file"]
 
-# By class. Any other class of ours offers a model file alone.
-_OFFERS: dict[str, set[Offer]] = {
-    "LatentDomainClassifier": {"epochs", "domain vectors"},
-    "LatentDomainRegressor": {"epochs", "domain vectors"},
-    "MixedDomainClassifier": {"epochs", "domain vectors", "label vectors"},
-    "MixedDomainRegressor": {"epochs", "domain vectors", "label vectors"},
-    "BaselineClassifier": {"epochs"},
-    "BaselineRegressor": {"epochs"},
-    "CCSAClassifier": {"epochs"},
-    "CCSARegressor": {"epochs"},
-    "CrossGradClassifier": {"epochs"},
-    "CrossGradRegressor": {"epochs"},
-    "DANNClassifier": {"epochs"},
-    "DANNRegressor": {"epochs"},
-    "CAPLS": {"subspace", "steps"},
-    "SLPP": {"subspace"},
-    "SLPPClassifier": {"subspace"},
-    "LDAClassifier": {"subspace"},
-    "PaperLDAClassifier": {"subspace"},
-    "BiDiLELClassifier": {"subspace"},
-}
-
-# These hold another library's objects, which only a pickle could store.
-_WITHOUT_FILE = {
-    f"{name}{task}"
-    for name in (
-        "Constant",
-        "Boosting",
-        "Importance",
-        "LabelShift",
-        "Coral",
-        "Alignment",
-        "Transport",
-    )
-    for task in ("Classifier", "Regressor")
-}
+# The lists that hold a choice of the methods: the advice's candidates, from the simplest to the
+# most elaborate; those that Compare opens with; and the playground's "Other methods".
+Listing = Literal["advice", "compare", "playground"]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Method:
-    """An estimator class per task, the parameters that make it this method, and its yardstick.
+    """One method.
 
-    ``module`` is relative to ``zsda_core``. ``baseline`` names the method that it is shown beside.
-    ``assumes`` is a sentence on when it can work. One that ``adapts`` uses a new domain's rows.
+    Attributes
+    ----------
+    label, assumes : str
+        Its name in tables and menus, and a sentence on when it can work.
+    module, classifier, regressor : str
+        Its class for each task, in a module below ``zsda_core`` that is imported on first use.
+    params : dict
+        The parameters that make those classes this method.
+    baseline : str, optional
+        The method that it is shown beside.
+    adapts : bool
+        Whether it uses a new domain's rows.
+    is_random : bool
+        Whether another seed may give another model.
+    convolves : bool
+        Whether it needs square images.
+    listed : dict
+        Its place in each list that has it. Equal places keep the order of the entries.
+    advice_params : dict
+        Further parameters, with which the advice fits it.
+    stands_aside : function, optional
+        Why the advice should leave it out on data of a given shape, or None if it should not.
     """
 
     label: str
-    sees: Setting
+    assumes: str = ""
     module: str
-    classifier: str | None
+    classifier: str | None = None
     regressor: str | None = None
     params: dict[str, Any] = field(default_factory=dict)
+    sees: Setting = "nothing"
+    offers: set[Offer] = field(default_factory=set)
     baseline: str | None = None
-    assumes: str = ""
     adapts: bool = True
-
-    @property
-    def offers(self) -> set[Offer]:
-        return offers_of_class(self.classifier or self.regressor)
-
-    @property
-    def convolves(self) -> bool:
-        return self.params.get("network") == "conv"
-
-    @property
-    def is_random(self) -> bool:
-        """Whether another seed may give another model."""
-        return "epochs" in self.offers
+    is_random: bool = False
+    convolves: bool = False
+    listed: dict[Listing, float] = field(default_factory=dict)
+    advice_params: dict[str, Any] = field(default_factory=dict)
+    stands_aside: Callable[[DataShape], str | None] | None = None
 
     @property
     def own_modules(self) -> dict[str, Any]:
@@ -96,6 +72,14 @@ class Method:
     def supports(self, task: Task) -> bool:
         return self._class_name(task) is not None
 
+    def obstacle(self, shape: DataShape) -> str | None:
+        """Why it takes no part in the advice on such data, or None if it does."""
+        if self.adapts and shape.n_sources == 1:
+            return "With one source, there is no other domain on which to test it."
+        if self.sees == "unlabelled rows" and not shape.target_sizes:
+            return "It must be fitted for a target, and none is chosen."
+        return self.stands_aside(shape) if self.stands_aside else None
+
     def settings(self, task: Task, seed: int = 0, /, **params: Any) -> dict[str, Any]:
         """Every parameter that can be set, with its value under ``params``."""
         return dict(self._configured(task, seed, params).get_params())
@@ -104,21 +88,25 @@ class Method:
         """An unfitted estimator. ``params`` override the method's own."""
         return self._configured(task, seed, params)
 
+    def estimator_class(self, name: str) -> type:
+        return getattr(import_module(f"zsda_core.{self.module}"), name)
+
     def _configured(self, task: Task, seed: int, params: dict[str, Any]) -> Any:
         if task not in get_args(Task):
             raise ValueError(f"task must be classification or regression; got {task!r}.")
-        if not self.supports(task):
+        class_name = self._class_name(task)
+        if class_name is None:
             raise ValueError(
                 f"{self.label} needs classes, and these labels are numbers to regress."
                 if task == "regression"
                 else f"{self.label} predicts numbers, and these labels are classes."
             )
-        estimator = self._unset(task)
+        estimator = self._new_estimator(class_name)
         seeds = dict.fromkeys(open_seeds(estimator), seed)
         return estimator.set_params(**seeds | self.params | params)
 
-    def _unset(self, task: Task) -> Any:
-        return getattr(import_module(f"zsda_core.{self.module}"), str(self._class_name(task)))()
+    def _new_estimator(self, class_name: str) -> Any:
+        return self.estimator_class(class_name)()
 
     def _class_name(self, task: Task) -> str | None:
         return self.classifier if task == "classification" else self.regressor
@@ -133,21 +121,8 @@ class OwnMethod(Method):
 
     estimator: Any
     adapted: bool
-    offered: set[Offer]
     file: Path | None = None
     file_digest: str | None = None
-
-    @property
-    def offers(self) -> set[Offer]:
-        return self.offered
-
-    @property
-    def convolves(self) -> bool:
-        return not self.adapted and self.estimator.get_params().get("network") == "conv"
-
-    @property
-    def is_random(self) -> bool:
-        return bool(open_seeds(self.estimator))
 
     @property
     def own_modules(self) -> dict[str, Any]:
@@ -162,16 +137,17 @@ class OwnMethod(Method):
         adapter = AdaptedClassifier if task == "classification" else AdaptedRegressor
         return adapter(estimator, self.sees)
 
-    def _unset(self, task: Task) -> Any:
+    def _new_estimator(self, class_name: str) -> Any:
         from sklearn.base import clone
 
         return clone(self.estimator)
 
 
-def offers_of_class(name: str | None) -> set[Offer]:
-    if name in _WITHOUT_FILE:
-        return set()
-    return {"model file", *_OFFERS.get(str(name), ())}
+def offers_of_class(name: str) -> set[Offer]:
+    from zsda_core.methods.built_in import entry_of_class
+
+    entry = entry_of_class(name)
+    return entry.offers if entry else set()
 
 
 def open_seeds(estimator: Any) -> list[str]:

@@ -20,7 +20,8 @@ from sklearn.utils.validation import check_is_fitted
 from zsda_core import __version__
 from zsda_core.encoding.scaling import Preprocessor
 from zsda_core.files import atomic_path
-from zsda_core.registry import estimator_class, offers
+from zsda_core.methods.built_in import entry_of_class
+from zsda_core.methods.protocols import Model, SavableModel, can_be_saved, has_epochs
 
 FORMAT_VERSION = 2
 
@@ -31,7 +32,7 @@ _SPARE_CHARACTERS = 10_000_000
 _SHARED = ("n_features_in_", "feature_names_in_", "classes_", "source_domains_")
 
 
-def save_model(model: Any, path: str | PathLike[str]) -> None:
+def save_model(model: Model, path: str | PathLike[str]) -> None:
     """Write a fitted estimator to ``path``, atomically.
 
     Of a module of your own, the file holds the weights and no code.
@@ -73,9 +74,8 @@ def load_model(path: str | PathLike[str], *, network: Any = None, encoder: Any =
     return model_from_bytes(content, network=network, encoder=encoder)
 
 
-def model_to_bytes(model: Any) -> bytes:
-    offered = offers(model)
-    if "model file" not in offered:
+def model_to_bytes(model: Model) -> bytes:
+    if not can_be_saved(model):
         raise ValueError(
             "This model cannot be saved without a pickle, and a model file holds no code. Keep the "
             "script that fits it."
@@ -84,7 +84,7 @@ def model_to_bytes(model: Any) -> bytes:
     settings = model.get_params()
     if isinstance(settings.get("random_state"), np.random.RandomState | np.random.Generator):
         settings["random_state"] = None
-    if "epochs" in offered:
+    if has_epochs(model):
         settings |= dict.fromkeys(model._own_modules(), _OWN_MODULE)
     tensors: dict[str, np.ndarray] = {}
     content = {
@@ -104,7 +104,7 @@ def model_to_bytes(model: Any) -> bytes:
 
 def model_from_bytes(content: bytes, *, network: Any = None, encoder: Any = None) -> Any:
     header, tensors = _open(content)
-    model = estimator_class(str(header.get("estimator")))()
+    model = _new_estimator(str(header.get("estimator")))
     modules = _needed_modules(header, {"network": network, "encoder": encoder})
     try:
         stored = _decode(header, dict(tensors), _TextBudget(len(content)))
@@ -153,6 +153,14 @@ def header_length(content: bytes) -> int:
     return int.from_bytes(content[:8], "little")
 
 
+def _new_estimator(class_name: str) -> Any:
+    """A file supplies the name, so none resolves but those of our own classes that have files."""
+    entry = entry_of_class(class_name)
+    if entry is None or "model file" not in entry.offers:
+        raise ValueError(f"{class_name!r} is not an estimator of this version of zsda.")
+    return entry.estimator_class(class_name)()
+
+
 def _needed_modules(header: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]:
     """The caller's modules, once it is clear that they are the ones that the file asks for."""
     settings = header.get("settings")
@@ -175,8 +183,8 @@ def _needed_modules(header: dict[str, Any], given: dict[str, Any]) -> dict[str, 
     return modules
 
 
-def _upgraded(model: Any, state: dict[str, Any], version: int) -> dict[str, Any]:
-    if version == 1 and "epochs" in offers(model):
+def _upgraded(model: SavableModel, state: dict[str, Any], version: int) -> dict[str, Any]:
+    if version == 1 and has_epochs(model):
         from zsda_core.nn.format_1 import named_weights
 
         return named_weights(model, state)

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, Protocol, Self, TypeGuard
 
-from zsda_core.registry import offers
+from zsda_core.methods.built_in import offers
 
 if TYPE_CHECKING:
     import numpy as np
