@@ -1,0 +1,1 @@
+"""The Domain vectors page. Begin with ``settings`` and ``scene``; most other files are one tab."""
