@@ -11,7 +11,7 @@ from zsda_core.datasets.dataset import DomainDataset, Names
 from zsda_core.encoding.scaling import Preprocessor, unit_rows
 from zsda_core.experiments.run import fit_method
 from zsda_core.inspection.flat_views import Cloud
-from zsda_core.registry import offers
+from zsda_core.methods.protocols import ProbabilityModel, SubspaceModel, has_subspace
 from zsda_core.subspace._solver.problem import class_sums
 from zsda_core.subspace.centring import balancing_offset
 from zsda_core.subspace.recognition import Subspace, distances, normalise
@@ -27,14 +27,18 @@ class FeatureSpace:
 
     @classmethod
     def of(
-        cls, model: Any, data: DomainDataset, taught: np.ndarray, centred_on: np.ndarray
+        cls,
+        model: ProbabilityModel,
+        data: DomainDataset,
+        taught: np.ndarray,
+        centred_on: np.ndarray,
     ) -> "FeatureSpace":
         """With a fitted model's preprocessing and classes, and the means of the rows ``taught``."""
         scaling = model.preprocessor_
         centre = normalise(data.X, scaling, data.X.dtype, centred_on).mean(axis=0)
         rows = normalise(data.X, scaling, data.X.dtype, taught)
         labels = np.searchsorted(model.classes_, data.y[taught])
-        if "subspace" in offers(model) and model.centring_ == "balanced":
+        if has_subspace(model) and model.centring_ == "balanced":
             centre = centre + balancing_offset(rows, labels)
         points = unit_rows(rows - centre)
         return cls(scaling, centre, unit_rows(class_sums(points, labels, len(model.classes_))))
@@ -58,7 +62,7 @@ class BeforeAfter:
     ``source_accuracy``, and the target's ``accuracy`` and ``balanced_accuracy`` (or NaN).
     """
 
-    model: Any
+    model: SubspaceModel
     before: FeatureSpace
     scores: pd.DataFrame
 
@@ -93,9 +97,6 @@ def tell_classes_apart(eigenvalues: np.ndarray) -> np.ndarray:
     return eigenvalues > 1 + 1e-4
 
 
-def space_of(model: Any, data: DomainDataset, taught: np.ndarray) -> Space:
+def space_of(model: ProbabilityModel, data: DomainDataset, taught: np.ndarray) -> Space:
     """The subspace of a model fitted on the rows ``taught``, or their features if it has none."""
-    if "subspace" not in offers(model):
-        return FeatureSpace.of(model, data, taught, taught)
-    subspace: Subspace = model.subspace_
-    return subspace
+    return model.subspace_ if has_subspace(model) else FeatureSpace.of(model, data, taught, taught)

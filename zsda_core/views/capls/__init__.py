@@ -1,0 +1,1 @@
+"""The CAPLS page: a run under a player, and the branches from it."""
