@@ -10,7 +10,8 @@ import typer
 from zsda_core.cli.reading import Data, read, tell_notes, with_read_options
 from zsda_core.cli.terminal import AsJson, progress_bar, show, show_json, show_table, tell
 from zsda_core.datasets.catalogue import DOWNLOADS
-from zsda_core.readers.options import HUB_MODELS, ReadError
+from zsda_core.datasets.notes import ReadError
+from zsda_core.readers.options import HUB_MODELS
 from zsda_core.words import listing
 
 if TYPE_CHECKING:

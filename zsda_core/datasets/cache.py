@@ -4,15 +4,18 @@ import json
 import re
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from zsda_core.datasets.builtin import BUILT_IN
 from zsda_core.datasets.cache_folder import cache_folder as cache_folder
 from zsda_core.datasets.dataset import DomainDataset
+from zsda_core.datasets.notes import Note, ReadError, as_note, warning
+from zsda_core.encoding.encoder import Encoder
 from zsda_core.files import atomic_path
 from zsda_core.readers.inputs import reading
-from zsda_core.readers.options import HUB_MODELS, WARNING, ReadError
+from zsda_core.readers.options import HUB_MODELS
 
 _DETAILS = ("task", "description", "feature_names", "attributes", "image_shape", "notes")
 
@@ -40,6 +43,8 @@ def store(name: str, data: DomainDataset, made_from: str = "") -> None:
     ``made_from`` says in words what the set was made from, to tell it from others of that name.
     """
     details = {key: getattr(data, key) for key in _DETAILS} | {"made_from": made_from}
+    details["note_details"] = [vars(as_note(note)) for note in data.notes]
+    details["encoder"] = data.encoder and data.encoder.to_json()
     arrays = {"X": data.X, "y": data.y, "domain": data.domain, "labelled": data.labelled}
     for key, names in (("row_ids", data.row_ids), ("groups", data.groups)):
         if names is not None:
@@ -63,6 +68,10 @@ def load(name: str) -> DomainDataset:
     with reading(path, "a cached data set (fetch or embed it again)"), np.load(path) as stored:
         arrays = dict(stored)
         details = json.loads(arrays.pop("details").item())
+        known = details.pop("note_details", None) or map(_details_from_text, details["notes"])
+        details["notes"] = list(map(_note, details["notes"], known))
+        if encoder := details.get("encoder"):
+            details["encoder"] = Encoder.from_json(encoder)
         if details.pop("made_from", None) is None:
             details["notes"] += _doubts(details["description"])
         details["image_shape"] = details["image_shape"] and tuple(details["image_shape"])
@@ -72,12 +81,22 @@ def load(name: str) -> DomainDataset:
         return DomainDataset(**arrays, **details, name=name, origin={"source": name})
 
 
+def _note(text: str, details: dict[str, Any]) -> Note:
+    note = Note(text, kind=details["kind"])
+    note.words, note.options = details["words"], details["options"]
+    return note
+
+
+def _details_from_text(text: str) -> dict[str, Any]:
+    """A migration: older sets hold only the text of each note."""
+    kind = "warning" if text.startswith("Warning: ") else "remark"
+    return {"kind": kind, "words": re.sub(r" \(--[^)]*\)", "", text), "options": []}
+
+
 def _doubts(description: str) -> list[str]:
     """Notes for a set from the first release, which fed every model as it did the HUB_MODELS."""
     model = re.search(r"Features are from (.+)\.$", description)
     if model is None or model[1] in HUB_MODELS:
         return []
-    return [
-        f"{WARNING}These features were made without the processor settings of {model[1]}, and may "
-        "be wrong. Fetch or embed the images again."
-    ]
+    doubt = f"These features were made without the processor settings of {model[1]}"
+    return [warning(f"{doubt}, and may be wrong. Fetch or embed the images again.")]

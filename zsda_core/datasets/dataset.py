@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, get_args
+from typing import TYPE_CHECKING, Any, get_args
 
 import numpy as np
 import pandas as pd
@@ -15,6 +15,9 @@ from zsda_core.datasets.limits import Limits
 from zsda_core.task import Task
 from zsda_core.validation import check_choice, is_blank
 from zsda_core.words import listing
+
+if TYPE_CHECKING:
+    from zsda_core.encoding.encoder import Encoder
 
 Names = str | int | Iterable[str | int] | None
 
@@ -58,7 +61,10 @@ class DomainDataset:
     formant_chart : bool
         Whether to draw two features as phoneticians do: the first downwards, the second leftwards.
     notes : list of str
-        What the reader decided, dropped or suspects, to show to the user.
+        What the reader decided, dropped or suspects, to show to the user. One that is a ``Note``
+        also has a kind, and the options that change it.
+    encoder : Encoder or None
+        How the features were made from a user's raw rows.
     origin : dict
         The arguments of ``load_dataset`` that read it.
 
@@ -88,6 +94,7 @@ class DomainDataset:
     sentences: np.ndarray | None = None
     formant_chart: bool = False
     notes: list[str] = field(default_factory=list)
+    encoder: "Encoder | None" = None
     origin: dict[str, Any] = field(default_factory=dict)
 
     def __init__(

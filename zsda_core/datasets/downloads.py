@@ -9,7 +9,9 @@ import pooch
 from zsda_core.datasets import cache
 from zsda_core.datasets.catalogue import DOWNLOADS, RemoteFile
 from zsda_core.datasets.dataset import DomainDataset
+from zsda_core.datasets.notes import Cure, Note, ReadError, as_note
 from zsda_core.datasets.published import read_published
+from zsda_core.encoding.rows_to_features import fit_and_apply
 from zsda_core.readers.inputs import files_at
 from zsda_core.readers.nbaiot import read_nbaiot
 from zsda_core.readers.options import HUB_MODELS, Progress, ReadOptions
@@ -17,7 +19,7 @@ from zsda_core.readers.options import HUB_MODELS, Progress, ReadOptions
 _TIMEOUT_SECONDS = 60
 
 
-class _AbsentError(ValueError):
+class _AbsentError(ReadError):
     """A file could not be had from where it was sought."""
 
 
@@ -57,7 +59,8 @@ def read_download(
     download, source = DOWNLOADS[name], None if source is None else str(source)
     chosen = ReadOptions(**{"image_features": HUB_MODELS[0], **options})
     if download.layout == "n-baiot":
-        data = read_nbaiot(files_at(_nbaiot_folder(source), chosen.limits), chosen)
+        rows = read_nbaiot(files_at(_nbaiot_folder(source), chosen.limits), chosen)
+        data = fit_and_apply(rows, chosen)
     else:
         data = _gather_and_read(name, source, chosen)
     data.description = f"{download.description} {data.description}".strip()
@@ -82,7 +85,7 @@ def _gather_and_read(name: str, source: str | None, options: ReadOptions) -> Dom
         for path in new:
             path.unlink(missing_ok=True)
         by_hand = (_by_hand(name, file) for file in DOWNLOADS[name].files if not file.sha256)
-        raise ValueError(" ".join([str(error), *by_hand])) from error
+        raise ReadError(as_note(error), *by_hand) from error
     data.notes += notes
     return data
 
@@ -90,10 +93,10 @@ def _gather_and_read(name: str, source: str | None, options: ReadOptions) -> Dom
 def _nbaiot_folder(source: str | None) -> Path:
     folder = Path(source).expanduser() if source else _folder("n-baiot")
     if not folder.is_dir():
-        raise ValueError(
+        raise ReadError(
             "N-BaIoT is 1.8 GB of nested .rar files, so it is not downloaded for you. Get data set "
-            f"442 from the UCI Machine Learning Repository and unpack it into {folder} "
-            "(--from names another folder)."
+            f"442 from the UCI Machine Learning Repository and unpack it into {folder}",
+            Cure("source", "--from names another folder"),
         )
     return folder
 
@@ -144,23 +147,21 @@ def _download(name: str, file: RemoteFile, mirror: str | None, progress: Progres
         except OSError as error:
             cause = type(error).__name__
         except ValueError as error:
-            raise ValueError(
-                f"The reply from {url} does not match its checksum, and was discarded. "
-                + _by_hand(name, file)
-            ) from error
+            problem = f"The reply from {url} does not match its checksum, and was discarded."
+            raise ReadError(problem, _by_hand(name, file)) from error
         else:
             if path.stat().st_size:
                 return path
             path.unlink()
             cause = "the reply was empty"
-    raise _AbsentError(f"{urls[-1]} could not be downloaded ({cause}). {_by_hand(name, file)}")
+    raise _AbsentError(f"{urls[-1]} could not be downloaded ({cause}).", _by_hand(name, file))
 
 
-def _by_hand(name: str, file: RemoteFile) -> str:
-    """Some hosts give a script nothing, or a page of their own, and yet serve a browser."""
-    return (
-        f"Save {file.url} as {_folder(name) / file.name} and fetch again (--from names a mirror or "
-        "a folder)."
+def _by_hand(name: str, file: RemoteFile) -> Note:
+    """To follow an error: some hosts refuse a script, and yet serve a browser."""
+    return Note(
+        f" Save {file.url} as {_folder(name) / file.name} and fetch again",
+        Cure("source", "--from names a mirror or a folder"),
     )
 
 

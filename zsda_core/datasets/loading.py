@@ -15,18 +15,22 @@ from zsda_core.datasets import cache
 from zsda_core.datasets.builtin import BUILT_IN
 from zsda_core.datasets.catalogue import DOWNLOADS
 from zsda_core.datasets.dataset import DomainDataset
+from zsda_core.datasets.notes import ReadError
 from zsda_core.datasets.outline import Outline
+from zsda_core.encoding import rows_to_features
+from zsda_core.encoding.encoder import Encoder
 from zsda_core.readers import nbaiot
 from zsda_core.readers.arrays import array_reader
 from zsda_core.readers.arrays.array_files import have_labels
 from zsda_core.readers.compression import OPENERS, decompressed
 from zsda_core.readers.file_kinds import Kind, sort_out
 from zsda_core.readers.given_paths import files_under
-from zsda_core.readers.images import image_reader
+from zsda_core.readers.images.image_reader import read_images
 from zsda_core.readers.images.image_rows import image_rows
 from zsda_core.readers.inputs import InputFile, unpacked, uploaded_files
 from zsda_core.readers.options import ReadOptions
-from zsda_core.readers.tables.reader import Preview, preview_tables, read_frame, read_tables
+from zsda_core.readers.raw_rows import RawRows
+from zsda_core.readers.tables.table_reader import Preview, preview_tables, read_frame, read_tables
 from zsda_core.words import listing
 
 Source = str | PathLike[str]
@@ -57,6 +61,7 @@ def load_dataset(
     *,
     y: ArrayLike | None = None,
     domain: ArrayLike | None = None,
+    like: Encoder | None = None,
     **options: Any,
 ) -> DomainDataset:
     """A built-in or downloaded data set, or the user's own data.
@@ -70,6 +75,8 @@ def load_dataset(
         a table is.
     y, domain : array of shape (n_rows,), optional
         The labels and domains of an array or a sparse matrix.
+    like : Encoder, optional
+        Another data set's ``encoder``. These rows are then read and encoded as those were.
     **options
         The fields of ``zsda_core.readers.options.ReadOptions``, such as ``label_column``.
 
@@ -83,18 +90,19 @@ def load_dataset(
     >>> load_dataset("digit-sources").domain_names
     ['uci', 'mnist']
     """
-    chosen = ReadOptions(**options)
+    chosen = _options(like, options)
     if isinstance(source, Matrix):
-        return _checked(array_reader.read_matrix(source, y, domain, chosen), "data", chosen)
+        rows = array_reader.read_matrix(source, y, domain, chosen)
+        return _checked(_encoded(rows, like, chosen), "data", chosen)
     if y is not None or domain is not None:
         raise ValueError(
             "y and domain go with an array or a sparse matrix. For a table, name its columns: "
             "label_column= and domain_column=."
         )
     if isinstance(source, pd.DataFrame):
-        return _checked(read_frame(source, chosen), "data", chosen)
+        return _checked(_encoded(read_frame(source, chosen), like, chosen), "data", chosen)
     if isinstance(source, str) and is_name(source):
-        if unused := chosen.choices().keys() - {"features", "seed", "device"}:
+        if unused := {"like"} if like else chosen.choices().keys() - {"features", "seed", "device"}:
             raise ValueError(f"{source} is ready-made: {listing(sorted(unused))} applies to files.")
         return load_named(source)
     given = [source] if isinstance(source, str | PathLike) else list(source)
@@ -108,7 +116,8 @@ def load_dataset(
                 f"{listing(available_datasets(), 20)}."
             )
     files = files_under(paths, chosen.limits)
-    return _read(files, [str(path) for path in paths], _stem(paths[0].resolve().name), chosen)
+    name = _stem(paths[0].resolve().name)
+    return _read(files, [str(path) for path in paths], name, like, chosen)
 
 
 def is_name(source: str) -> bool:
@@ -116,11 +125,13 @@ def is_name(source: str) -> bool:
     return source in available_datasets() or (source in DOWNLOADS and not Path(source).exists())
 
 
-def load_upload(contents: Mapping[str, bytes], **options: Any) -> DomainDataset:
+def load_upload(
+    contents: Mapping[str, bytes], like: Encoder | None = None, **options: Any
+) -> DomainDataset:
     """The same from files held in memory, by name. The names are never used as paths."""
-    chosen = ReadOptions(**options)
+    chosen = _options(like, options)
     files = uploaded_files(contents, chosen.limits)
-    return _read(files, [str(file.path) for file in files], _upload_name(contents), chosen)
+    return _read(files, [str(file.path) for file in files], _upload_name(contents), like, chosen)
 
 
 def preview_upload(contents: Mapping[str, bytes], **options: Any) -> tuple[Kind, Preview | None]:
@@ -143,6 +154,11 @@ def outline_upload(contents: Mapping[str, bytes], **options: Any) -> Outline:
     return Outline.of(load_upload(contents, **options))
 
 
+def _options(like: Encoder | None, given: dict[str, Any]) -> ReadOptions:
+    remembered = like.read_options() if like else {}
+    return ReadOptions(**remembered | given)
+
+
 def _upload_name(contents: Mapping[str, bytes]) -> str:
     return _stem(next(iter(contents))) if len(contents) == 1 else "upload"
 
@@ -160,18 +176,19 @@ def _opened(given: list[InputFile], options: ReadOptions) -> Iterator[list[Input
 
 
 def _read(
-    given: list[InputFile], sources: list[str], name: str, options: ReadOptions
+    given: list[InputFile],
+    sources: list[str],
+    name: str,
+    like: Encoder | None,
+    options: ReadOptions,
 ) -> DomainDataset:
     with _opened(given, options) as found:
         kind, files = sort_out(found, options)
         if kind == "images":
-            data = image_reader.read_images(files, options, name)
-        elif kind == "arrays":
-            data, files = _read_arrays(files, options)
-        elif kind == "tables":
-            data = read_tables(files, options)
+            data = _encoded_images(files, name, like, options)
         else:
-            data = nbaiot.read_nbaiot(files, options)
+            rows, files = _raw_rows(kind, files, options)
+            data = _encoded(rows, like, options)
     data.notes += _left_out(kind, found, files)
     data.origin = {"source": sources[0] if len(sources) == 1 else sources, **options.choices()}
     return _checked(data, name, options)
@@ -183,14 +200,38 @@ def _left_out(kind: Kind, found: list[InputFile], read: list[InputFile]) -> list
     return [f"Read the {kind}, and left out: {others}."] if others else []
 
 
-def _read_arrays(
-    files: list[InputFile], options: ReadOptions
-) -> tuple[DomainDataset, list[InputFile]]:
-    """The data, and the files that were used: tables are, only if the arrays bring no labels."""
-    own = [file for file in files if file.suffix in array_reader.SUFFIXES]
-    if len(own) < len(files) and not have_labels(own, options):
-        return read_tables(files, options), files
-    return array_reader.read_arrays(own, options), own
+def _raw_rows(
+    kind: Kind, files: list[InputFile], options: ReadOptions
+) -> tuple[RawRows, list[InputFile]]:
+    """The rows, and the files that were used: tables beside arrays are, if those lack labels."""
+    if kind == "n-baiot":
+        return nbaiot.read_nbaiot(files, options), files
+    if kind == "arrays":
+        own = [file for file in files if file.suffix in array_reader.SUFFIXES]
+        if len(own) == len(files) or have_labels(own, options):
+            return array_reader.read_arrays(own, options), own
+    return read_tables(files, options), files
+
+
+def _encoded(rows: RawRows, like: Encoder | None, options: ReadOptions) -> DomainDataset:
+    if like is None:
+        return rows_to_features.fit_and_apply(rows, options)
+    if like.image_model:
+        raise ReadError("The model takes images, and these data are none.")
+    return rows_to_features.apply(like, rows, options)
+
+
+def _encoded_images(
+    files: list[InputFile], name: str, like: Encoder | None, options: ReadOptions
+) -> DomainDataset:
+    if like and not like.image_model:
+        raise ReadError("The model takes a table or arrays, and these data are images.")
+    data = read_images(files, options, name)
+    reading = options.for_later_files()
+    data.encoder = like or Encoder(
+        missing=options.missing, image_model=options.image_features, reading=reading
+    )
+    return data
 
 
 def _checked(data: DomainDataset, name: str, options: ReadOptions) -> DomainDataset:

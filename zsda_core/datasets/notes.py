@@ -83,7 +83,7 @@ class ReadError(ValueError):
     def __init__(self, *parts: str | Cure, files: list[str] | None = None) -> None:
         named = None
         if len(parts) == 2 and (parts[1] is None or str(parts[1]).isidentifier()):
-            parts, named = parts[:1], parts[1]  # an option's name, with its flag in the words
+            parts, named = parts[:1], str(parts[-1] or "") or None
         self.note = Note(*parts, kind="error")
         self.option = next(iter(self.note.options), named)
         self.files = files or []

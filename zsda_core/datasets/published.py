@@ -13,6 +13,7 @@ import pandas as pd
 from zsda_core.datasets.catalogue import Download, RemoteFile
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.datasets.digits import ANGLES
+from zsda_core.encoding.rows_to_features import fit_and_apply
 from zsda_core.readers.arrays.array_reader import read_arrays
 from zsda_core.readers.images.image_reader import read_images
 from zsda_core.readers.inputs import InputFile, files_at, reading, unpacked
@@ -29,7 +30,7 @@ def read_published(download: Download, paths: list[Path], options: ReadOptions) 
             return _read_office_home(files)
         if download.layout == "images":
             return _read_photographs(files, download, options)
-        data = read_arrays(files, options)
+        data = fit_and_apply(read_arrays(files, options), options)
     domain = [name.lower().replace("caltech10", "caltech") for name in data.domain.tolist()]
     if download.rows:
         _check_rows(Counter(domain), {name: download.rows.get(name, 0) for name in domain})

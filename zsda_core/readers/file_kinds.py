@@ -4,12 +4,13 @@ import re
 from collections.abc import Sequence
 from typing import Literal
 
+from zsda_core.datasets.notes import ReadError
 from zsda_core.readers import nbaiot
 from zsda_core.readers.arrays import array_reader
 from zsda_core.readers.file_names import describes_rows, split_name
 from zsda_core.readers.images import image_lists, image_rows
 from zsda_core.readers.inputs import InputFile
-from zsda_core.readers.options import ReadError, ReadOptions
+from zsda_core.readers.options import ReadOptions
 from zsda_core.readers.tables import formats
 from zsda_core.readers.tables.columns import names_a_label
 from zsda_core.words import listing

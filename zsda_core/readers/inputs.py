@@ -12,7 +12,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 
 from zsda_core.datasets.limits import LimitError, Limits
-from zsda_core.readers.options import ReadError
+from zsda_core.datasets.notes import ReadError
 
 
 @dataclass(frozen=True)
@@ -34,17 +34,29 @@ class InputFile:
 
 
 @contextmanager
+def blaming(*names: object) -> Iterator[None]:
+    """Record in any ``ReadError`` that these files are at fault."""
+    try:
+        yield
+    except ReadError as error:
+        error.files += map(str, names)
+        raise
+
+
+@contextmanager
 def reading(name: object, kind: str) -> Iterator[None]:
     """Name the file when its parser fails. On damaged input, parsers raise anything at all."""
     try:
-        yield
+        with blaming(name):
+            yield
     except (ReadError, LimitError):
         raise
     except Exception as error:
         cause = str(error).strip()[:200] or type(error).__name__
         raise ReadError(
             f"{name} cannot be read as {kind}: it may be damaged, cut short or of another "
-            f"type ({cause})."
+            f"type ({cause}).",
+            files=[str(name)],
         ) from error
 
 

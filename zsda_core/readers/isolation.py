@@ -16,7 +16,7 @@ from typing import Any, TypeVar
 from joblib.externals.loky import ProcessPoolExecutor
 
 from zsda_core.datasets.limits import MB
-from zsda_core.readers.options import ReadError
+from zsda_core.datasets.notes import ReadError
 
 T = TypeVar("T")
 

@@ -7,7 +7,8 @@ from collections import defaultdict
 import numpy as np
 import pandas as pd
 
-from zsda_core.readers.options import ReadError, ReadOptions
+from zsda_core.datasets.notes import Cure, Note, ReadError
+from zsda_core.readers.options import ReadOptions
 from zsda_core.task import Task
 
 _ALWAYS_CLASSES = 20
@@ -45,9 +46,8 @@ def settle_spelling(
         if options.similar_names == "stop":
             raise ReadError(
                 f"The {what}s {commonest!r} and {others[0]!r} differ only in case, spaces or a "
-                "full stop. Correct them, merge them or keep them apart "
-                "(--similar-names merge or keep).",
-                "similar_names",
+                "full stop. Correct them, merge them or keep them apart",
+                Cure("similar_names", "--similar-names merge or keep"),
             )
         notes.append(f"The {what} {others[0]!r} was merged into {commonest!r}.")
     if options.similar_names == "merge":
@@ -80,9 +80,12 @@ def numeric_labels(
     task = options.task or guess_task(known, column)
     if options.task is None and len(known):
         count = len(np.unique(known))
-        notes.append(f"{column} holds {count:,} different numbers: read as {task} (--task).")
+        notes.append(
+            Note(f"{column} holds {count:,} different numbers: read as {task}", Cure("task"))
+        )
         if task == "classification" and count > 2 and not options.merge_labels:
-            notes[-1] += " Classes that mean the same can be merged (--merge-labels)."
+            advice = " Classes that mean the same can be merged"
+            notes[-1] = Note(notes[-1], advice, Cure("merge_labels"))
     if task == "regression":
         return np.where(labelled, values, np.nan), labelled, task
     if (known % 1 != 0).any() or (np.abs(known) > 2**53).any():
@@ -96,6 +99,6 @@ def text_labels(
     """The same for class names, which are empty where unlabelled."""
     if options.task == "regression" and (names != "").any():
         example = names[names != ""].iloc[0]
-        raise ReadError(f"Regression needs numbers as labels, not {example!r} (--task).", "task")
+        raise ReadError(f"Regression needs numbers as labels, not {example!r}", Cure("task"))
     y = settle_spelling(names, "label", options, notes).to_numpy(dtype=str)
     return y, y != "", "classification"

@@ -7,10 +7,11 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from zsda_core.datasets.dataset import DomainDataset
-from zsda_core.encoding.missing import settle_missing
+from zsda_core.datasets.notes import ReadError
 from zsda_core.readers.inputs import InputFile, reading
-from zsda_core.readers.options import ReadError, ReadOptions
+from zsda_core.readers.options import ReadOptions
+from zsda_core.readers.raw_rows import Numbers, RawRows
+from zsda_core.readers.tables.stack import Place
 
 _FIRST_ROWS = 5_000
 _ROWS_PER_CLASS = 1_900  # the paper tests on 3,800 rows of a device
@@ -45,7 +46,7 @@ def find_traffic(files: Sequence[InputFile]) -> dict[str, dict[str, InputFile]]:
     return found
 
 
-def read_nbaiot(files: Sequence[InputFile], options: ReadOptions) -> DomainDataset:
+def read_nbaiot(files: Sequence[InputFile], options: ReadOptions) -> RawRows:
     """As many normal as malicious rows of each device, drawn from the start of each file."""
     rng = np.random.default_rng(options.seed)
     notes = [
@@ -68,10 +69,12 @@ def read_nbaiot(files: Sequence[InputFile], options: ReadOptions) -> DomainDatas
     devices, y, paths, rows = (table.index.get_level_values(i).to_numpy(str) for i in range(4))
     ids = np.char.add(np.char.add(paths, ":"), rows)
     X = table.apply(pd.to_numeric, errors="coerce").to_numpy(dtype=np.float64, copy=True)
-    data = DomainDataset(X, y, devices, feature_names=list(table), row_ids=ids, notes=notes)
-    return settle_missing(
-        data, options, lambda row, column: f"{ids[row]}, column {table.columns[column]!r}"
-    )
+
+    def locate(row: int, column: int) -> Place:
+        return Place(paths[row], f"{ids[row]}, column {table.columns[column]!r}")
+
+    cells = Numbers(X, locate, list(table))
+    return RawRows(cells, y, devices, np.full(len(y), True), "classification", ids, notes=notes)
 
 
 def _sample(

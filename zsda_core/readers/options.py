@@ -1,10 +1,11 @@
-"""The choices that a user can make about reading, and the error that asks for one."""
+"""The choices that a user can make about reading."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any, Literal, get_args
 
 from zsda_core.datasets.limits import Limits
+from zsda_core.datasets.notes import Cure
 from zsda_core.datasets.notes import ReadError as ReadError
 from zsda_core.task import Task
 
@@ -34,6 +35,12 @@ _CHOICES = {
     "separator": (None, *get_args(Separator)),
 }
 _LISTS = ("keep", "drop", "missing_values", "unlabelled", "merge_labels", "column_names")
+# What holds for a later file of the same kind as well: its layout, and what its labels mean.
+_LASTING = (
+    *("encoding", "decimal", "separator", "header_row", "sheet", "column_names", "transpose"),
+    *("features_key", "label_column", "domain_column", "group_column", "id_column"),
+    *("unlabelled", "merge_labels", "similar_names", "seed"),
+)
 
 
 def no_progress(work: str, done: int, total: int) -> None:
@@ -55,7 +62,12 @@ class ReadOptions:
     keep, drop : sequence of str
         Columns to use as features, or to leave out, whatever the guess.
     features : sequence of str
-        Exactly the features to make from a table, such as a model's ``feature_names_in_``.
+        Exactly the features to make from a table: the ``feature_names_in_`` of a model that has
+        no encoder. No role is guessed for a column of such a name.
+    as_written : sequence of str
+        Columns whose cells stay text, so that the code 01 does not become the number 1.
+    are_new_rows : bool
+        Whether the options come from an earlier file, whose labels or ids this one may lack.
     text_columns : {"encode", "drop"}
         Whether a text column with few values becomes one 0/1 feature per value.
     missing : {"stop", "drop-rows", "drop-columns", "fill"}
@@ -125,12 +137,14 @@ class ReadOptions:
     transpose: bool = False
     sentence_column: str | None = None
     sentence_features: str | None = None
+    as_written: Sequence[str] = ()
+    are_new_rows: bool = False
 
     def __post_init__(self) -> None:
         for name, choices in _CHOICES.items():
             if (value := getattr(self, name)) not in choices:
                 allowed = ", ".join(repr(choice) for choice in choices if choice)
-                raise ReadError(f"{name} must be one of {allowed}; got {value!r}.", name)
+                raise ReadError(f"{name} must be one of {allowed}; got {value!r}", Cure(name))
         if isinstance(self.column_names, str):
             names = [name.strip() for name in self.column_names.split(",")]
             object.__setattr__(self, "column_names", names if any(names) else [])
@@ -146,4 +160,12 @@ class ReadOptions:
             for option in fields(self)
             if option.name not in ("limits", "progress")
             and getattr(self, option.name) != option.default
+        }
+
+    def for_later_files(self) -> dict[str, Any]:
+        """Those of ``choices`` that an encoder remembers, as JSON can hold them."""
+        return {
+            name: list(map(str, value)) if name in _LISTS else value
+            for name, value in self.choices().items()
+            if name in _LASTING
         }

@@ -1,12 +1,12 @@
 """Labels that the user merges, and labels that only stand for "no label"."""
 
 import re
-from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
-from zsda_core.readers.options import WARNING, ReadError, ReadOptions
+from zsda_core.datasets.notes import Cure, Note, ReadError, warning
+from zsda_core.readers.options import ReadOptions
 from zsda_core.words import listing
 
 _PLACEHOLDER = re.compile(
@@ -24,9 +24,11 @@ def relabel(
     codes, spellings = pd.factorize(names)
     plain = [_plain(spelling) for spelling in spellings]
     no_labels = {_plain(str(label)) for label in options.unlabelled}
-    new = _merges(options.merge_labels, plain) | dict.fromkeys([*no_labels, ""], "")
+    new = _merges(options, plain) | dict.fromkeys([*no_labels, ""], "")
     if options.merge_labels:
-        notes.append(f"Merged labels (--merge-labels): {listing(options.merge_labels)}.")
+        notes.append(
+            Note("Merged labels", Cure("merge_labels"), f": {listing(options.merge_labels)}.")
+        )
     changed = np.array([new.get(p, old) for p, old in zip(plain, spellings, strict=True)], object)
     names = pd.Series(changed[codes], dtype=object)
     if "" in no_labels:  # the user says that no other label is a placeholder
@@ -41,22 +43,22 @@ def _plain(label: str) -> str:
     return whole[1] if (whole := _WHOLE_NUMBER.fullmatch(label)) else label
 
 
-def _merges(rules: Sequence[str], labels: list[str]) -> dict[str, str]:
+def _merges(options: ReadOptions, labels: list[str]) -> dict[str, str]:
     """Each old label's new one, from rules such as ``1,2,3,4=disease``."""
     new: dict[str, str] = {}
-    for rule in rules:
+    for rule in options.merge_labels:
         left, _, name = str(rule).rpartition("=")
         if not left.strip() or not name.strip():
             raise ReadError(
-                f"To merge labels, write them as in 1,2,3=ill, and not {rule!r} (--merge-labels).",
-                "merge_labels",
+                f"To merge labels, write them as in 1,2,3=ill, and not {rule!r}",
+                Cure("merge_labels"),
             )
         old = [_plain(label) for label in ([left] if left in labels else left.split(","))]
-        if any(labels) and not set(old) & set(labels):
+        if any(labels) and not set(old) & set(labels) and not options.are_new_rows:
             raise ReadError(
-                f"There is no label {listing(old)} to merge (--merge-labels). The labels are: "
-                f"{listing(sorted(set(labels) - {''}), 20)}.",
-                "merge_labels",
+                f"There is no label {listing(old)} to merge",
+                Cure("merge_labels"),
+                f". The labels are: {listing(sorted(set(labels) - {''}), 20)}.",
             )
         new |= dict.fromkeys(old, name.strip())
     return new
@@ -70,14 +72,20 @@ def _placeholder_domains(labels: np.ndarray, domain: np.ndarray, notes: list[str
     names, marks = suspects["domain"].unique().tolist(), listing(suspects["label"].unique())
     if names and pairs["label"][is_real].nunique() < 2:  # as where the classes are -1 and 1
         notes.append(
-            f"{WARNING}Every label in {listing(names)} is {marks}, which was read as a class. If "
-            "it means no label, say so (--unlabelled)."
+            warning(
+                f"Every label in {listing(names)} is {marks}, which was read as a class. If it "
+                "means no label, say so",
+                Cure("unlabelled"),
+            )
         )
         return []
     if names:
         notes.append(
-            f"Every label in {listing(names)} is {marks}, so those rows count as unlabelled. If "
-            'it is a class, give "" as the only mark for no label (--unlabelled "").'
+            Note(
+                f"Every label in {listing(names)} is {marks}, so those rows count as unlabelled. "
+                'If it is a class, give "" as the only mark for no label',
+                Cure("unlabelled", '--unlabelled ""'),
+            )
         )
     _warn_of_lone_labels(pairs[is_real], notes)
     return list(names)
@@ -89,6 +97,9 @@ def _warn_of_lone_labels(pairs: pd.DataFrame, notes: list[str]) -> None:
     lone = pairs[~varied & ~pairs["label"].isin(pairs["label"][varied])]
     if varied.any() and lone["label"].nunique() == 1:
         notes.append(
-            f"{WARNING}Every label in {listing(lone['domain'])} is {listing(lone['label'][:1])}, "
-            "which no other domain has. If it means no label, say so (--unlabelled)."
+            warning(
+                f"Every label in {listing(lone['domain'])} is {listing(lone['label'][:1])}, which "
+                "no other domain has. If it means no label, say so",
+                Cure("unlabelled"),
+            )
         )

@@ -9,6 +9,7 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from pages.parts.common.text import plain
+from zsda_core.datasets.notes import ReadError
 
 _VERSION = re.compile(r"(\W*\(\d+\)|[\W_]+(fixed|fix|corrected|clean(ed)?|copy|final|new|v\d+))+$")
 _HEAD_BYTES = 2**16
@@ -22,7 +23,7 @@ class _Memory:
 
     answers: dict[tuple[str, str], bool] = field(default_factory=dict)
     last_read: set[str] = field(default_factory=set)
-    last_error: str = ""
+    blamed: set[str] = field(default_factory=set)
 
 
 def _memory() -> _Memory:
@@ -34,10 +35,14 @@ def _key(file: UploadedFile) -> str:
     return f"{file.name} {file.size} {hash(file.getvalue()[:_HEAD_BYTES])}"
 
 
-def remember(files: list[UploadedFile], error: str) -> None:
-    """What came of reading ``files``: an error's message, or an empty one."""
+def remember(files: list[UploadedFile], error: ValueError | None) -> None:
+    """An error in reading ``files`` is the fault of those that it names, or of the only one."""
     memory = _memory()
-    memory.last_read, memory.last_error = {_key(file) for file in files}, error
+    memory.last_read = {_key(file) for file in files}
+    named = error.files if isinstance(error, ReadError) else []
+    memory.blamed = {
+        _key(file) for file in files if error and (len(files) == 1 or file.name in named)
+    }
 
 
 def current_files(files: list[UploadedFile]) -> list[UploadedFile] | None:
@@ -74,18 +79,12 @@ def _suspects(files: list[UploadedFile]) -> Iterator[tuple[UploadedFile, Uploade
         return
     memory, newest, lines = _memory(), files[-1], _lines(files[-1])
     for file in files[:-1]:
-        was_faulty = _key(file) in memory.last_read and _is_blamed(file, memory)
-        follows_error = was_faulty and _key(newest) not in memory.last_read
+        follows_error = _key(file) in memory.blamed and _key(newest) not in memory.last_read
         shared = len(lines & _lines(file))
         if (follows_error and _is_same_kind(file, newest)) or shared >= max(
             _FEWEST_LINES, len(lines) / 2
         ):
             yield file, newest
-
-
-def _is_blamed(file: UploadedFile, memory: _Memory) -> bool:
-    was_alone = len(memory.last_read) == 1
-    return bool(memory.last_error) and (was_alone or file.name in memory.last_error)
 
 
 def _is_same_kind(first: UploadedFile, second: UploadedFile) -> bool:

@@ -1,5 +1,6 @@
 """The Data page's ways to more data: an upload, and the papers' downloads."""
 
+import copy
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
@@ -9,18 +10,20 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from pages.parts.common import split_picker
-from pages.parts.common.text import listed, note_text, plain
+from pages.parts.common.text import listed, plain
 from pages.parts.data import corrections, summary
 from pages.parts.data.read_controls import ReadControls, feature_models, how_to_get_models
+from pages.parts.data.summary import note_text
 from pages.parts.runtime import state, visitors
 from pages.parts.runtime.server import PUBLIC
 from zsda_core.datasets import downloads, loading
 from zsda_core.datasets.catalogue import DOWNLOADS
 from zsda_core.datasets.limits import MB, PUBLIC_LIMITS, Limits
+from zsda_core.datasets.notes import as_note
 from zsda_core.datasets.outline import Outline
 from zsda_core.readers.file_kinds import Kind
 from zsda_core.readers.isolation import IsolatedReader
-from zsda_core.readers.options import WORDS, Progress, ReadError
+from zsda_core.readers.options import WORDS, Progress
 
 T = TypeVar("T")
 
@@ -62,8 +65,8 @@ class _Upload:
                 with st.spinner("Reading …"):
                     st.session_state[slot] = key, work()
             except ValueError as error:
-                # A fresh error, since a traceback would keep the half-read data alive.
-                st.session_state[slot] = key, ReadError(str(error), getattr(error, "option", None))
+                # A copy, since a traceback would keep the half-read data alive.
+                st.session_state[slot] = key, copy.copy(error)
         result: T = st.session_state[slot][1]
         if isinstance(result, ValueError):
             raise result.with_traceback(None)
@@ -119,8 +122,8 @@ def _remove(name: str) -> None:
         state.session().selection = {}
 
 
-def _offer(upload: _Upload, button: str) -> tuple[_Upload, str]:
-    """Returns the upload with the choices that have been made for it, and any error's message."""
+def _offer(upload: _Upload, button: str) -> tuple[_Upload, ValueError | None]:
+    """Returns the upload with the choices that have been made for it, and any error."""
     verdict, controls = st.container(), ReadControls(upload.key, upload.answers)
     try:
         outline = _choose(upload, controls)
@@ -144,8 +147,8 @@ def _offer(upload: _Upload, button: str) -> tuple[_Upload, str]:
             verdict.warning(f"{note_text(error)} The control for this is marked below. {kept}")
         else:
             verdict.error(f"{note_text(error)} {kept}")
-        return replace(upload, answers=controls.answers), str(error)
-    return replace(upload, answers=controls.answers), ""
+        return replace(upload, answers=controls.answers), error
+    return replace(upload, answers=controls.answers), None
 
 
 def _check_labels(outline: Outline, kind: Kind) -> bool:
@@ -187,7 +190,7 @@ def _choose(upload: _Upload, controls: ReadControls) -> Outline:
     # A network's work waits until the visitor has agreed to the rest, so words stand in for it.
     trial = options | {"sentence_features": WORDS}
     outline = upload.once("trial", trial, lambda: upload.read(loading.outline_upload, trial))
-    notes = [note for note in outline.notes if "--sentence-features" not in note]
+    notes = [note for note in outline.notes if "sentence_features" not in as_note(note).options]
     notes.append(f"The sentences will be embedded by {model}.")
     return replace(outline, n_features=None, feature_names=None, notes=notes)
 

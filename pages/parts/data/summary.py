@@ -5,12 +5,11 @@ from collections.abc import Iterable
 import streamlit as st
 
 from pages.parts.common import split_picker
-from pages.parts.common.text import listed, note_text
+from pages.parts.common.text import listed, plain
 from pages.parts.runtime.server import page_path
 from zsda_core.datasets.notes import as_note
 from zsda_core.datasets.outline import Outline
 from zsda_core.experiments.split import Split
-from zsda_core.readers.options import WARNING
 
 
 def before(outline: Outline) -> None:
@@ -37,13 +36,18 @@ def before(outline: Outline) -> None:
     show_notes(outline.notes)
 
 
+def note_text(message: str | Exception) -> str:
+    """A reader's note or error, without the command line's flags: the page has controls."""
+    return plain(as_note(message).words)
+
+
 def show_notes(notes: Iterable[str]) -> None:
     """What the reader guessed, in small print; then each of its warnings."""
     typed = [as_note(note) for note in notes]
-    if remarks := [note for note in typed if not note.startswith(WARNING)]:
+    if remarks := [note for note in typed if note.kind == "remark"]:
         st.caption("  \n".join(map(note_text, remarks)))
     for note in typed:
-        if note.startswith(WARNING):
+        if note.kind == "warning":
             st.warning(note_text(note))
 
 

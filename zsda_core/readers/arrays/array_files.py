@@ -9,12 +9,13 @@ from typing import Any
 
 import numpy as np
 
+from zsda_core.datasets.notes import Cure, Note, ReadError, warning
 from zsda_core.readers.arrays import array_keys
 from zsda_core.readers.arrays.array_keys import Keys
 from zsda_core.readers.arrays.containers import read_container
 from zsda_core.readers.file_names import owner_of, split_name
 from zsda_core.readers.inputs import InputFile, file_domains
-from zsda_core.readers.options import WARNING, ReadError, ReadOptions
+from zsda_core.readers.options import ReadOptions
 from zsda_core.words import listing
 
 
@@ -25,6 +26,7 @@ class Part:
     ``domain`` is the name of all the rows, unless an array gives one for each.
     """
 
+    file: str
     place: str
     domain: str
     keys: Keys
@@ -48,7 +50,8 @@ def read_parts(files: Sequence[InputFile], options: ReadOptions, notes: list[str
     for file, parts in mains.items():
         _check_roles(file, parts, keys[file], options, notes)
     parts = [part for parts in mains.values() for part in parts]
-    if options.label_column and not any("y" in part.arrays for part in parts):
+    has_labels = any("y" in part.arrays for part in parts)
+    if options.label_column and not (has_labels or options.are_new_rows):
         first = next(iter(mains))
         raise array_keys.no_such_array(first.path, "y", keys[first], options)
     return parts
@@ -72,17 +75,21 @@ def _read_file(file: InputFile, options: ReadOptions) -> tuple[list[str], list[P
     if pairs:
         wanted = {key.lower() for pair in pairs.values() for key in pair.values()}
         stored = read_container(file, wanted, options.limits)
-        parts = [_part(f"{p['X']} in {file.path}", owner, p, stored) for owner, p in pairs.items()]
+        parts = [
+            _part(file, f"{p['X']} in {file.path}", owner, p, stored) for owner, p in pairs.items()
+        ]
         return list(stored), parts
     if guessed_ids and "id" in keys:
         with suppress(ReadError):  # ids are often pickled strings, and nobody asked for these
             stored[keys["id"]] = read_container(file, guessed_ids, options.limits)[keys["id"]]
-    return list(stored), [_part(str(file.path), "", keys, stored)]
+    return list(stored), [_part(file, str(file.path), "", keys, stored)]
 
 
-def _part(place: str, domain: str, keys: Keys, stored: dict[str, Any]) -> Part:
+def _part(file: InputFile, place: str, domain: str, keys: Keys, stored: dict[str, Any]) -> Part:
     keys = {role: key for role, key in keys.items() if stored[key] is not None}
-    return Part(place, domain, keys, {role: stored[key] for role, key in keys.items()})
+    return Part(
+        str(file.path), place, domain, keys, {role: stored[key] for role, key in keys.items()}
+    )
 
 
 def _use_side_file(
@@ -102,8 +109,8 @@ def _use_side_file(
     if not mains or "y" in side.arrays:
         return False
     is_companion = any(file.path.stem.startswith(main.path.stem) for main in mains)
-    start = "" if is_companion else WARNING
-    notes.append(f"{start}Left out {file.path}, which has no array of features (--features-key).")
+    left_out = Note(f"Left out {file.path}, which has no array of features", Cure("features_key"))
+    notes.append(left_out if is_companion else warning(left_out))
     return True
 
 
@@ -128,7 +135,8 @@ def _check_roles(
     file: InputFile, parts: list[Part], keys: list[str], options: ReadOptions, notes: list[str]
 ) -> None:
     for role in ("domain", "group", "id"):
-        if getattr(options, array_keys.OPTIONS[role]) and role not in parts[0].arrays:
+        is_needed = getattr(options, array_keys.OPTIONS[role]) and not options.are_new_rows
+        if is_needed and role not in parts[0].arrays:
             raise array_keys.no_such_array(file.path, role, keys, options)
     used = [key for part in parts for key in part.keys.values()]
     unused = listing((key for key in keys if key not in used), 20)
@@ -137,7 +145,11 @@ def _check_roles(
         notes.append(f"{file.path} holds several domains: {listing(pairs)}.")
     if options.label_column != "" and not any("y" in part.arrays for part in parts):
         usual = " or ".join(array_keys.candidates(options)["y"])
-        others = f" It also has: {unused} (--label-column)." if unused else ""
-        notes.append(f"{file.path} has no labels under {usual}.{others}")
+        note = f"{file.path} has no labels under {usual}."
+        if unused:
+            note = Note(note, f" It also has: {unused}", Cure("label_column"))
+        notes.append(note)
     elif unused:
-        notes.append(f"Arrays of {file.path} that were not used (--domain-column): {unused}.")
+        notes.append(
+            Note(f"Arrays of {file.path} that were not used", Cure("domain_column"), f": {unused}.")
+        )

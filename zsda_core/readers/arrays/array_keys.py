@@ -2,8 +2,9 @@
 
 from collections.abc import Collection
 
+from zsda_core.datasets.notes import Cure, ReadError
 from zsda_core.readers.file_names import split_name
-from zsda_core.readers.options import ReadError, ReadOptions
+from zsda_core.readers.options import ReadOptions
 from zsda_core.words import listing
 
 # In order of preference.
@@ -57,9 +58,9 @@ def paired_keys(found: Collection[str]) -> dict[str, Keys]:
 def no_such_array(
     name: object, role: str, found: Collection[str], options: ReadOptions
 ) -> ReadError:
-    flag = OPTIONS[role].replace("_", "-")
     return ReadError(
         f"{name} has no array named {' or '.join(candidates(options)[role])}. It has: "
-        f"{listing(found, 20) or 'nothing'}. Name the right one (--{flag}).",
-        OPTIONS[role],
+        f"{listing(found, 20) or 'nothing'}. Name the right one",
+        Cure(OPTIONS[role]),
+        files=[str(name)],
     )

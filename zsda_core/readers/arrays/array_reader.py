@@ -1,4 +1,4 @@
-"""Data sets from .npz and .mat files: one file with domains in it, or a file per domain."""
+"""Raw rows from .npz and .mat files: one file with domains in it, or a file per domain."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,14 +9,16 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from zsda_core.datasets.dataset import DomainDataset
-from zsda_core.encoding.missing import settle_missing
+from zsda_core.datasets.notes import Cure, Note, ReadError
 from zsda_core.readers import label_types
 from zsda_core.readers.arrays.array_files import Part, read_parts
-from zsda_core.readers.inputs import InputFile, reading
-from zsda_core.readers.options import ReadError, ReadOptions
+from zsda_core.readers.inputs import InputFile, blaming, reading
+from zsda_core.readers.options import ReadOptions
+from zsda_core.readers.raw_rows import Numbers, RawRows
 from zsda_core.readers.relabelling import relabel
 from zsda_core.readers.tables.cells import as_numbers, as_text
+from zsda_core.readers.tables.stack import Place
+from zsda_core.task import Task
 
 SUFFIXES = (".npz", ".mat")
 
@@ -25,23 +27,22 @@ SUFFIXES = (".npz", ".mat")
 class _Block:
     """Rows that were stored together. ``y`` is None if they have no labels."""
 
-    place: str
+    part: Part
     X: np.ndarray
     y: np.ndarray | None
     domain: np.ndarray
     groups: np.ndarray | None
     ids: np.ndarray | None
-    label_key: str
 
 
-def read_arrays(files: Sequence[InputFile], options: ReadOptions) -> DomainDataset:
+def read_arrays(files: Sequence[InputFile], options: ReadOptions) -> RawRows:
     notes: list[str] = []
     return _join_parts(read_parts(files, options, notes), options, notes)
 
 
 def read_matrix(
     X: Any, y: ArrayLike | None, domain: ArrayLike | None, options: ReadOptions
-) -> DomainDataset:
+) -> RawRows:
     """From an array or a sparse matrix in memory."""
     shape = X.shape[::-1] if options.transpose else X.shape
     options.limits.check_shape(shape[0], shape[-1] if len(shape) > 1 else 1, "The matrix")
@@ -49,7 +50,7 @@ def read_matrix(
     for role, values in (("y", y), ("domain", domain)):
         if values is not None:
             found[role] = _plain_array(values)
-    part = Part("The matrix", "data", {role: role for role in found}, found)
+    part = Part("", "The matrix", "data", {role: role for role in found}, found)
     return _join_parts([part], options, [])
 
 
@@ -63,24 +64,15 @@ def _plain_array(values: ArrayLike) -> np.ndarray:
     return as_text(cells).to_numpy(dtype=str) if is_text else as_numbers(cells, ".")
 
 
-def _join_parts(parts: Sequence[Part], options: ReadOptions, notes: list[str]) -> DomainDataset:
+def _join_parts(parts: Sequence[Part], options: ReadOptions, notes: list[str]) -> RawRows:
     blocks: list[_Block] = []
     for part in parts:
         options.limits.check("name_length", len(part.domain), "A file's name")
-        with reading(part.place, "features and labels"):
+        with blaming(part.file), reading(part.place, "features and labels"):
             blocks += _blocks(part, options, notes)
-        first, last = blocks[0], blocks[-1]
-        options.limits.check_shape(sum(len(b.X) for b in blocks), last.X.shape[1], last.place)
-        if odd := next((b for b in blocks if b.X.shape[1] != first.X.shape[1]), None):
-            raise ReadError(
-                f"{first.place} has {first.X.shape[1]:,} features, but {odd.place} has "
-                f"{odd.X.shape[1]:,}. All domains need the same; read different sets one by one."
-                + (
-                    " If samples are columns, say so (--transpose)."
-                    if len(odd.X) in first.X.shape
-                    else ""
-                )
-            )
+        n_rows = sum(len(block.X) for block in blocks)
+        options.limits.check_shape(n_rows, blocks[-1].X.shape[1], blocks[-1].part.place)
+        _check_widths(blocks)
     domain_names = pd.Series(np.concatenate([block.domain for block in blocks]))
     y, labelled, task = _join_labels(blocks, domain_names.to_numpy(), options, notes)
     groups = [block.groups for block in blocks if block.groups is not None]
@@ -88,29 +80,44 @@ def _join_parts(parts: Sequence[Part], options: ReadOptions, notes: list[str]) -
     has_ids = len(ids) == len(blocks)
     if not has_ids:
         notes.append(
-            "There is no array of ids (--id-column), so the ids in results are row numbers, "
-            "counted from 0 through all the files."
+            Note(
+                "There is no array of ids",
+                Cure("id_column"),
+                ", so the ids in results are row numbers, counted from 0 through all the files.",
+            )
         )
-    data = DomainDataset(
-        np.vstack([block.X for block in blocks]) if len(blocks) > 1 else blocks[0].X,
+    X = np.vstack([block.X for block in blocks]) if len(blocks) > 1 else blocks[0].X
+
+    def locate(row: int, column: int) -> Place:
+        ends = np.cumsum([len(block.X) for block in blocks])
+        index = int(np.searchsorted(ends, row, side="right"))
+        part, within = blocks[index].part, row - ends[index] + len(blocks[index].X)
+        cell = f"{part.place}, row {within + 1}, column {column + 1}"
+        return Place(part.file, f"{cell} holds {X[row, column]}")
+
+    return RawRows(
+        Numbers(X, locate),
         y,
-        label_types.settle_spelling(domain_names, "domain", options, notes),
+        label_types.settle_spelling(domain_names, "domain", options, notes).to_numpy(),
         labelled,
         task,
-        groups=np.concatenate(groups) if len(groups) == len(blocks) else None,
-        row_ids=np.concatenate(ids) if has_ids else None,
+        ids=np.concatenate(ids) if has_ids else None,
         ids_are_row_numbers=not has_ids,
+        groups=np.concatenate(groups) if len(groups) == len(blocks) else None,
         notes=notes,
     )
 
-    def locate(row: int, column: int) -> str:
-        ends = np.cumsum([len(block.X) for block in blocks])
-        index = int(np.searchsorted(ends, row, side="right"))
-        within = row - ends[index] + len(blocks[index].X)
-        place = f"{blocks[index].place}, row {within + 1}, column {column + 1}"
-        return f"{place} holds {data.X[row, column]}"
 
-    return settle_missing(data, options, locate)
+def _check_widths(blocks: list[_Block]) -> None:
+    first = blocks[0]
+    if odd := next((block for block in blocks if block.X.shape[1] != first.X.shape[1]), None):
+        message: list[str | Cure] = [
+            f"{first.part.place} has {first.X.shape[1]:,} features, but {odd.part.place} has "
+            f"{odd.X.shape[1]:,}. All domains need the same; read different sets one by one."
+        ]
+        if len(odd.X) in first.X.shape:
+            message += [" If samples are columns, say so", Cure("transpose")]
+        raise ReadError(*message, files=[first.part.file, odd.part.file])
 
 
 def _blocks(part: Part, options: ReadOptions, notes: list[str]) -> list[_Block]:
@@ -127,7 +134,7 @@ def _blocks(part: Part, options: ReadOptions, notes: list[str]) -> list[_Block]:
     blocks = []
     for index, rows in enumerate(X.ravel()):
         arrays = {"X": rows} if y is None else {"X": rows, "y": y.ravel()[index]}
-        cell = Part(f"{part.place}, cell {index + 1}", str(index + 1), part.keys, arrays)
+        cell = Part(part.file, f"{part.place}, cell {index + 1}", str(index + 1), part.keys, arrays)
         blocks.append(_block(cell, options, notes))
     return blocks
 
@@ -159,7 +166,7 @@ def _block(part: Part, options: ReadOptions, notes: list[str]) -> _Block:
         if values is not None and len(values) != len(X):
             raise ReadError(f"{place} has {len(X):,} rows of features but {len(values):,} {what}.")
     domain = np.full(len(X), part.domain) if domain is None else domain
-    return _Block(place, X, y, domain, groups, ids, part.keys.get("y", ""))
+    return _Block(part, X, y, domain, groups, ids)
 
 
 def from_one_hot(y: np.ndarray) -> np.ndarray:
@@ -184,7 +191,7 @@ def _names(values: np.ndarray) -> np.ndarray:
 
 def _join_labels(
     blocks: list[_Block], domain: np.ndarray, options: ReadOptions, notes: list[str]
-) -> tuple[Any, Any, Any]:
+) -> tuple[np.ndarray, np.ndarray, Task]:
     if any(block.y is not None and block.y.dtype.kind == "U" for block in blocks):
         parts = [np.full(len(b.X), "") if b.y is None else _names(b.y) for b in blocks]
         names = relabel(pd.Series(np.concatenate(parts)), domain, options, notes)
@@ -196,5 +203,5 @@ def _join_labels(
     numbers = np.where(names == written, stored, as_numbers(names, "."))
     if (np.isnan(numbers) & (names != "")).any():  # merged into a word
         return label_types.text_labels(names, options, notes)
-    key = max(block.label_key for block in blocks)
+    key = max(block.part.keys.get("y", "") for block in blocks)
     return label_types.numeric_labels(numbers, key, options, notes)

@@ -10,8 +10,8 @@ from typing import IO, Any
 import numpy as np
 
 from zsda_core.datasets.limits import Limits
+from zsda_core.datasets.notes import ReadError
 from zsda_core.readers.inputs import InputFile, reading, unpacked_size
-from zsda_core.readers.options import ReadError
 
 _MOST_VECTORS = 5  # for each row: a label, a domain, a group, an id and a lone feature
 _MAT_HEADER_BYTES = 128

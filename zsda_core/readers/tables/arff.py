@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 
 from zsda_core.datasets.limits import Limits
+from zsda_core.datasets.notes import ReadError
 from zsda_core.readers.inputs import reading
-from zsda_core.readers.options import ReadError, ReadOptions
+from zsda_core.readers.options import ReadOptions
 from zsda_core.readers.tables.columns import names_a_label
 from zsda_core.readers.tables.table import Table, check_size
 

@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from zsda_core.readers.options import DecimalMark, ReadError
+from zsda_core.datasets.notes import Cure, ReadError
+from zsda_core.readers.options import DecimalMark
 
 _MISSING_WORDS = re.compile(r"|n/?a|nan|null|none|missing|[-+]?inf(inity)?|[-–—.?]+|#\S+", re.I)
 _CLEAR_LEAD = 1000  # cells for one decimal mark, after which no more are asked
@@ -70,8 +71,8 @@ def guess_decimal(cells: Iterable[str], separator: str, name: str) -> DecimalMar
         return ","
     raise ReadError(
         f"In {name}, the comma in {doubtful!r} may mark decimals or thousands. Say which is the "
-        "decimal mark, the point or the comma (--decimal).",
-        "decimal",
+        "decimal mark, the point or the comma",
+        Cure("decimal"),
     )
 
 

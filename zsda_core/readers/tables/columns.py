@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from zsda_core.datasets.notes import Cure, ReadError
 from zsda_core.readers.label_types import fold
-from zsda_core.readers.options import ReadError, ReadOptions
+from zsda_core.readers.options import ReadOptions
 from zsda_core.words import listing
 
 # In order of preference. Each may be a plural, or be followed by a word of _ENDING.
@@ -118,10 +119,10 @@ def may_have_role(name: str, options: ReadOptions) -> bool:
     return usual or any(fold(name) == fold(choice) for choice in chosen if choice)
 
 
-def with_roles(names: Sequence[str], options: ReadOptions) -> list[int]:
-    """The places of the columns that ``may_have_role``, or that the user chose by their place."""
+def read_as_written(names: Sequence[str], options: ReadOptions) -> list[int]:
+    """The places of the columns whose cells must stay text, even if all look like numbers."""
     chosen = (options.label_column, options.domain_column, options.group_column, options.id_column)
-    placed = {find(choice, names) for choice in chosen if choice}
+    placed = {find(choice, names) for choice in (*chosen, *options.as_written) if choice}
     return [i for i, name in enumerate(names) if name in placed or may_have_role(name, options)]
 
 
@@ -161,10 +162,10 @@ def find(wanted: str, names: Sequence[str]) -> str | None:
 
 def require(wanted: str, names: Sequence[str], option: str) -> str:
     if (found := find(wanted, names)) is None:
-        flag = "--" + option.replace("_", "-")
         raise ReadError(
-            f"There is no column {wanted!r} ({flag}). The columns are: {listing(names, 20)}.",
-            option,
+            f"There is no column {wanted!r}",
+            Cure(option),
+            f". The columns are: {listing(names, 20)}.",
         )
     return found
 
@@ -177,15 +178,17 @@ def choose_roles(names: Sequence[str], options: ReadOptions, several_files: bool
     chosen: dict[str, str | None] = {}
     for role in (*_USUAL, "id_column"):
         if (wanted := getattr(options, role)) is not None:
+            if options.are_new_rows and find(wanted, names) is None:
+                wanted = ""
             name = require(wanted, names, role) if wanted else None
             if name is not None and name in chosen.values():
-                raise ReadError(f"The column {name!r} cannot have two roles.", role)
+                raise ReadError(f"The column {name!r} cannot have two roles", Cure(role))
             chosen[role] = name
     taken = {find(name, names) for name in (*options.keep, *options.drop)}
     for role, name in chosen.items():
         if name is not None and name in taken:
             raise ReadError(
-                f"The column {name!r} has a role, so it is no feature to keep or drop.", role
+                f"The column {name!r} has a role, so it is no feature to keep or drop", Cure(role)
             )
     taken |= set(options.features)
     chosen.setdefault("id_column", None)

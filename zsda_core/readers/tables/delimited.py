@@ -9,9 +9,15 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from zsda_core.readers.options import ReadError, ReadOptions
-from zsda_core.readers.tables.columns import with_roles
-from zsda_core.readers.tables.margins import SAMPLE_ROWS, find_header, too_long, without_footer
+from zsda_core.datasets.notes import Cure, ReadError
+from zsda_core.readers.options import ReadOptions
+from zsda_core.readers.tables.columns import read_as_written
+from zsda_core.readers.tables.header_and_footer import (
+    SAMPLE_ROWS,
+    find_header,
+    too_long,
+    without_footer,
+)
 from zsda_core.readers.tables.separators import SPACES, find_quoting, find_separator, split_cells
 from zsda_core.readers.tables.table import Table, check_size, filled_rows, row_cap, settle_decimal
 
@@ -44,7 +50,7 @@ def read_delimited(
     # pandas uses several cores, but only on a path that it may read to the end.
     whole = table.on_disk if table.on_disk and _fits(table.on_disk, most_rows) else None
     text.seek(0)
-    verbatim = [] if table.is_transposed else with_roles(header.names, options)
+    verbatim = [] if table.is_transposed else read_as_written(header.names, options)
     positions = range(width + 1)  # one to spare: surplus cells can vanish at the start of a block
     # Words for a gap are understood later in any case. Here they save time only if they are common.
     gaps = dict.fromkeys(positions, _USUAL_GAPS) | {i: [""] for i in verbatim}
@@ -88,8 +94,8 @@ def _check_full_rows(frame: pd.DataFrame, name: str) -> None:
     if (short := frame.iloc[:, -1].isna()).any():
         raise ReadError(
             f"{name}, row {short.idxmax()}, has too few cells, and the spaces between them do not "
-            "show which is missing. Write NA there, or name another separator (--separator).",
-            "separator",
+            "show which is missing. Write NA there, or name another separator",
+            Cure("separator"),
         )
 
 

@@ -1,8 +1,9 @@
 """Each format's reader, by suffix. A file with any other is read as text."""
 
-from zsda_core.readers.inputs import InputFile, reading
-from zsda_core.readers.options import ReadError, ReadOptions
-from zsda_core.readers.tables.margins import without_footer
+from zsda_core.datasets.notes import ReadError
+from zsda_core.readers.inputs import InputFile, blaming, reading
+from zsda_core.readers.options import ReadOptions
+from zsda_core.readers.tables.header_and_footer import without_footer
 from zsda_core.readers.tables.matrices import MATRIX_SUFFIXES, read_matrix
 from zsda_core.readers.tables.parquet import read_parquet
 from zsda_core.readers.tables.table import Table
@@ -21,14 +22,15 @@ SUFFIXES = (*_READERS, ".npy")
 
 def read_table(file: InputFile, options: ReadOptions, head_only: bool = False) -> Table:
     table = Table(str(file.path), file.on_disk)
-    if file.suffix in MATRIX_SUFFIXES:
-        read_matrix(file, table, options)
-    else:
-        kind, reader = _READERS.get(file.suffix, _TEXT)
-        table.is_transposed = options.transpose and reader is read_parquet
-        with reading(file.path, kind), file.open() as stream:
-            reader(stream, table, options, head_only and not options.transpose)
-    return finished(table, options)
+    with blaming(file.path):
+        if file.suffix in MATRIX_SUFFIXES:
+            read_matrix(file, table, options)
+        else:
+            kind, reader = _READERS.get(file.suffix, _TEXT)
+            table.is_transposed = options.transpose and reader is read_parquet
+            with reading(file.path, kind), file.open() as stream:
+                reader(stream, table, options, head_only and not options.transpose)
+        return finished(table, options)
 
 
 def finished(table: Table, options: ReadOptions) -> Table:

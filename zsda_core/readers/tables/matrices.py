@@ -6,12 +6,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from zsda_core.datasets.notes import ReadError
 from zsda_core.readers.arrays import array_reader
 from zsda_core.readers.arrays.array_files import read_parts
 from zsda_core.readers.arrays.containers import read_single_array
 from zsda_core.readers.file_names import split_name
 from zsda_core.readers.inputs import InputFile
-from zsda_core.readers.options import ReadError, ReadOptions
+from zsda_core.readers.options import ReadOptions
 from zsda_core.readers.tables.table import Table, check_size, numbered
 
 MATRIX_SUFFIXES = (".npy", *array_reader.SUFFIXES)

@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 
 from zsda_core.datasets.limits import Limits
+from zsda_core.datasets.notes import ReadError
 from zsda_core.readers.label_types import tidy
-from zsda_core.readers.options import ReadError, ReadOptions
-from zsda_core.readers.tables.margins import SAMPLE_ROWS
+from zsda_core.readers.options import ReadOptions
+from zsda_core.readers.tables.header_and_footer import SAMPLE_ROWS
 from zsda_core.readers.tables.table import Table, check_size, feature_cells, filled_rows
 
 

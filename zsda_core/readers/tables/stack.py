@@ -2,14 +2,22 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from zsda_core.readers.label_types import fold
-from zsda_core.readers.tables.cells import as_numbers, as_text, cell_text
-from zsda_core.readers.tables.margins import SAMPLE_ROWS
+from zsda_core.readers.tables.cells import as_numbers, as_text, cell_text, is_sentence
+from zsda_core.readers.tables.header_and_footer import SAMPLE_ROWS
 from zsda_core.readers.tables.table import Table
+
+
+class Place(NamedTuple):
+    """A cell's file; and for a message, where it is in that file and what it holds."""
+
+    file: str
+    words: str
 
 
 class Stack:
@@ -58,6 +66,14 @@ class Stack:
         index, own_name = next(iter(self._parts[name].items()))
         return self.tables[index].frame[own_name].iloc[:SAMPLE_ROWS].dropna()
 
+    def holds_sentences(self, name: str) -> bool:
+        """Some sentences are short, so a third will do."""
+        if not self.holds_text(name):
+            return False
+        cells = self.first_cells(name)
+        count = sum(isinstance(cell, str) and is_sentence(cell) for cell in cells)
+        return count > 0 and count >= len(cells) / 3
+
     def numbers(self, name: str) -> np.ndarray:
         pieces = zip(self._pieces(name), self.tables, strict=True)
         numbers = [as_numbers(piece, table.decimal) for piece, table in pieces]
@@ -79,14 +95,14 @@ class Stack:
         """The tables without this column."""
         return [table.name for i, table in enumerate(self.tables) if i not in self._parts[name]]
 
-    def locate(self, row: int, name: str) -> str:
-        """Where a cell is in its file, and what it holds."""
+    def locate(self, row: int, name: str) -> Place:
         index = int(np.searchsorted(np.cumsum(self.sizes), row, side="right"))
         table, within = self.tables[index], row - sum(self.sizes[:index])
         if index not in self._parts[name]:
-            return f"{table.name} has no column {name!r}"
+            return Place(table.name, f"{table.name} has no column {name!r}")
         cell = table.frame[self._parts[name][index]].iloc[within]
         content = (
             "is empty or marked as missing" if pd.isna(cell) else f"holds {cell_text(cell)[:40]!r}"
         )
-        return f"{table.name}, row {table.frame.index[within]}, column {name!r} {content}"
+        number = table.frame.index[within]
+        return Place(table.name, f"{table.name}, row {number}, column {name!r} {content}")

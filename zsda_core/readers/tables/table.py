@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from zsda_core.datasets.limits import Limits
+from zsda_core.datasets.notes import Cure, Note
 from zsda_core.readers.options import DecimalMark, ReadOptions
 from zsda_core.readers.tables.cells import as_text, guess_decimal
 
@@ -83,7 +84,9 @@ def settle_decimal(
 ) -> None:
     table.decimal = options.decimal or guess_decimal(cells, separator, table.name)
     if table.decimal == "," and options.decimal is None:
-        table.notes.append(f"{table.name}: commas in numbers are decimal marks (--decimal).")
+        table.notes.append(
+            Note(f"{table.name}: commas in numbers are decimal marks", Cure("decimal"))
+        )
 
 
 def filled_rows(frame: pd.DataFrame) -> pd.DataFrame:

@@ -4,10 +4,11 @@ import io
 from typing import IO
 
 from zsda_core.datasets.limits import MB
-from zsda_core.readers.options import ReadError, ReadOptions
+from zsda_core.datasets.notes import Cure, ReadError
+from zsda_core.readers.options import ReadOptions
 from zsda_core.readers.tables import arff, libsvm
 from zsda_core.readers.tables.delimited import read_delimited
-from zsda_core.readers.tables.margins import SAMPLE_ROWS
+from zsda_core.readers.tables.header_and_footer import SAMPLE_ROWS
 from zsda_core.readers.tables.table import Table
 
 
@@ -15,9 +16,7 @@ def read_text(stream: IO[bytes], table: Table, options: ReadOptions, head_only: 
     try:
         text = io.TextIOWrapper(stream, options.encoding, newline="")
     except LookupError as error:
-        raise ReadError(
-            f"{options.encoding!r} is no text encoding (--encoding).", "encoding"
-        ) from error
+        raise ReadError(f"{options.encoding!r} is no text encoding", Cure("encoding")) from error
     try:
         with text:
             lines = list(filter(None, (text.readline(MB) for _ in range(SAMPLE_ROWS))))
@@ -31,6 +30,6 @@ def read_text(stream: IO[bytes], table: Table, options: ReadOptions, head_only: 
     except UnicodeError as error:
         raise ReadError(
             f"{table.name} is not {options.encoding.removesuffix('-sig')} text. Save it as UTF-8, "
-            "or name its encoding, such as cp1252 or utf-16 (--encoding).",
-            "encoding",
+            "or name its encoding, such as cp1252 or utf-16",
+            Cure("encoding"),
         ) from error

@@ -3,10 +3,11 @@
 import numpy as np
 import pandas as pd
 
+from zsda_core.datasets.notes import Cure, Note
 from zsda_core.readers.options import ReadOptions
 from zsda_core.readers.tables.cells import as_numbers, as_text
 from zsda_core.readers.tables.columns import is_id, may_have_role
-from zsda_core.readers.tables.margins import unique_names
+from zsda_core.readers.tables.header_and_footer import unique_names
 from zsda_core.readers.tables.table import Table, check_size, numbered
 
 
@@ -30,7 +31,9 @@ def transpose(table: Table, options: ReadOptions) -> None:
         name = corner if corner and may_have_role(corner, options) and not is_id(corner) else "id"
         turned.insert(0, f"sample {name}" if name in turned else name, frame.columns.to_numpy())
     table.frame = turned
-    table.notes.append(f"{table.name} was transposed: its columns count as rows (--transpose).")
+    table.notes.append(
+        Note(f"{table.name} was transposed: its columns count as rows", Cure("transpose"))
+    )
 
 
 def _begins_with_names(table: Table) -> bool:

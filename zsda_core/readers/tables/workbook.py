@@ -8,10 +8,11 @@ import numpy as np
 import pandas as pd
 
 from zsda_core.datasets.limits import MB, Limits
+from zsda_core.datasets.notes import Cure, Note, ReadError
 from zsda_core.readers.inputs import unpacked_size
-from zsda_core.readers.options import ReadError, ReadOptions
+from zsda_core.readers.options import ReadOptions
 from zsda_core.readers.tables.cells import cell_text
-from zsda_core.readers.tables.margins import SAMPLE_ROWS, find_header
+from zsda_core.readers.tables.header_and_footer import SAMPLE_ROWS, find_header
 from zsda_core.readers.tables.table import Table, check_size, filled_rows, settle_decimal
 from zsda_core.words import listing
 
@@ -28,13 +29,15 @@ def read_workbook(stream: IO[bytes], table: Table, options: ReadOptions, head_on
     names = [sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     if options.sheet is not None and options.sheet not in names:
         raise ReadError(
-            f"{table.name} has no sheet {options.sheet!r}, only {listing(names)}.", "sheet"
+            f"{table.name} has no sheet {options.sheet!r}, only {listing(names)}", Cure("sheet")
         )
     sheets = map(book.get_sheet_by_name, [options.sheet] if options.sheet else names)
     sheet = max(sheets, key=lambda sheet: sheet.height * sheet.width)
     if len(names) > 1 and options.sheet is None:
         table.notes.append(
-            f"{table.name}: read {sheet.name!r}, the largest of {listing(names)} (--sheet)."
+            Note(
+                f"{table.name}: read {sheet.name!r}, the largest of {listing(names)}", Cure("sheet")
+            )
         )
     rows: list[list[Any]] = sheet.to_python(
         skip_empty_area=False, nrows=SAMPLE_ROWS if head_only else None

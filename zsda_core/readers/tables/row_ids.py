@@ -6,10 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from zsda_core.readers.options import WARNING
+from zsda_core.datasets.notes import Cure, Note, warning
 from zsda_core.readers.tables import columns
 from zsda_core.readers.tables.cells import DATE
-from zsda_core.readers.tables.frames import FRAME
+from zsda_core.readers.tables.dataframes import FRAME
 from zsda_core.readers.tables.stack import Stack
 
 # An id may be typed twice or left out now and then, and still be the file's id.
@@ -63,15 +63,21 @@ def row_ids(stack: Stack, column: str | None, domain: np.ndarray, notes: list[st
             "the index" if stack.tables[0].name == FRAME else "counted from the top of each file"
         )
         notes.append(
-            "No column tells the rows apart (--id-column), so the ids in results are row numbers: "
-            f"{origin}."
+            Note(
+                "No column tells the rows apart",
+                Cure("id_column"),
+                f", so the ids in results are row numbers: {origin}.",
+            )
         )
         return np.concatenate([table.frame.index for table in stack.tables])
     ids = stack.texts(column).str.strip()
     if (share := distinct_share(ids, domain)) < 1:
         notes.append(
-            f"{WARNING}{column} is empty or repeats an earlier id of its domain in "
-            f"{round((1 - share) * len(ids)):,} of {len(ids):,} rows (--id-column)."
+            warning(
+                f"{column} is empty or repeats an earlier id of its domain in "
+                f"{round((1 - share) * len(ids)):,} of {len(ids):,} rows",
+                Cure("id_column"),
+            )
         )
     return ids.to_numpy()
 

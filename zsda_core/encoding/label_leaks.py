@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from zsda_core.readers.raw_rows import RawRows
 from zsda_core.readers.tables import columns
-from zsda_core.task import Task
 
 # In fewer rows, a true feature may match the classes by chance.
 _ENOUGH_ROWS = 20
@@ -15,10 +15,10 @@ _FIRST_ROWS = 200
 class LeakFinder:
     """Compares columns, of numbers or of text, with the labels of the labelled rows."""
 
-    def __init__(self, column: str | None, y: np.ndarray, labelled: np.ndarray, task: Task) -> None:
-        self.column, self.task = column or "", task
-        self.rows = np.flatnonzero(labelled)
-        self.y = y[self.rows]
+    def __init__(self, rows: RawRows) -> None:
+        self.column, self.task = rows.roles["label_column"] or "", rows.task
+        self.rows = np.flatnonzero(rows.labelled)
+        self.y = rows.y[self.rows]
         self.codes, self.classes = pd.factorize(self.y)
 
     def is_copy(self, name: str, values: np.ndarray) -> bool:

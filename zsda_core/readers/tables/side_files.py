@@ -1,17 +1,19 @@
 """Side files: tables that give the labels or domains of another table's rows.
 
 Several tables are usually several domains, which go one below the other. A side file goes beside
-its partner instead. The two are told apart here, and ``joining.py`` matches their rows.
+its partner instead. The two are told apart here, and ``side_file_matching.py`` matches their rows.
 """
 
 from collections.abc import Sequence
 
+from zsda_core.datasets.notes import Cure, ReadError
 from zsda_core.readers.file_names import describes_rows, owner_of, split_name
+from zsda_core.readers.inputs import blaming
 from zsda_core.readers.label_types import fold
-from zsda_core.readers.options import ReadError, ReadOptions
+from zsda_core.readers.options import ReadOptions
 from zsda_core.readers.tables.cells import cell_text, is_number
 from zsda_core.readers.tables.columns import ends_with_label, may_have_role, names_a_label
-from zsda_core.readers.tables.joining import join, shared_ids
+from zsda_core.readers.tables.side_file_matching import join, shared_ids
 from zsda_core.readers.tables.table import Table
 from zsda_core.words import listing
 
@@ -38,6 +40,7 @@ def with_sides_joined(tables: Sequence[Table], options: ReadOptions) -> list[Tab
             for main in _partners(side, mains):
                 join(main, side)
         except ReadError as error:
+            error.files += [side.name, *(main.name for main in mains)]
             failures[side.name] = error
     # A code book or a list of class names may lie beside tables that lack nothing.
     is_labelled = any(_has_label(main, options) for main in mains)
@@ -135,12 +138,14 @@ def check_alike(tables: Sequence[Table], options: ReadOptions) -> None:
         if list(table.frame) == list(first.frame) or table.omits_zeros:
             continue
         if not (table.has_names or first.has_names):
-            _check_widths(first, table, options)
+            with blaming(first.name, table.name):
+                _check_widths(first, table, options)
         elif not _shared_features(table, first, options):
             raise ReadError(
                 f"{first.name} and {table.name} have no feature in common: one has "
                 f"{listing(first.frame, 5)}, and the other {listing(table.frame, 5)}. Give the "
-                "columns the same names, or read the files one by one."
+                "columns the same names, or read the files one by one.",
+                files=[first.name, table.name],
             )
 
 
@@ -157,6 +162,6 @@ def _check_widths(first: Table, second: Table, options: ReadOptions) -> None:
         raise ReadError(
             f"{first.name} has {len(_filled_names(first)):,} columns and {second.name} has "
             f"{len(_filled_names(second)):,}, with no header to match them by. They may differ "
-            "only in a label at the end (--label-column last).",
-            "label_column",
+            "only in a label at the end",
+            Cure("label_column", "--label-column last"),
         )

@@ -3,9 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from zsda_core.readers.options import ReadError, ReadOptions
+from zsda_core.datasets.notes import ReadError
+from zsda_core.readers.options import ReadOptions
 from zsda_core.readers.tables.formats import finished
-from zsda_core.readers.tables.margins import unique_names
+from zsda_core.readers.tables.header_and_footer import unique_names
 from zsda_core.readers.tables.table import Table, check_size
 
 FRAME = "DataFrame"

@@ -8,8 +8,9 @@ from itertools import pairwise
 
 import pandas as pd
 
+from zsda_core.datasets.notes import Cure, Note, ReadError
 from zsda_core.readers.label_types import tidy
-from zsda_core.readers.options import ReadError, ReadOptions
+from zsda_core.readers.options import ReadOptions
 from zsda_core.readers.tables.cells import is_missing, is_number, is_sentence
 from zsda_core.readers.tables.columns import ends_with_label, is_id, may_have_role, names_a_label
 from zsda_core.readers.tables.table import Table, numbered
@@ -44,16 +45,22 @@ def find_header(sample: list[Row], options: ReadOptions, table: Table) -> Header
     elif 0 <= options.header_row <= len(rows):
         index = options.header_row - 1 if options.header_row else None
     else:
-        raise ReadError(f"The header must be among the first {len(rows)} rows.", "header_row")
+        raise ReadError(f"The header must be among the first {len(rows)} rows", Cure("header_row"))
     if index is None:
         table.has_names = False
         start = body.first_row_of_data() if options.header_row is None else 0
         if any(map(any, rows[:start])):
-            table.notes.append(f"{table.name}: skipped all above row {start + 1} (--header-row).")
+            table.notes.append(
+                Note(f"{table.name}: skipped all above row {start + 1}", Cure("header_row"))
+            )
         return Header(_given_names(numbered(body.width), width, options, table), start)
     if any(map(any, rows[:index])):
         table.notes.append(
-            f"{table.name}: the header is in row {index + 1} (--header-row); all above was skipped."
+            Note(
+                f"{table.name}: the header is in row {index + 1}",
+                Cure("header_row"),
+                "; all above was skipped.",
+            )
         )
     header = rows[index]
     if _has_row_names(sample[index], rows[index + 1 :]):
@@ -70,7 +77,9 @@ def find_header(sample: list[Row], options: ReadOptions, table: Table) -> Header
     if has_units:
         table.notes.append(f"{table.name}: skipped row {index + 2}, which looks like units.")
     if options.header_row is None and all(is_number(cell) for cell in header if cell):
-        table.notes.append(f"{table.name}: the first row's numbers are names (--header-row).")
+        table.notes.append(
+            Note(f"{table.name}: the first row's numbers are names", Cure("header_row"))
+        )
     names = unique_names(header, table.name)[: body.width]
     return Header(_given_names(names, width, options, table), index + 1 + has_units)
 
@@ -236,8 +245,10 @@ def unique_names(header: Row, name: str) -> list[str]:
     if count > 1:
         raise ReadError(
             f"{name} has {count} columns named {twice!r}. Rename them, or say which row is the "
-            "header (--header-row). If each column is a sample, transpose it (--transpose).",
-            "header_row",
+            "header",
+            Cure("header_row"),
+            ". If each column is a sample, transpose it",
+            Cure("transpose"),
         )
     return names
 

@@ -1,30 +1,23 @@
-"""A data set from one table with a domain column, or from a table per domain."""
+"""Raw rows from one table with a domain column, or from a table per domain."""
 
 import re
 from collections.abc import Sequence
-from dataclasses import astuple, dataclass, replace
+from dataclasses import asdict, dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from zsda_core.datasets.dataset import DomainDataset
-from zsda_core.encoding.missing import settle_missing
-from zsda_core.encoding.tables import (
-    Feature,
-    FeatureChooser,
-    holds_sentences,
-    named_features,
-)
+from zsda_core.datasets.notes import Cure, Note, ReadError, warning
 from zsda_core.readers import label_types
 from zsda_core.readers.inputs import InputFile
-from zsda_core.readers.options import WARNING, ReadError, ReadOptions
+from zsda_core.readers.options import ReadOptions
+from zsda_core.readers.raw_rows import RawRows
 from zsda_core.readers.relabelling import relabel
-from zsda_core.readers.tables import ids, prose
 from zsda_core.readers.tables.cells import as_numbers, is_missing
 from zsda_core.readers.tables.columns import Roles, choose_roles, find, match, may_have_role
-from zsda_core.readers.tables.frames import frame_table
-from zsda_core.readers.tables.gathering import read_heads, read_stack, table_domains
-from zsda_core.readers.tables.leaks import LeakFinder
+from zsda_core.readers.tables.dataframes import frame_table
+from zsda_core.readers.tables.row_ids import guess_id, row_ids
+from zsda_core.readers.tables.several_files import read_heads, read_stack, table_domains
 from zsda_core.readers.tables.stack import Stack
 from zsda_core.task import Task
 from zsda_core.words import listing
@@ -51,15 +44,15 @@ def preview_tables(files: Sequence[InputFile], options: ReadOptions) -> Preview:
     if roles.domain_column:
         domain = stack.texts(roles.domain_column).to_numpy()
     roles = replace(roles, id_column=_by_content(roles, stack, domain, options, []).id_column)
-    sentences = [name for name in stack.names if holds_sentences(stack, name)]
+    sentences = list(filter(stack.holds_sentences, stack.names))
     return Preview(stack.tables[0].frame.head(), stack.names, roles, sentences)
 
 
-def read_tables(files: Sequence[InputFile], options: ReadOptions) -> DomainDataset:
-    return _dataset(read_stack(files, options), options)
+def read_tables(files: Sequence[InputFile], options: ReadOptions) -> RawRows:
+    return _rows(read_stack(files, options), options)
 
 
-def read_frame(frame: pd.DataFrame, options: ReadOptions) -> DomainDataset:
+def read_frame(frame: pd.DataFrame, options: ReadOptions) -> RawRows:
     index = frame.index.name
     names_rows = isinstance(index, str) and frame.index.is_unique and not options.transpose
     if (
@@ -69,53 +62,30 @@ def read_frame(frame: pd.DataFrame, options: ReadOptions) -> DomainDataset:
         and index not in options.keep
     ):
         options = replace(options, id_column=index)
-    return _dataset(Stack([frame_table(frame, options)]), options)
+    return _rows(Stack([frame_table(frame, options)]), options)
 
 
-def _dataset(stack: Stack, options: ReadOptions) -> DomainDataset:
+def _rows(stack: Stack, options: ReadOptions) -> RawRows:
     notes = [note for table in stack.tables for note in table.notes]
     roles = _by_name(stack, options)
     domain = _domains(stack, roles.domain_column, table_domains(stack), options, notes)
     roles = _by_content(roles, stack, domain, options, notes)
     notes += _describe(roles, stack, options)
     y, labelled, task = _labels(stack, roles.label_column, domain, options, notes)
-    taken = astuple(roles)
-    free = [name for name in stack.names if name not in taken]
-    sentences = prose.chosen_column(stack, free, options)
-    features: list[Feature] = []
-    attributes = {}
-    if not options.features:
-        leaks = LeakFinder(roles.label_column, y, labelled, task)
-        chooser = FeatureChooser(stack, domain, leaks, options)
-        chooser.sort([name for name in free if name != sentences])
-        if not (chooser.features or sentences) and options.sentence_column is None:
-            sentences = prose.guessed_column(stack, [n for n in free if n not in chooser.drop])
-        notes += chooser.report(but=sentences)
-        features, attributes = chooser.features, chooser.attributes
-    if sentences:
-        features += prose.sentence_features(stack, sentences, options, notes)
-    if options.features:
-        features = named_features(stack, options.features, features, notes)
-    if not features:
-        said = " ".join(notes)
-        option = "keep" if "--keep" in said else None
-        raise ReadError(f"No column is left as a feature. {said}", option)
-    options.limits.check_shape(len(domain), len(features), "The table")
-    data = DomainDataset(
-        _matrix(stack, features),
+    id_notes: list[str] = []
+    return RawRows(
+        stack,
         y,
         domain,
         labelled,
         task,
-        feature_names=list(options.features) or [feature.name for feature in features],
-        row_ids=ids.row_ids(stack, roles.id_column, domain, notes),
+        ids=row_ids(stack, roles.id_column, domain, id_notes),
         ids_are_row_numbers=roles.id_column is None,
-        groups=_groups(stack, roles.group_column, options, notes),
-        sentences=stack.texts(sentences).str.strip().to_numpy() if sentences else None,
-        attributes=attributes,
+        groups=_groups(stack, roles.group_column, options, id_notes),
+        roles=asdict(roles),
         notes=notes,
+        id_notes=id_notes,
     )
-    return settle_missing(data, options, lambda row, i: stack.locate(row, features[i].column))
 
 
 def _by_name(stack: Stack, options: ReadOptions) -> Roles:
@@ -140,13 +110,15 @@ def _by_content(
             *options.features,
         }
         free = [name for name in stack.names if name not in taken]
-        roles = replace(roles, id_column=ids.guess_id(stack, free, domain))
+        roles = replace(roles, id_column=guess_id(stack, free, domain))
     if options.group_column is None and (guessed := roles.group_column):
         count = _count_groups(stack.texts(guessed))
         if count == len(domain) and guessed == roles.id_column:
             return replace(roles, group_column=None)
         if count < _FEWEST_GROUPS:
-            notes.append(f"{guessed} has too few values to be taken for groups (--group-column).")
+            notes.append(
+                Note(f"{guessed} has too few values to be taken for groups", Cure("group_column"))
+            )
             return replace(roles, group_column=None)
     return roles
 
@@ -157,18 +129,21 @@ def _describe(roles: Roles, stack: Stack, options: ReadOptions) -> list[str]:
         if len(stack.tables) > 1
         else "none found, so all rows are one domain"
     )
-    parts = [
-        f"Label: {roles.label_column or 'none found, so no row is labelled'} (--label-column)",
-        f"Domain: {roles.domain_column or whole} (--domain-column)",
-    ]
+    label = roles.label_column or "none found, so no row is labelled"
+    parts: list[str | Cure] = [f"Label: {label}", Cure("label_column")]
+    parts += [f". Domain: {roles.domain_column or whole}", Cure("domain_column")]
     if roles.group_column:
-        parts.append(f"Groups kept whole in validation: {roles.group_column} (--group-column)")
+        parts += [f". Groups kept whole in validation: {roles.group_column}", Cure("group_column")]
     if roles.id_column:
-        parts.append(f"Row ids: {roles.id_column} (--id-column)")
-    notes = [". ".join(parts) + "."]
+        parts += [f". Row ids: {roles.id_column}", Cure("id_column")]
+    notes: list[str] = [Note(*parts)]
     if unnamed := [t.name for t in stack.tables if not (t.has_names or t.features)]:
         notes.append(
-            f"There is no header (--header-row) in {listing(unnamed)}, so the columns are numbered."
+            Note(
+                "There is no header",
+                Cure("header_row"),
+                f" in {listing(unnamed)}, so the columns are numbered.",
+            )
         )
     if (
         unnamed
@@ -177,15 +152,23 @@ def _describe(roles: Roles, stack: Stack, options: ReadOptions) -> list[str]:
         and not options.features
     ):
         notes.append(
-            f"{WARNING}No column was taken for the label, so one that holds it is now a feature. "
-            "If it is the last, say so (--label-column last), or name the columns (--column-names)."
+            warning(
+                "No column was taken for the label, so one that holds it is now a feature. If it "
+                "is the last, say so",
+                Cure("label_column", "--label-column last"),
+                ", or name the columns",
+                Cure("column_names"),
+            )
         )
     is_by_place = roles.label_column and not match(options.label_column or "", stack.names)
     ends_empty = all(table.frame.columns[-1] not in stack.names for table in stack.tables)
     if unnamed and options.label_column and is_by_place and ends_empty:
         notes.append(
-            f"{WARNING}Every line ends in an empty cell, which was not counted as a column. If "
-            f'that is the label, and not {roles.label_column}, choose none (--label-column "").'
+            warning(
+                "Every line ends in an empty cell, which was not counted as a column. If that is "
+                f"the label, and not {roles.label_column}, choose none",
+                Cure("label_column", '--label-column ""'),
+            )
         )
     return notes
 
@@ -200,10 +183,11 @@ def _domains(
         names = names.mask(has_column, stack.texts(column))
     names = label_types.settle_spelling(names, "domain", options, notes)
     if column is not None and (blank := np.flatnonzero(names == "")).size:
+        place = stack.locate(blank[0], column)
         raise ReadError(
-            f"Every row needs a domain, but {stack.locate(blank[0], column)}. Fill it in, or "
-            "choose another column (--domain-column).",
-            "domain_column",
+            f"Every row needs a domain, but {place.words}. Fill it in, or choose another column",
+            Cure("domain_column"),
+            files=[place.file],
         )
     return names.to_numpy(dtype=str)
 
@@ -227,17 +211,23 @@ def _labels(
     )
     if task == "regression":
         if len(junk := words[~words.map(is_missing).astype(bool)]):
+            place = stack.locate(junk.index[0], column)
             raise ReadError(
-                f"Regression needs numbers as labels, but {stack.locate(junk.index[0], column)}. "
-                "Correct it, declare it as no label (--unlabelled), or classify (--task).",
-                "task",
+                f"Regression needs numbers as labels, but {place.words}. Correct it, declare it "
+                "as no label, or classify",
+                Cure("task", "--unlabelled, --task"),
+                files=[place.file],
             )
         if len(words):
             notes.append(f"{len(words):,} labels such as {words.iloc[0]!r} count as unlabelled.")
     elif len(words) or any(map(_NOT_A_PLAIN_NUMBER.fullmatch, texts.unique())):
         if doubtful := list(filter(is_missing, words.unique())):
             notes.append(
-                f"Read as classes, not as empty labels (--unlabelled): {listing(doubtful)}."
+                Note(
+                    "Read as classes, not as empty labels",
+                    Cure("unlabelled"),
+                    f": {listing(doubtful)}.",
+                )
             )
         whole = texts[is_number].str.replace(r"^\s*(-?\d+)[.,]0\s*$", r"\1", regex=True)
         texts.update(whole[whole.isin(texts[is_number].str.strip())])  # 1.0 joins 1
@@ -257,11 +247,3 @@ def _groups(
         return None
     names = label_types.settle_spelling(stack.texts(column), "group", options, notes)
     return names.mask(names == "", "row " + names.index.astype(str)).to_numpy(dtype=str)
-
-
-def _matrix(stack: Stack, features: list[Feature]) -> np.ndarray:
-    """Column-major, as the table is."""
-    names = [feature.column for feature in features if feature.name == feature.column]
-    if len(names) == len(features) and (X := stack.take_floats(names)) is not None:
-        return X
-    return np.array([feature.numbers() for feature in features], dtype=np.float64).T

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from zsda_core.datasets.notes import Cure, ReadError, warning
 from zsda_core.readers.file_names import split_name
-from zsda_core.readers.options import WARNING, ReadError
 from zsda_core.readers.tables import columns
 from zsda_core.readers.tables.cells import as_numbers, as_text
 from zsda_core.readers.tables.table import Table
@@ -22,7 +22,7 @@ def join(main: Table, side: Table) -> None:
         frame = frame.drop(columns=ids[1]).set_axis(theirs).reindex(own)
         note = f"{side.name} was joined to {main.name} by the ids in {ids[1]}."
         if absent := own[~own.isin(theirs)].tolist():
-            note = f"{WARNING}{note} It lacks {listing(absent)}."
+            note = warning(f"{note} It lacks {listing(absent)}.")
     else:
         frame = _row_for_row(main, side, frame)
         note = f"{side.name} was put beside {main.name}, row for row."
@@ -97,7 +97,7 @@ def _row_for_row(main: Table, side: Table, frame: pd.DataFrame) -> pd.DataFrame:
                 if main.is_transposed
                 else "If each column is a sample, say so"
             )
-            raise ReadError(f"{problem} {advice} (--transpose).", "transpose")
+            raise ReadError(f"{problem} {advice}", Cure("transpose"))
         raise ReadError(f"{problem} Correct it, or give the other files without it.")
     for name in set(frame) & set(main.frame):
         if columns.is_counter(name):

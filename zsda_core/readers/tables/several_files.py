@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from pathlib import PurePosixPath
 
+from zsda_core.datasets.notes import Cure, ReadError
 from zsda_core.readers.file_names import split_name
 from zsda_core.readers.inputs import InputFile, file_domains
-from zsda_core.readers.options import ReadError, ReadOptions
+from zsda_core.readers.options import ReadOptions
 from zsda_core.readers.tables.formats import read_table
 from zsda_core.readers.tables.libsvm import fill_in_zeros
-from zsda_core.readers.tables.sides import check_alike, find_sides, with_sides_joined
+from zsda_core.readers.tables.side_files import check_alike, find_sides, with_sides_joined
 from zsda_core.readers.tables.stack import Stack
 from zsda_core.readers.tables.table import Table, feature_cells
 
@@ -40,8 +41,8 @@ def _stacked(tables: list[Table], options: ReadOptions) -> Stack:
         widest = max(tables, key=lambda table: table.frame.shape[1])
         raise ReadError(
             f"{len(names):,} column names were given, which do not fit the "
-            f"{len(Stack([widest]).names):,} columns of {widest.name} (--column-names).",
-            "column_names",
+            f"{len(Stack([widest]).names):,} columns of {widest.name}",
+            Cure("column_names"),
         )
     return Stack(with_sides_joined(tables, options))
 

@@ -2,18 +2,21 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 
-from zsda_core.readers.label_types import fold, settle_spelling, tidy
-from zsda_core.readers.options import WARNING, ReadError, ReadOptions
+from zsda_core.datasets.notes import Cure, Note, ReadError, warning
+from zsda_core.encoding import sentence_column
+from zsda_core.encoding.encoder import Feature
+from zsda_core.encoding.label_leaks import LeakFinder
+from zsda_core.readers.label_types import settle_spelling, tidy
+from zsda_core.readers.options import ReadOptions
+from zsda_core.readers.raw_rows import RawRows
 from zsda_core.readers.tables import columns
-from zsda_core.readers.tables.cells import DATE, is_missing, is_sentence
-from zsda_core.readers.tables.ids import looks_like_ids
-from zsda_core.readers.tables.leaks import LeakFinder
+from zsda_core.readers.tables.cells import DATE, is_missing
+from zsda_core.readers.tables.row_ids import looks_like_ids
 from zsda_core.readers.tables.stack import Stack
 from zsda_core.words import listing
 
@@ -21,6 +24,7 @@ _MOST_CATEGORIES = 20
 _SERIAL_DATES = (36_526, 51_136)  # the years 2000 to 2039, in days as spreadsheets count them
 _ALMOST_A_NUMBER = re.compile(r"[-+(<>$€£ ]*\d[\d.,' ]*[-)%$€£]?")
 
+# Why a column is left out.
 _IDS = "as ids or file names"
 _DATES = "as dates"
 _LABELS = "as they may hold the label"
@@ -29,58 +33,45 @@ _FREE_TEXT = "as text with too many different values"
 _TEXT = "as text"
 _SAME = "as the same text in every row"
 _ASKED = "as asked"
-_BESIDE = (
-    "as they came in a side file, and may be labels or domains (--label-column, --domain-column, "
-    "or --keep for a feature)"
-)
-_SENTENCES = "as sentences (--sentence-column)"
-# The note on any other reason suggests --keep.
-_NO_ADVICE = (_ASKED, _EMPTY, _SENTENCES, _BESIDE)
-
-# What is said of features that may be something else. {} stands for their names.
-_SERIAL_DATE = "Features that may hold a spreadsheet's dates (--drop): {}."
-_SERIAL_NUMBER = (
-    f"{WARNING}These features hold whole numbers that look like ids: {{}}. If they are, leave "
-    "them out, or make one the row id (--drop, --id-column)."
-)
-_NEAR_LABEL = (
-    f"{WARNING}These features follow the label closely: {{}}. If they were made from it, or are "
-    "not known for new rows, leave them out (--drop)."
-)
+_BESIDE = "as they came in a side file, and may be labels or domains"
+_SENTENCES = "as sentences"
+# For any other reason, the cure is to keep the column.
+_CURES: dict[str, Cure | str] = {
+    _ASKED: "",
+    _EMPTY: "",
+    _SENTENCES: Cure("sentence_column"),
+    _BESIDE: Cure("keep", "--label-column, --domain-column, or --keep for a feature"),
+}
 
 
-@dataclass(frozen=True)
-class Feature:
-    """A column's numbers; or, with a ``category``, whether the column holds that text.
-
-    With an ``entry``, it is one of the many numbers that are made from each of the column's cells.
-    """
-
-    column: str
-    values: np.ndarray
-    category: str | None = None
-    entry: str | None = None
-
-    @property
-    def name(self) -> str:
-        if self.entry is not None:
-            return f"{self.column}[{self.entry}]"
-        return self.column if self.category is None else f"{self.column}={self.category}"
-
-    def numbers(self) -> np.ndarray:
-        return self.values if self.category is None else self.values == self.category
+def _like_dates(names: str) -> Note:
+    return Note("Features that may hold a spreadsheet's dates", Cure("drop"), f": {names}.")
 
 
-class FeatureChooser:
+def _like_ids(names: str) -> Note:
+    return warning(
+        f"These features hold whole numbers that look like ids: {names}. If they are, leave them "
+        "out, or make one the row id",
+        Cure("drop", "--drop, --id-column"),
+    )
+
+
+def _like_the_label(names: str) -> Note:
+    return warning(
+        f"These features follow the label closely: {names}. If they were made from it, or are not "
+        "known for new rows, leave them out",
+        Cure("drop"),
+    )
+
+
+class ColumnChooser:
     """Sorts columns into ``features``, per-domain ``attributes`` and those left out."""
 
-    def __init__(
-        self, stack: Stack, domain: np.ndarray, leaks: LeakFinder, options: ReadOptions
-    ) -> None:
-        self.stack, self.leaks, self.options = stack, leaks, options
+    def __init__(self, rows: RawRows, stack: Stack, options: ReadOptions) -> None:
+        self.stack, self.leaks, self.options = stack, LeakFinder(rows), options
         self.notes: list[str] = []
         self.domains, self.first_rows, self.codes = np.unique(
-            domain, return_index=True, return_inverse=True
+            rows.domain, return_index=True, return_inverse=True
         )
         # A few rows of one domain, which alone show that nearly every column varies within it.
         self.some_rows = np.flatnonzero(self.codes == 0)[:100]
@@ -90,32 +81,46 @@ class FeatureChooser:
         self.features: list[Feature] = []
         self.attributes: dict[str, dict[str, Any]] = {}
         self.left_out: dict[str, list[str]] = defaultdict(list)
-        self.doubts: dict[str, list[str]] = defaultdict(list)
+        self.doubts: dict[Callable[[str], Note], list[str]] = defaultdict(list)
 
-    def sort(self, names: Sequence[str]) -> None:
+    def sort(self, free: Sequence[str], notes: list[str]) -> str | None:
+        """Sort the columns that have no role. Returns the one to be read as sentences, if any."""
+        sentences = sentence_column.asked_for(self.stack, free, self.options)
+        names = [name for name in free if name != sentences]
         for name in names:
             if reason := self._reason_by_name(name) or self._take(name, len(names)):
                 self.left_out[reason].append(name)
+        if not (self.features or sentences) and self.options.sentence_column is None:
+            sentences = sentence_column.guess(self.stack, [n for n in free if n not in self.drop])
+        notes += self._report(but=sentences)
+        return sentences
 
-    def report(self, but: str | None) -> list[str]:
+    def _report(self, but: str | None) -> list[str]:
         """Notes on what became of the columns, ``but`` for one that has found another use."""
         for reason, names in self.left_out.items():
             left = [name for name in names if name != but]
-            usable = [] if reason in _NO_ADVICE else list(filter(self._can_be_kept, left))
-            if usable:
-                self.notes.append(f"Left out {reason} (--keep): {listing(usable)}.")
-            if others := [name for name in left if name not in usable]:
+            curable = left if reason in _CURES else list(filter(self._can_be_kept, left))
+            if curable:
+                cure = _CURES.get(reason, Cure("keep"))
+                self.notes.append(Note(f"Left out {reason}", cure, f": {listing(curable)}."))
+            if others := [name for name in left if name not in curable]:
                 self.notes.append(f"Left out {reason}: {listing(others)}.")
-        self.notes += [doubt.format(listing(found)) for doubt, found in self.doubts.items()]
+        self.notes += [doubt(listing(names)) for doubt, names in self.doubts.items()]
         if self.attributes:
             self.notes.append(
-                "Constant within each domain, and so attributes to colour by; as features (--keep) "
-                f"they would give the domain away: {listing(self.attributes)}."
+                Note(
+                    "Constant within each domain, and so attributes to colour by; as features",
+                    Cure("keep"),
+                    f" they would give the domain away: {listing(self.attributes)}.",
+                )
             )
         if encoded := dict.fromkeys(f.column for f in self.features if f.category is not None):
             self.notes.append(
-                "Text encoded as one 0/1 feature for each value, and all zeros where empty "
-                f"(--text-columns): {listing(encoded)}."
+                Note(
+                    "Text encoded as one 0/1 feature for each value, and all zeros where empty",
+                    Cure("text_columns"),
+                    f": {listing(encoded)}.",
+                )
             )
         return self.notes
 
@@ -151,7 +156,7 @@ class FeatureChooser:
         if words and words.total() - near > near + (~gaps).sum():
             return self._take_text(name)
         if name in self.keep:
-            self.features.append(Feature(name, numbers))
+            self.features.append(Feature(name, name))
             return None
         if name == self.stack.names[0] and n_columns > 1 and _counts_rows(numbers):
             return _IDS
@@ -159,29 +164,27 @@ class FeatureChooser:
             return None
         if self.leaks.is_copy(name, numbers):
             return _LABELS
-        self.features.append(Feature(name, numbers))
+        self.features.append(Feature(name, name))
         if _may_be_dates(numbers):
-            self.doubts[_SERIAL_DATE].append(name)
+            self.doubts[_like_dates].append(name)
         elif looks_like_ids(numbers):
-            self.doubts[_SERIAL_NUMBER].append(name)
+            self.doubts[_like_ids].append(name)
         elif self.leaks.follows(name, numbers):
-            self.doubts[_NEAR_LABEL].append(name)
+            self.doubts[_like_the_label].append(name)
         return None
 
     def _take_text(self, name: str) -> str | None:
         texts = self.stack.texts(name)
         count = len(set(texts))
         if name in self.keep and not self._can_be_kept(name):
-            raise ReadError(
+            refusal = Note(
                 f"{name} has {count:,} different texts in {len(texts):,} rows. As 0/1 features "
-                "they would only number the rows, so it cannot be kept (--keep)."
-                + (
-                    " Read it as sentences (--sentence-column)."
-                    if holds_sentences(self.stack, name)
-                    else ""
-                ),
-                "keep",
+                "they would only number the rows, so it cannot be kept",
+                Cure("keep"),
             )
+            if self.stack.holds_sentences(name):
+                raise ReadError(refusal, " Read it as sentences", Cure("sentence_column"))
+            raise ReadError(refusal)
         if self._set_aside(name, texts.to_numpy()):
             return None
         if name not in self.keep:
@@ -190,14 +193,15 @@ class FeatureChooser:
             if count == 1:
                 return _SAME
             if count > min(_MOST_CATEGORIES, max(2, len(texts) / 2)):
-                return _SENTENCES if holds_sentences(self.stack, name) else _FREE_TEXT
+                return _SENTENCES if self.stack.holds_sentences(name) else _FREE_TEXT
             if self.leaks.is_copy(name, texts.to_numpy()):
                 return _LABELS
             if self.leaks.follows(name, texts.to_numpy()):
-                self.doubts[_NEAR_LABEL].append(name)
+                self.doubts[_like_the_label].append(name)
         self.options.limits.check("features", len(self.features) + count, "The encoded table")
-        values = settle_spelling(texts, f"{name} value", self.options, self.notes).to_numpy()
-        self.features += [Feature(name, values, text) for text in sorted(set(values) - {""})]
+        values = settle_spelling(texts, f"{name} value", self.options, self.notes)
+        for text in sorted(set(values) - {""}):
+            self.features.append(Feature(f"{name}={text}", name, category=text))
         return None
 
     def _set_aside(self, name: str, values: np.ndarray) -> bool:
@@ -223,15 +227,6 @@ class FeatureChooser:
         return True
 
 
-def holds_sentences(stack: Stack, name: str) -> bool:
-    """Some sentences are short, so a third will do."""
-    if not stack.holds_text(name):
-        return False
-    cells = stack.first_cells(name)
-    count = sum(isinstance(cell, str) and is_sentence(cell) for cell in cells)
-    return count > 0 and count >= len(cells) / 3
-
-
 def _matching(words: Counter[str], pattern: re.Pattern[str]) -> int:
     return sum(count for word, count in words.items() if pattern.fullmatch(tidy(word)))
 
@@ -245,36 +240,3 @@ def _may_be_dates(numbers: np.ndarray) -> bool:
 
 def _counts_rows(numbers: np.ndarray) -> bool:
     return len(numbers) >= 10 and bool(np.mean(np.diff(numbers) == 1) > 0.85)
-
-
-def named_features(
-    stack: Stack, wanted: Sequence[str], made: list[Feature], notes: list[str]
-) -> list[Feature]:
-    """The features that a model was trained on, whatever this table's own guesses would be.
-
-    ``made`` are those that were made from sentences.
-    """
-    ready = {fold(feature.name): feature for feature in made}
-    features, absent, texts = [], [], {}
-    for name in wanted:
-        if fold(name) in ready:
-            features.append(ready[fold(name)])
-            continue
-        if column := columns.match(name, stack.names):
-            features.append(Feature(column, stack.numbers(column)))
-            continue
-        splits = ((name[: mark.start()], name[mark.end() :]) for mark in re.finditer("=", name))
-        for start, category in splits:
-            if column := columns.match(start, stack.names):
-                if column not in texts:
-                    texts[column] = stack.texts(column).map(tidy).to_numpy()
-                features.append(Feature(column, texts[column], category))
-                break
-        else:
-            absent.append(name)
-    if absent:
-        raise ReadError(f"The data lack columns that the model needs: {listing(absent)}.")
-    for column, values in texts.items():
-        if new := set(values) - {"", *(f.category for f in features if f.column == column)}:
-            notes.append(f"The model never saw these values of {column}: {listing(sorted(new))}.")
-    return features
