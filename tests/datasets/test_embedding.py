@@ -12,8 +12,10 @@ from PIL import Image
 from zsda_core import load_dataset
 from zsda_core.datasets import cache as cached_sets
 from zsda_core.datasets.loading import load_upload
-from zsda_core.encoding import embedding
+from zsda_core.encoding import images
+from zsda_core.encoding.image_network import ImageNetwork
 from zsda_core.encoding.scaling import unit_rows
+from zsda_core.readers.options import ReadOptions
 
 transformers = pytest.importorskip("transformers", reason="Needs the images extra.")
 
@@ -52,16 +54,16 @@ def test_hub_models_give_the_reference_features(test_data, model, reference):
 
 def test_interrupted_work_resumes_and_equals_an_unbroken_run(tiny, picture, monkeypatch, tmp_path):
     files = {f"a/{i % 2}/{i}.png": picture(i) for i in range(20)}
-    embedded, encode = [], embedding._Encoder.__call__
+    embedded, encode = [], ImageNetwork.__call__
 
-    def counting(self, pixels):
-        embedded.append(len(pixels))
-        return encode(self, pixels)
+    def counting(self, batch):
+        embedded.append(len(batch))
+        return encode(self, batch)
 
     def interrupt(work, done, total):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(embedding._Encoder, "__call__", counting)
+    monkeypatch.setattr(ImageNetwork, "__call__", counting)
     with pytest.raises(KeyboardInterrupt):
         load_upload(files, image_features=tiny, progress=interrupt)
     resumed = load_upload(files, image_features=tiny)
@@ -154,9 +156,9 @@ def first_release_store(cache, model, image, thumbnail):
 def test_only_right_features_of_the_first_release_are_served_and_no_picture_is_kept(
     tiny, picture, cache, monkeypatch, model, mode, served
 ):
-    image, encoder = picture(Image.new(mode, (8, 8), 200)), embedding._Encoder(tiny, "cpu")
+    image, encoder = picture(Image.new(mode, (8, 8), 200)), ImageNetwork(tiny, ReadOptions(), None)
     first_release_store(cache, model, image, picture(1, "JPEG"))
-    monkeypatch.setattr(embedding, "_Encoder", lambda *arguments: encoder)
+    monkeypatch.setattr(images, "ImageNetwork", lambda *arguments: encoder)
     data = load_upload({"1.png": image, "2.png": picture(2)}, image_features=model)
     assert (data.X[0] == 7).all() == served
     assert all(b"JFIF" in thumbnail for thumbnail in data.thumbnails)

@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 from zsda_core.datasets.loading import load_upload
-from zsda_core.encoding import sentences
 from zsda_core.figures import clouds, samples
 from zsda_core.readers.options import SENTENCE_MODELS
 
@@ -59,19 +58,19 @@ def test_the_sentence_is_shown_on_hover_as_text():
 
 
 def test_a_hub_model_embeds_by_meaning_and_remembers_no_text(cache, monkeypatch):
-    pytest.importorskip("transformers", reason="Needs the images extra.")
+    pytest.importorskip("sentence_transformers", reason="Needs the images extra.")
     options = {"label_column": "last", "sentence_features": SENTENCE_MODELS[0]}
     data = load_upload(upload(), **options)
     cosines = data.X @ data.X.T
     np.testing.assert_allclose(cosines.diagonal(), 1, rtol=1e-5)
     assert data.X.shape == (5, 384) and np.argsort(cosines[2])[-2] == 4
-    monkeypatch.delattr(sentences, "_Encoder")
+    monkeypatch.setitem(sys.modules, "sentence_transformers", None)
     assert (load_upload(upload(), **options).X == data.X).all()
     assert not any(b"delicious" in path.read_bytes() for path in cache.rglob("*.sqlite"))
 
 
 def test_without_the_extra_the_message_says_how_to_get_it(monkeypatch):
-    monkeypatch.setitem(sys.modules, "transformers", None)
+    monkeypatch.setitem(sys.modules, "sentence_transformers", None)
     with pytest.raises(ValueError, match=r'pip install "\.\[images\]".*--sentence-features words'):
         load_upload(upload(), label_column="last", sentence_features=SENTENCE_MODELS[0])
 

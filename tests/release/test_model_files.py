@@ -64,7 +64,7 @@ def test_a_model_of_a_raw_table_predicts_a_later_table_as_it_did(name):
     The later table has its columns in another order, lacks a category and has a new one.
     """
     if name == "sentence-model":
-        pytest.importorskip("transformers", reason="Needs the images extra.")
+        pytest.importorskip("sentence_transformers", reason="Needs the images extra.")
     tables, then = SECOND / "tables", PREDICTED_FROM_TABLES[name]
     model, options = tables / f"{name}.safetensors", then["options"].split()
     now = zsda("predict", model, tables / "later-visits.csv", *options)

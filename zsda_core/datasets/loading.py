@@ -15,6 +15,7 @@ from zsda_core.datasets import cache
 from zsda_core.datasets.builtin import BUILT_IN
 from zsda_core.datasets.catalogue import DOWNLOADS
 from zsda_core.datasets.dataset import DomainDataset
+from zsda_core.datasets.image_sets import read_images
 from zsda_core.datasets.notes import ReadError
 from zsda_core.datasets.outline import Outline
 from zsda_core.encoding import rows_to_features
@@ -25,7 +26,6 @@ from zsda_core.readers.arrays.array_files import have_labels
 from zsda_core.readers.compression import OPENERS, decompressed
 from zsda_core.readers.file_kinds import Kind, sort_out
 from zsda_core.readers.given_paths import files_under
-from zsda_core.readers.images.image_reader import read_images
 from zsda_core.readers.images.image_rows import image_rows
 from zsda_core.readers.inputs import InputFile, unpacked, uploaded_files
 from zsda_core.readers.options import ReadOptions

@@ -13,9 +13,9 @@ import pandas as pd
 from zsda_core.datasets.catalogue import Download, RemoteFile
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.datasets.digits import ANGLES
+from zsda_core.datasets.image_sets import read_images
 from zsda_core.encoding.rows_to_features import fit_and_apply
 from zsda_core.readers.arrays.array_reader import read_arrays
-from zsda_core.readers.images.image_reader import read_images
 from zsda_core.readers.inputs import InputFile, files_at, reading, unpacked
 from zsda_core.readers.options import ReadOptions
 from zsda_core.words import listing

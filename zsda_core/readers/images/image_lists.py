@@ -8,9 +8,10 @@ from dataclasses import dataclass, replace
 
 import pandas as pd
 
+from zsda_core.datasets.notes import Cure, ReadError
 from zsda_core.readers.images.image_folders import PARTS_OF_A_SPLIT
 from zsda_core.readers.inputs import InputFile, file_domains, reading
-from zsda_core.readers.options import ReadError, ReadOptions
+from zsda_core.readers.options import ReadOptions
 from zsda_core.readers.tables import columns
 from zsda_core.readers.tables.formats import read_table
 from zsda_core.readers.tables.matrices import MATRIX_SUFFIXES
@@ -70,8 +71,8 @@ def read_lists(files: Sequence[InputFile], options: ReadOptions) -> list[ImageLi
         ):
             raise ReadError(
                 f"It is not clear which column of {file.path} holds the label: "
-                f'{listing(found.other_columns)}. Name it, or give "" for none (--label-column).',
-                "label_column",
+                f'{listing(found.other_columns)}. Name it, or give "" for none',
+                Cure("label_column"),
             )
         domain = found.rows["domain"].mask(found.rows["domain"] == "", name)
         lists.append(replace(found, rows=found.rows.assign(domain=domain)))

@@ -8,9 +8,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePosixPath
 
+from zsda_core.datasets.notes import ReadError
 from zsda_core.readers.images.image_lists import ImageList
 from zsda_core.readers.inputs import InputFile, tidy_path
-from zsda_core.readers.options import ReadError
 from zsda_core.words import listing
 
 _TRIED_LINES = 50

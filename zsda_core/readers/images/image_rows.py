@@ -7,12 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from zsda_core.datasets.notes import Cure, ReadError, warning
 from zsda_core.readers import label_types
 from zsda_core.readers.images.image_folders import places
 from zsda_core.readers.images.image_lists import read_lists
 from zsda_core.readers.images.image_paths import ImageFinder
 from zsda_core.readers.inputs import InputFile
-from zsda_core.readers.options import WARNING, ReadError, ReadOptions
+from zsda_core.readers.options import ReadOptions
 from zsda_core.readers.relabelling import relabel
 from zsda_core.task import Task
 from zsda_core.words import listing
@@ -120,7 +121,7 @@ def _without_absent(rows: pd.DataFrame, options: ReadOptions, notes: list[str]) 
         f"{first['source']}, line {first['line']}."
     )
     if options.missing != "drop-rows":
-        raise ReadError(f"{report} Add them, or skip them (--missing drop-rows).", "missing")
+        raise ReadError(f"{report} Add them, or skip them", Cure("missing", "--missing drop-rows"))
     notes.append(f"{report} They were left out.")
     return rows.drop(absent.index)
 
@@ -138,5 +139,6 @@ def _without_repeats(rows: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
             "labels. Check that each domain's images are there, and give one list for each."
         )
     if len(distinct) < len(rows):
-        notes.append(f"{WARNING}{len(rows) - len(distinct):,} lines repeat others, and count once.")
+        repeats = len(rows) - len(distinct)
+        notes.append(warning(f"{repeats:,} lines repeat others, and count once."))
     return distinct

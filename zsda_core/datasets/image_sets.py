@@ -1,0 +1,45 @@
+"""A data set from images: the reader's labels and domains, with the encoder's features."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from zsda_core.datasets.dataset import DomainDataset
+from zsda_core.datasets.notes import Cure, Note, ReadError
+from zsda_core.encoding.images import ImageEncoder
+from zsda_core.readers.images.image_rows import image_rows
+from zsda_core.readers.inputs import InputFile
+from zsda_core.readers.options import PIXELS, ReadOptions
+from zsda_core.words import listing
+
+
+def read_images(
+    given: Sequence[InputFile], options: ReadOptions, name: str, encoder: ImageEncoder | None = None
+) -> DomainDataset:
+    """``given`` are images and any lists of them. ``name`` is the domain of images in no folder."""
+    rows = image_rows(given, options, name)
+    encoder = encoder or ImageEncoder(options.image_features)
+    encoded = encoder.encode(rows.files, options)
+    if not encoded:
+        raise ReadError("None of the images can be read.")
+    description, shape = f"Features are from {encoder.model}.", None
+    if encoder.model == PIXELS:
+        description = f"Features are {encoder.side} × {encoder.side} grey pixels."
+        shape = (encoder.side, encoder.side)
+        advice = " For photographs a network's are far better"
+        rows.notes.append(Note(description, advice, Cure("image_features")))
+    if lost := [file.path for row, file in enumerate(rows.files) if row not in encoded]:
+        rows.notes.append(f"Left out unreadable images: {listing(lost)}.")
+    kept = list(encoded)
+    return DomainDataset(
+        np.stack([image.features for image in encoded.values()]),
+        rows.y[kept],
+        rows.domain[kept],
+        rows.labelled[kept],
+        rows.task,
+        description=description,
+        row_ids=rows.ids[kept],
+        image_shape=shape,
+        thumbnails=[image.thumbnail for image in encoded.values()],
+        notes=rows.notes,
+    )
