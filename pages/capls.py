@@ -1,18 +1,33 @@
 """CAPLS: watch pseudo-labels earn trust, a step at a time, and ask what if."""
 
+from functools import partial
+
 import streamlit as st
 
-from pages.parts.capls import branches, inspector, linked, stepping
-from pages.parts.common import controls, live, split_picker, takeaway
+from pages.parts.capls import rows_tab, what_if_tab
+from pages.parts.common import drawing, live, player, saving, split_picker, takeaway, widgets
+from pages.parts.common.text import PageEndError
+from pages.parts.runtime import jobs, state
 from pages.parts.runtime.server import PUBLIC
-from pages.parts.subspace import common
+from pages.parts.subspace import slpp_widgets
 from zsda_core.experiments.exports import history_bytes, history_table, predictions_table
 from zsda_core.experiments.scripts import script_for
 from zsda_core.experiments.trial import Trial
-from zsda_core.experiments.warning import capls_warning
+from zsda_core.inspection.recording import PHASES
+from zsda_core.views.capls import charts, findings, phases, standalone, tabs
+from zsda_core.views.capls.settings import CaplsSettings, recordings
+from zsda_core.views.phrases import method_label
+from zsda_core.views.subspace import caveats
 
-TABS = ["Accuracy", "Phases", "Confidence", "Flips", "Confusion", "Rows", "What if", "Take away"]
 MOST_HISTORY_BYTES = 50_000_000
+# The player names the phase in its caption, so the browser alone can light up that phase's card.
+CARD_STYLE = """
+.st-key-card-{0} {{ border-left: 4px solid #8884; padding: 4px 8px 8px 12px; gap: 0; }}
+.st-key-card-{0} .katex-display {{ padding-top: 4px; }}
+.stMain:has(.zsda-player [aria-valuetext*=", {0}:"]) .st-key-card-{0} {{
+  border-color: #3f90da; background: #3f90da22;
+}}
+"""
 
 st.title(
     "CAPLS",
@@ -20,58 +35,87 @@ st.title(
     "target row. Each step trusts a few more of each class's surest guesses, fits the subspace "
     "(SLPP) again with them, and guesses anew.",
 )
-split = split_picker.pick(common.FIRST_DATA)
-data = split.data
-common.need_classes(split)
-common.need_target(split, "CAPLS learns from the unlabelled rows of a target, and there is none.")
-setup = stepping.pick(split)
+settings = split_picker.settings(CaplsSettings.read)
+split, data, tab = settings.domains.split, settings.domains.split.data, settings.capls_tab
+with st.sidebar:
+    slpp_widgets.dimension()
+    slpp_widgets.flattening()
+    with st.expander("Advanced"):
+        widgets.choice(
+            "Method",
+            "variant",
+            format_func=method_label,
+            help="LDA is the classic projection that separates classes. Structured prediction "
+            "also clusters the target, and lets whole clusters vote.",
+        )
+        widgets.number("Steps, T", "steps")
+        slpp_widgets.preprocessing_and_centring()
 
+# The trunk is the run that the sidebar asks for. The page shows that, or a branch from it.
 top = st.container()
 with st.container():
-    trunk, trunk_done = stepping.run(split, setup)
-    plans = branches.planned(split, trunk)
-    followed = branches.followed(split, plans)
-    branch, done, branched = None, trunk_done, trunk_done and followed in plans
-    if branched:
-        branch, done = branches.run(split, trunk, followed, plans[followed], setup.way)
+    setup = split, settings.variant, settings.params, settings.flattening
+    trunk, trunk_done = jobs.run("capls", "Running CAPLS", recordings, *setup)
+    if trunk is None:
+        raise PageEndError
+    edits = what_if_tab.read_edits(split, trunk)
+    what_if_tab.work_on(split).mark_address()
+    settings = settings.with_branches(state.current(), trunk, edits)
+    plan = settings.plans.get(settings.follow) if trunk_done else None
+    branch, done = None, trunk_done
+    if plan:
+        branch, done = what_if_tab.run_branch(settings, trunk, settings.follow, settings.flattening)
 run = branch or trunk
 with top:
-    stepping.scores(run, split)
-    common.caveats(split, run)
-controls_row = st.container()
-picture, beside = st.columns(2)
-with beside:
-    tab, body = controls.tabs(inspector.TAB_SETTING, TABS)
-with controls_row:
-    stepping.show_player(split, run, tab == "Phases")
+    drawing.draw([findings.finding(split, run), *caveats.notices(split, run)])
+st.sidebar.caption(caveats.settings_in_effect(run.model))
 
+by_phase = tab == "Phases"
+with st.container():
+    player.draw(charts.player(run, phases=by_phase), under=split)
+picture, beside = st.columns(2)
 with picture:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown("Colour by", width="content")
-        colouring = stepping.pick_colouring(split)
-    picked = inspector.picked(split)
-    rows = stepping.projection(split, run, colouring, tab == "Phases", picked)
-    live.show(rows, on_rows=inspector.picker(split))
-    stepping.say_what_is_hidden(run, tab == "Phases")
-    common.note_sampling(split, run.drawn)
+        widgets.segments("Colour by", "shade", label_visibility="collapsed")
+    pick = partial(rows_tab.pick, split)
+    live.show(
+        charts.projection(split, run, settings.shade, by_phase, settings.picked), on_rows=pick
+    )
+    hint = " Click or lasso rows to inspect them."
+    drawing.draw(charts.below_projection(split, run, by_phase, hint))
 if done:
-    stepping.offer_as_page(split, run, colouring)
+    parts = partial(standalone.parts, split, run, settings.shade, rows_tab.step_now(split, run))
+    saving.offer(data, standalone.title(data), parts, standalone.contents(data, run))
 
-with body:
+with beside, widgets.tabs("capls-tab"):
     if tab == "Accuracy":
-        linked.accuracy(run)
+        drawing.draw(tabs.accuracy(run))
     elif tab == "Phases":
-        linked.phases(trunk, run)
+        st.html(f"<style>{''.join(map(CARD_STYLE.format, PHASES))}</style>")
+        for phase, card in phases.cards(trunk, run).items():
+            with st.container(key=f"card-{phase}"):
+                drawing.draw(card)
+        st.caption(
+            "While this tab is open, the player moves one phase at a time. Equation numbers are "
+            "those of Wang, Bu and Breckon's paper."
+        )
     elif tab == "Confidence":
-        linked.confidence(split, run)
+        live.show(charts.confidences(split, run), on_rows=pick)
+        drawing.draw([tabs.CONFIDENCE_NOTE])
     elif tab == "Flips":
-        linked.flips(run)
+        drawing.draw(tabs.flips(run))
     elif tab == "Confusion":
-        linked.confusion(run)
+        drawing.draw(tabs.confusion(run))
+        if run.history.scored:
+            table = tabs.class_accuracies(run)
+            as_percent = st.column_config.NumberColumn(format="percent")
+            st.markdown("**Accuracy by class**")
+            st.dataframe(table, column_config=dict.fromkeys(table.columns.drop("rows"), as_percent))
     elif tab == "Rows":
-        inspector.panel(split, run, done)
+        rows_tab.show(settings, run, done)
     elif tab == "What if" and trunk_done:
-        branches.panel(split, trunk, plans, {followed: branch} if branched else {})
+        what_if_tab.show(settings, trunk, edits, branch)
     elif tab == "Take away" and done:
         model = run.model
         tables = {
@@ -84,15 +128,15 @@ with body:
             st.caption(
                 "This history is too large for a shared server. `zsda run --history` has it."
             )
-        script = script_for(Trial.of(setup.method, split, params=setup.params))
-        prefix = setup.method
-        if branched:
-            script += plans[followed].script(split)
-            prefix += f"-{followed}-after-step-{plans[followed].step}"
+        script = script_for(Trial.of(settings.variant, split, params=settings.params))
+        prefix = settings.variant
+        if plan:
+            script += plan.script(split)
+            prefix += f"-{settings.follow}-after-step-{plan.step}"
         takeaway.panel(prefix, takeaway.of_rows(data, tables), model, script)
     else:
         st.info("This opens once the run is over.")
-with beside:
-    # Where labels give the score itself, the sign stands with the flips that it counts.
-    if (tab == "Flips" or not split.scored) and (warning := capls_warning(run.model)):
-        st.warning(f"**A sign of trouble that needs no labels.** {warning}")
+# Where labels give the score itself, the sign stands with the flips that it counts.
+if tab == "Flips" or not split.scored:
+    with beside:
+        drawing.draw(findings.sign_of_trouble(run))

@@ -2,27 +2,35 @@
 
 import streamlit as st
 
-from pages.parts.common import drawing, split_picker
-from pages.parts.subspace import before_after, common, eigenvectors
+from pages.parts.common import drawing, split_picker, widgets
+from pages.parts.runtime import jobs, state
+from pages.parts.subspace import slpp_widgets
+from zsda_core.views.subspace import before_after, caveats, eigenvectors
+from zsda_core.views.subspace.settings import SubspaceSettings
 
 st.title(
     "Subspace",
     help="SLPP (supervised locality preserving projection) learns, from the source labels alone, "
     "a few directions along which the rows of each class lie close together.",
 )
-split = split_picker.pick(common.FIRST_DATA)
-common.need_classes(split)
-params, seed = before_after.pick_params(split)
+settings = split_picker.settings(SubspaceSettings.read)
+split = settings.domains.split
+with st.sidebar:
+    slpp_widgets.dimension()
+    with st.expander("Advanced"):
+        slpp_widgets.preprocessing_and_centring()
+        widgets.seed()
 
 top = st.container()
-n_axes = before_after.n_axes(split, params)
+settings = before_after.completed(settings, state.current(), jobs.result)
 with st.container(horizontal=True, key="looks"):
-    look = before_after.pick_look(split, n_axes, seed)
+    widgets.segments("Colour by", "paint")
+    widgets.segments("Show", "shown")
+    slpp_widgets.flattening()
 
-pictured = before_after.run(split, params, look)
+pictures = before_after.laid_out(settings, jobs.result)
 with top:
-    before_after.lead(pictured, split)
-    common.caveats(split, pictured)
-drawing.draw(before_after.parts(split, pictured, look.by_domain, 440), under=pictured)
-with st.expander("The directions that SLPP found"):
-    eigenvectors.show(split.data, pictured.model)
+    drawing.draw([before_after.finding(split, pictures), *caveats.notices(split, pictures)])
+st.sidebar.caption(caveats.settings_in_effect(pictures.model))
+drawing.draw(before_after.parts(settings, pictures), under=pictures)
+drawing.draw([eigenvectors.fold(split.data, pictures.model)])

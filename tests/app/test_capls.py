@@ -3,7 +3,6 @@ import threading
 import numpy as np
 import pytest
 
-from pages.parts.capls import stepping
 from tests.app.odd_data import (
     ODD,
     assert_drawn_safely,
@@ -16,6 +15,7 @@ from tests.app.odd_data import (
 from zsda_core import load_dataset
 from zsda_core.experiments.run import evaluate, fit_method
 from zsda_core.figures.style import MAX_POINTS
+from zsda_core.views.capls import settings as capls_settings
 
 TABS = ["Accuracy", "Phases", "Confidence", "Flips", "Confusion", "Rows", "What if", "Take away"]
 
@@ -64,7 +64,7 @@ def test_unsuitable_choices_are_explained(page, settings, words):
 
 
 def test_steps_appear_as_they_are_computed(page, monkeypatch):
-    capls, record = page("capls", blobs(), steps="4"), stepping.record
+    capls, record = page("capls", blobs(), steps="4"), capls_settings.record
     held, go_on = threading.Event(), threading.Event()
 
     def halting(*args, **params):
@@ -74,7 +74,7 @@ def test_steps_appear_as_they_are_computed(page, monkeypatch):
                 held.set()
                 go_on.wait(60)
 
-    monkeypatch.setattr(stepping, "record", halting)
+    monkeypatch.setattr(capls_settings, "record", halting)
     capls.test.slider(key="set-d").set_value(3).run()
     assert held.wait(60)
     capls.test.run()
@@ -161,9 +161,6 @@ def test_each_rule_gets_a_curve_from_the_branch_on(page):
     [
         {"rows": "3"},
         {"rows": "x"},
-        {"corrections": "40=z"},
-        {"corrections": "40"},
-        {"banned": "999"},
         {"step": "9"},
         {"rules": "x"},
     ],

@@ -1,1 +1,1 @@
-"""The parts of the CAPLS page."""
+"""The tabs of the CAPLS page that have controls of their own."""

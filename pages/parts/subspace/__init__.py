@@ -1,1 +1,1 @@
-"""The parts of the Subspace, CAPLS and Unseen classes pages, which lessons use too."""
+"""What the Subspace, CAPLS and Unseen classes pages share."""

@@ -9,6 +9,7 @@ import pandas as pd
 
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.figures.clouds import row_names
+from zsda_core.figures.parts import Fold, Table
 from zsda_core.inspection.recording import Branch, Recording
 from zsda_core.views.link import within
 from zsda_core.visible import visible
@@ -67,9 +68,10 @@ class Edits:
         labels = dict(zip(corrected, self.corrections.values(), strict=True))
         return Branch(min(self.step, trunk.last_fork), {}, labels, banned)
 
-    def table(self, data: DomainDataset) -> pd.DataFrame:
+    def listing(self, data: DomainDataset) -> Fold:
         rows = np.array([*self.corrections, *self.banned])
         made = [f"corrected to {label}" for label in self.corrections.values()]
         made += ["banned"] * len(self.banned)
         columns = {"row": row_names(data, rows), "domain": data.domain[rows], "edit": made}
-        return pd.DataFrame(columns).map(visible)
+        table = Table(pd.DataFrame(columns).map(visible), shows_index=False)
+        return Fold(f"Your edits: {len(rows):,}", [table])

@@ -9,16 +9,14 @@ from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.experiments.split import Split
 from zsda_core.figures import steps
 from zsda_core.figures.clouds import row_names
-from zsda_core.figures.parts import Chart, Part, Text
+from zsda_core.figures.images import has_images
+from zsda_core.figures.parts import Chart, Part, Table, Text
 from zsda_core.inspection.recording import Recording, nearest_sources
 from zsda_core.views.cache import figure, hover_images, shared
 from zsda_core.views.capls.charts import PLAYER
 from zsda_core.views.capls.settings import ROWS_A_PAGE, CaplsSettings
 from zsda_core.visible import visible
 
-NEIGHBOURS_LABEL = (
-    "Each row, and to its right its nearest source rows at the last step, with true labels"
-)
 _N_NEIGHBOURS = 7
 
 
@@ -57,19 +55,20 @@ def histories(data: DomainDataset, run: Recording, rows: np.ndarray) -> list[Par
 
 
 @shared
-def nearest(split: Split, run: Recording, rows: np.ndarray) -> np.ndarray:
-    return nearest_sources(run.model.subspace_, split.data, rows, split.source_rows, _N_NEIGHBOURS)
+def neighbours(split: Split, run: Recording, rows: np.ndarray) -> list[Part]:
+    """As images, or else as a table."""
+    data = split.data
+    nearest = nearest_sources(run.model.subspace_, data, rows, split.source_rows, _N_NEIGHBOURS)
+    label = "Each row, and to its right its nearest source rows at the last step, with true labels"
+    note = Text(f"{label}.", small=True)
+    if has_images(data):
+        images = steps.neighbours(data, rows, nearest).to_json()
+        return [Chart(images, "neighbours", label, 40 + 55 * len(rows), str(rows)), note]
 
-
-def neighbour_images(data: DomainDataset, rows: np.ndarray, neighbours: np.ndarray) -> Chart:
-    images = figure(steps.neighbours, data, rows, neighbours)
-    return Chart(images, "neighbours", NEIGHBOURS_LABEL, 40 + 55 * len(rows), str(rows))
-
-
-def neighbour_table(data: DomainDataset, rows: np.ndarray, neighbours: np.ndarray) -> pd.DataFrame:
     def described(row: int) -> str:
         (name,) = row_names(data, np.array([row]))
         return visible(f"{name}: {data.y[row] if data.labelled[row] else 'unlabelled'}")
 
-    columns = ["target row", *(f"nearest {i + 1}" for i in range(neighbours.shape[1]))]
-    return pd.DataFrame(np.column_stack([rows, neighbours]), columns=columns).map(described)
+    columns = ["target row", *(f"nearest {i + 1}" for i in range(nearest.shape[1]))]
+    table = pd.DataFrame(np.column_stack([rows, nearest]), columns=columns).map(described)
+    return [Table(table, shows_index=False), note]

@@ -2,19 +2,19 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from zsda_core.experiments.split import Split
 from zsda_core.experiments.trial import Trial
 from zsda_core.figures.clouds import drawn_rows
-from zsda_core.inspection.recording import Recording, record
+from zsda_core.inspection.recording import Branch, Recording, record
 from zsda_core.registry import METHODS
 from zsda_core.views.capls import branches
 from zsda_core.views.capls.edits import Edits, parse_rows
 from zsda_core.views.link import Link
 from zsda_core.views.running import Runner
-from zsda_core.views.settings import Settings
+from zsda_core.views.settings import UNLINKED, Settings
 from zsda_core.views.split_choice import SplitChoice
 from zsda_core.views.subspace.flattening import Flattening
 from zsda_core.views.subspace.slpp_choice import SlppChoice, read_domains
@@ -25,7 +25,8 @@ ROWS_A_PAGE = 3
 
 @dataclass(frozen=True)
 class CaplsSettings(Settings):
-    """
+    """Those from ``branch`` on are read by ``with_branches``, once the run has begun.
+
     Attributes
     ----------
     variant, steps : the method, and its number of steps.
@@ -34,6 +35,7 @@ class CaplsSettings(Settings):
     rows, rows_page : the picked rows of the data set, joined by dots, and which few are shown.
     branch, rules : the step after which branches leave the run, and a rule for each branch.
     follow : the run or branch that the picture and the tabs show.
+    plans : the branches that ``rules`` and the visitor's edits ask for, by name.
     """
 
     page = "capls"
@@ -50,7 +52,8 @@ class CaplsSettings(Settings):
     rows_page: int | None = None
     branch: int | None = None
     rules: tuple[str, ...] | None = None
-    follow: str | None = None
+    follow: str = branches.ORIGINAL
+    plans: dict[str, Branch] = field(default_factory=dict, metadata=UNLINKED)
 
     @classmethod
     def read(cls, link: Link) -> Self:
@@ -86,10 +89,10 @@ class CaplsSettings(Settings):
         split, last = self.domains.split, trunk.last_fork
         branch = link.number("branch", 0, last, min(edits.step, last), under=split)
         rules = link.choices("rules", branches.other_rules(trunk), ["all"])
-        runs = [branches.ORIGINAL, *branches.planned(trunk, edits, branch, rules)]
+        plans = branches.planned(trunk, edits, branch, rules)
         usual = branches.EDITED if edits else branches.ORIGINAL
-        follow = link.choice("follow", runs, usual, under=split)
-        return replace(self, branch=branch, rules=rules, follow=follow)
+        follow = link.choice("follow", [branches.ORIGINAL, *plans], usual, under=split)
+        return replace(self, branch=branch, rules=rules, follow=follow, plans=plans)
 
     @property
     def picked(self) -> list[int]:
