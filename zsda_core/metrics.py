@@ -26,18 +26,25 @@ class Metric:
         The kind of labels that it scores.
     function : callable
         ``function(truth, answers)``, as in ``sklearn.metrics``.
+    higher_is_better : bool
+        If so, a perfect score is 1. If not, it is 0.
     needs : "predictions" or "probabilities"
         Which answers ``function`` takes.
+    limits : (float, float), optional
+        The least and the greatest score, if it has both.
     unit : "%" or ""
         A score in "%" is held as a share from 0 to 1, and two of them differ by points.
     format : str
         How to print a score. Python and Plotly both read it.
+    long_format : str, optional
+        With more digits, for ``zsda run``.
     listed : bool
         Whether every result gives this score. If not, it is asked for by name.
-    interval_function : callable, optional
-        A 95% interval, from the truth and the predictions.
-    stacked_function : callable, optional
-        ``function`` for a stack of predictions, a row per model. It only saves time.
+    row_losses : callable, optional
+        For a score whose ``loss`` is a mean over the rows: each row's part, from the truth and the
+        predictions. It gives the score an interval, and lets many models be scored at once.
+    is_root : bool
+        Whether the score is the square root of its ``loss``.
 
     Examples
     --------
@@ -51,11 +58,13 @@ class Metric:
     function: Callable[[np.ndarray, np.ndarray], float]
     higher_is_better: bool
     needs: Literal["predictions", "probabilities"] = "predictions"
+    limits: Interval | None = None
     unit: Literal["%", ""] = ""
     format: str = ".3g"
+    long_format: str | None = None
     listed: bool = True
-    interval_function: Callable[[np.ndarray, np.ndarray], Interval] | None = None
-    stacked_function: Callable[[np.ndarray, np.ndarray], np.ndarray] | None = None
+    row_losses: Callable[[np.ndarray, np.ndarray], np.ndarray] | None = None
+    is_root: bool = False
 
     def score(
         self, truth: np.ndarray, predicted: np.ndarray, probabilities: pd.DataFrame | None = None
@@ -86,15 +95,36 @@ class Metric:
 
     def score_each(self, truth: np.ndarray, stack: np.ndarray) -> np.ndarray:
         """The scores of many models, from predictions of shape (n_models, n_rows)."""
-        if self.stacked_function is not None:
-            return self.stacked_function(truth, stack)
-        return np.array([self.score(truth, predicted) for predicted in stack], dtype=float)
+        if self.row_losses is None:
+            return np.array([self.score(truth, predicted) for predicted in stack], dtype=float)
+        return np.array([self.from_loss(loss) for loss in self.row_losses(truth, stack).mean(1)])
+
+    def loss(self, score: float) -> float:
+        """How far a score is from perfect. Scores on several domains are averaged as losses."""
+        if self.higher_is_better:
+            return 1 - score
+        return score**2 if self.is_root else score
+
+    def from_loss(self, loss: float) -> float:
+        """The score that has this loss, or the nearest that is possible."""
+        error = np.sqrt(max(loss, 0)) if self.is_root else max(loss, 0)
+        score = 1 - error if self.higher_is_better else error
+        return float(np.clip(score, *self.limits) if self.limits else score)
 
     def interval(self, truth: np.ndarray, predicted: np.ndarray) -> Interval | None:
         """A 95% interval: how well these rows measure these domains, not how another would do."""
-        if self.interval_function is None or len(truth) < 2:
+        if self.row_losses is None or len(truth) < 2:
             return None
-        return self.interval_function(truth, predicted)
+        losses = self.row_losses(truth, predicted)
+        if self.unit == "%":
+            return accuracy_interval(self.from_loss(losses.mean()), len(losses))
+        return self.mean_interval(losses)
+
+    def mean_interval(self, losses: np.ndarray) -> Interval:
+        """Student's 95% interval for the score, from the losses of some rows or some domains."""
+        margin = stats.t.ppf(0.975, len(losses) - 1) * stats.sem(losses)
+        low, high = sorted(self.from_loss(losses.mean() + end) for end in (-margin, margin))
+        return low, high
 
     def text(self, score: float | None) -> str:
         return "no labels" if score is None else format(score, self.format)
@@ -105,11 +135,6 @@ class Metric:
         return 100 if self.unit == "%" else 1
 
     @property
-    def limits(self) -> Interval | None:
-        """The range of an axis that shows every possible score, if there is one."""
-        return (0, 1) if self.unit == "%" else None
-
-    @property
     def brief_format(self) -> str:
         """For ticks, and for labels on bars."""
         return ".0%" if self.unit == "%" else ".2f"
@@ -118,14 +143,6 @@ class Metric:
 def accuracy_interval(accuracy: float, n_rows: int) -> Interval:
     """Wilson's interval."""
     low, high = stats.binomtest(round(accuracy * n_rows), n_rows).proportion_ci(method="wilson")
-    return float(low), float(high)
-
-
-def _rmse_interval(truth: np.ndarray, predicted: np.ndarray) -> Interval:
-    """Student's interval, on the squared errors."""
-    squares = (truth.astype(float) - predicted) ** 2
-    margin = stats.t.ppf(0.975, len(squares) - 1) * stats.sem(squares)
-    low, high = np.sqrt([max(squares.mean() - margin, 0), squares.mean() + margin])
     return float(low), float(high)
 
 
@@ -140,10 +157,10 @@ ACCURACY = Metric(
     "classification",
     sk.accuracy_score,
     higher_is_better=True,
+    limits=(0, 1),
     unit="%",
     format=".1%",
-    interval_function=lambda truth, y: accuracy_interval(np.mean(truth == y), len(truth)),
-    stacked_function=lambda truth, stack: np.mean(truth == stack, axis=1),
+    row_losses=lambda truth, predicted: (truth != predicted).astype(float),
 )
 RMSE = Metric(
     "rmse",
@@ -151,8 +168,9 @@ RMSE = Metric(
     "regression",
     sk.root_mean_squared_error,
     higher_is_better=False,
-    interval_function=_rmse_interval,
-    stacked_function=lambda truth, stack: np.mean((truth.astype(float) - stack) ** 2, 1) ** 0.5,
+    row_losses=lambda truth, predicted: (truth.astype(float) - predicted) ** 2,
+    is_root=True,
+    long_format=".4g",
 )
 METRICS = {
     metric.name: metric
@@ -164,6 +182,7 @@ METRICS = {
             "classification",
             _mean_recall,
             higher_is_better=True,
+            limits=(0, 1),
             unit="%",
             format=".1%",
         ),
@@ -172,8 +191,10 @@ METRICS = {
             "AUROC",
             "classification",
             sk.roc_auc_score,
+            long_format=".3f",
             higher_is_better=True,
             needs="probabilities",
+            limits=(0, 1),
             format=".2f",
             listed=False,
         ),
@@ -184,6 +205,7 @@ METRICS = {
             sk.average_precision_score,
             higher_is_better=True,
             needs="probabilities",
+            limits=(0, 1),
             format=".2f",
             listed=False,
         ),

@@ -15,7 +15,8 @@ from typer.testing import CliRunner
 
 from zsda_core import load_dataset, load_model
 from zsda_core.cli import app, serve
-from zsda_core.cli.running import checked_trial
+from zsda_core.cli.run import checked_trial
+from zsda_core.experiments.split import Split
 from zsda_core.registry import METHODS, make_estimator
 from zsda_core.reproduce import latent_paper
 
@@ -281,7 +282,7 @@ def test_app_hands_streamlit_its_settings(monkeypatch, arguments, flags, public,
     ],
 )
 def test_the_baseline_is_the_same_model_without_its_adaptation(method, change, expected):
-    trial = checked_trial(method, load_dataset("t.csv"), ["c"], None, 0, change, None)
+    trial = checked_trial(method, Split.of(load_dataset("t.csv"), "c"), 0, change, None)
     assert expected.items() <= trial.baseline().estimator().get_params().items()
 
 
@@ -293,7 +294,7 @@ def test_too_few_groups_to_validate_on_are_reported(table, monkeypatch):
     grid = ("--grid", "small", "--trials", "1", "--method", "latent", "--group-column", "arm")
     failed = zsda("reproduce", "leave-one-out", "--on", "t.csv", *grid, status=1)
     assert "no setting can be chosen" in failed.stderr
-    assert len(list(Path("zsda-results", "trials").iterdir())) == 1
+    assert len(list(Path("zsda-results", "trials").glob("*.json"))) == 1
 
 
 @pytest.mark.parametrize(
@@ -316,7 +317,7 @@ def test_a_lack_of_memory_is_one_message(monkeypatch, error):
     def fail(trial):
         raise error
 
-    monkeypatch.setattr("zsda_core.cli.running.run_with_progress", fail)
+    monkeypatch.setattr("zsda_core.cli.run.fit_with_progress", fail)
     assert "not enough memory" in zsda("run", "t.csv", status=1).stderr
 
 

@@ -10,15 +10,16 @@ import pytest
 from sklearn.metrics import roc_auc_score
 from typer.testing import CliRunner
 
-from zsda_core.cli import advising, app
+from zsda_core.cli import app
 from zsda_core.experiments.advice import contest
+from zsda_core.experiments.advice.contest import score_fold
 
 
 @pytest.fixture(autouse=True)
 def table(tmp_path, monkeypatch):
     """t.csv: three labelled sites, and a fourth with ten labels and a dead column."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(contest, "CANDIDATES", {"constant": {}, "linear": {}, "coral": {}})
+    monkeypatch.setattr(contest, "listed_in", lambda _: ["constant", "linear", "coral"])
     rng = np.random.default_rng(0)
     is_ill = rng.random(200) < 0.5
     frame = pd.DataFrame({"pulse": rng.normal(is_ill, 0.5), "chol": rng.normal(5, 1, 200)})
@@ -63,9 +64,9 @@ def test_stopped_advice_chooses_among_the_finished(monkeypatch):
     def interrupted(trial):
         if trial.name == "coral":
             raise KeyboardInterrupt
-        return contest.score_fold(trial)
+        return score_fold(trial)
 
-    monkeypatch.setattr(advising, "score_fold", interrupted)
+    monkeypatch.setattr(contest, "score_fold", interrupted)
     said = zsda("advise", "t.csv").stdout
     assert "Best choice: Linear model" in said and "coral stood aside. It had not" in said
 

@@ -4,19 +4,20 @@ import pytest
 from sklearn.svm import LinearSVC
 
 from zsda_core import DomainDataset, advise, fit_method, load_dataset, register_method
-from zsda_core.experiments.advice import Contest, Ranking, contest
+from zsda_core.experiments.advice import contest
 from zsda_core.experiments.advice.average import average
+from zsda_core.experiments.advice.contest import Contest
 from zsda_core.experiments.advice.findings import findings
 from zsda_core.experiments.advice.novelty import unlike_targets
+from zsda_core.experiments.advice.ranking import Ranking
 from zsda_core.experiments.scripts import script_for
 from zsda_core.experiments.split import Split, default_targets
+from zsda_core.metrics import ACCURACY
 
 
 @pytest.fixture
 def cheap(monkeypatch):
-    monkeypatch.setattr(
-        contest, "CANDIDATES", {name: {} for name in ("constant", "linear", "centred", "coral")}
-    )
+    monkeypatch.setattr(contest, "listed_in", lambda _: ["constant", "linear", "centred", "coral"])
 
 
 def sites(offsets, n_rows=60):
@@ -93,7 +94,7 @@ def test_the_range_holds_four_new_domains_in_five(n_sources):
     rng, held = np.random.default_rng(0), []
     for _ in range(300):
         new, *errors = rng.beta(4, 16, n_sources + 1)
-        low, high = Ranking(pd.DataFrame({"a": errors}), "classification").expected
+        low, high = Ranking(pd.DataFrame({"a": errors}), ACCURACY).expected
         held.append(low <= 1 - new <= high)
     assert np.mean(held) == pytest.approx(0.8, abs=0.06)
 
@@ -102,7 +103,7 @@ def test_a_simple_method_is_not_tied_if_it_loses_everywhere_or_by_much():
     best = np.array([0.1, 0.2, 0.3, 0.2])
     gaps = {"much": [0.3, -0.1, 0, 0], "always": [0.01] * 4, "noisy": [0.06, -0.04, 0.02, 0]}
     losses = pd.DataFrame({name: best + gap for name, gap in gaps.items()} | {"best": best})
-    assert Ranking(losses, "classification").tied == ["noisy", "best"]
+    assert Ranking(losses, ACCURACY).tied == ["noisy", "best"]
 
 
 @pytest.mark.parametrize(
@@ -111,7 +112,7 @@ def test_a_simple_method_is_not_tied_if_it_loses_everywhere_or_by_much():
 )
 def test_a_tie_that_could_hide_a_large_gap_chooses_all_the_tied(gaps, chosen):
     best = np.array([0.1, 0.2, 0.3, 0.2])
-    ranking = Ranking(pd.DataFrame({"simple": best + gaps, "best": best}), "classification")
+    ranking = Ranking(pd.DataFrame({"simple": best + gaps, "best": best}), ACCURACY)
     assert ranking.simplest == "simple" and ranking.chosen == chosen
 
 
@@ -125,15 +126,15 @@ def test_a_tie_that_could_hide_a_large_gap_chooses_all_the_tied(gaps, chosen):
 )
 def test_the_leader_stands_alone_unless_a_near_rival_could_be_better(gaps, chosen):
     best = np.array([0.1, 0.2, 0.3, 0.2])
-    ranking = Ranking(pd.DataFrame({"best": best, "rival": best + gaps}), "classification")
+    ranking = Ranking(pd.DataFrame({"best": best, "rival": best + gaps}), ACCURACY)
     assert ranking.tied == ["best"] and ranking.chosen == chosen
-    assert ranking.expected == Ranking(ranking.losses[["best"]], "classification").expected
+    assert ranking.expected == Ranking(ranking.losses[["best"]], ACCURACY).expected
 
 
 def test_an_average_with_no_tie_names_the_one_model_to_prefer():
     best = np.array([0.1, 0.2, 0.3, 0.2])
     losses = pd.DataFrame({"linear": best, "boosting": best + np.array([0.15, -0.08, 0.09, 0])})
-    said = findings(Contest(Split.of(sites([0] * 5), "4")), Ranking(losses, "classification"))
+    said = findings(Contest(Split.of(sites([0] * 5), "4")), Ranking(losses, ACCURACY))
     assert "the average of 2 methods" in said[0]
     assert said[-1].startswith("Linear model leads") and "within 5 points" in said[-1]
 

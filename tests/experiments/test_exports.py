@@ -8,6 +8,9 @@ import pytest
 from zsda_core import DomainDataset, load_dataset
 from zsda_core.experiments import exports
 from zsda_core.experiments.run import evaluate, fit_method
+from zsda_core.experiments.scripts import script_for
+from zsda_core.experiments.split import Split
+from zsda_core.experiments.trial import Trial
 
 FORMULAS = ["=1+1", "+A1", "-2+3", "@SUM(A1)", " =1", "\t=1", "a;=1", "a\n=1"]
 
@@ -71,6 +74,6 @@ def test_the_script_repeats_the_score_with_awkward_names(data, tmp_path):
     params = {"n_latent": np.int64(3), "max_epochs": 5}
     expected = evaluate(fit_method("latent", read, name, ["s"], 7, **params), read, name).scores
     printed = []
-    script = exports.repeat_script("latent", read.origin, [np.str_(name)], ["s"], 7, params)
+    script = script_for(Trial.of("latent", Split.of(read, [np.str_(name)], ["s"]), 7, params))
     exec(script, {"print": printed.append})
     assert printed == [expected]

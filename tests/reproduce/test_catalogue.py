@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from zsda_core import DomainDataset
-from zsda_core.reproduce import printed
+from zsda_core.reproduce import published_scores
 from zsda_core.reproduce.benchmark_data import MissingDataError, load_source
 from zsda_core.reproduce.catalogue import find_studies, merged
 from zsda_core.reproduce.latent_paper import angle_order
@@ -31,7 +31,7 @@ def mnist_r(test_data):
 def test_table_1_has_the_papers_trials_and_grids(mnist_r):
     slots = slots_of("latent-table1/mnist-r", mnist_r)
     assert len(slots) == 10 * 6 * 4
-    assert {slot.case for slot in slots} | {"Mean"} == set(printed.MNIST_R["latent"])
+    assert {slot.case for slot in slots} | {"Mean"} == set(published_scores.MNIST_R["latent"])
     sizes = {slot.method: len(slot.candidates) for slot in slots}
     assert sizes == {"Latent domain vectors": 9, "Baseline": 1, "CCSA": 4, "CrossGrad": 20}
 
@@ -87,7 +87,7 @@ def test_a_data_set_of_another_layout_is_refused():
 
 @pytest.mark.parametrize("table", ["OFFICE_CALTECH", "OFFICE_31", "OFFICE_HOME"])
 def test_the_printed_means_agree_with_the_printed_rows(table):
-    for method, row in getattr(printed, table).items():
+    for method, row in getattr(published_scores, table).items():
         *cases, mean = (figure for figure, _ in row.values())
         assert np.mean(cases) == pytest.approx(mean, abs=0.06), method
 

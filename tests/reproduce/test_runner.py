@@ -3,6 +3,7 @@ from itertools import islice
 
 import pytest
 
+from zsda_core.experiments.outcomes import evaluation_of
 from zsda_core.experiments.split import Split
 from zsda_core.experiments.trial import Trial
 from zsda_core.experiments.workers import run_trials
@@ -19,7 +20,11 @@ def work_on(data, folder):
 def outcomes(work, **where):
     for _ in work.run(**where):
         pass
-    return [work.store.get(trial) | {"seconds": None} for trial in work.trials]
+    stored = {trial: work.store.get(trial) for trial in work.trials}
+    return [
+        outcome | {"seconds": None, "answers": evaluation_of(trial, outcome).predicted.tolist()}
+        for trial, outcome in stored.items()
+    ]
 
 
 @pytest.fixture(scope="module")

@@ -5,8 +5,7 @@ from zsda_core import DomainDataset
 from zsda_core.experiments.run import evaluate, fit_method
 from zsda_core.experiments.split import Split
 from zsda_core.experiments.trial import Trial
-from zsda_core.reproduce.outcomes import run_trial
-from zsda_core.reproduce.store import TrialStore
+from zsda_core.reproduce.trials import TrialStore, run_trial
 
 
 def test_any_difference_of_data_or_settings_makes_another_trial(blobs):

@@ -8,7 +8,7 @@ from typing import Any
 import typer
 from typer.core import TyperGroup
 
-from zsda_core.cli import data, models, new_site, reproduce, serve, site
+from zsda_core.cli import advise, data, predict, reproduce, run, serve, shift, site
 from zsda_core.cli.overwriting import forget_inputs
 from zsda_core.cli.terminal import tell
 
@@ -47,7 +47,7 @@ app = typer.Typer(
 )
 app.command("app")(serve.serve)
 app.command()(site.site)
-for command in (data.inspect, new_site.shift, new_site.advise, models.run, models.predict):
+for command in (data.inspect, shift.shift, advise.advise, run.run, predict.predict):
     app.command()(command)
 for command in (data.fetch, data.embed, reproduce.reproduce):
     app.command()(command)

@@ -1,16 +1,30 @@
 """A fitted model's predictions for some rows of a data set, and their scores."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from sklearn.metrics import roc_auc_score
 
-from zsda_core import metrics
 from zsda_core.baselines.adapters import call
 from zsda_core.datasets.dataset import DomainDataset
-from zsda_core.registry import offers
+from zsda_core.latent.posterior import Posterior
+from zsda_core.methods.built_in import offers
+from zsda_core.methods.protocols import (
+    Model,
+    VectorModel,
+    has_epochs,
+    has_label_vectors,
+    has_probabilities,
+)
+from zsda_core.metrics import (
+    Metric,
+    class_scores,
+    default_metric,
+    listed_metrics,
+    metric_for,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +36,9 @@ class Evaluation:
     score : float or None
         The accuracy, from 0 to 1, or the RMSE. None if no row has a label.
     scores : dict
-        ``accuracy`` and ``balanced_accuracy``, or ``rmse``.
+        ``accuracy`` and ``balanced_accuracy``, or ``rmse``. ``score_by`` gives any other.
+    probabilities : DataFrame or None
+        A column for each class, if the model gives probabilities.
     interval : (float, float) or None
         A 95% interval for ``score``, over these rows.
     auroc : float or None
@@ -37,13 +53,15 @@ class Evaluation:
     0.5
     """
 
-    model: Any
+    model: Model | None
     data: DomainDataset
     rows: np.ndarray
     predicted: np.ndarray
+    # For when the model is gone, and cannot be asked for them.
+    kept_probabilities: pd.DataFrame | None = field(default=None, kw_only=True)
 
     @classmethod
-    def of(cls, model: Any, data: DomainDataset, rows: np.ndarray, **details: Any) -> Self:
+    def of(cls, model: Model, data: DomainDataset, rows: np.ndarray, **details: Any) -> Self:
         predicted = data.y[:0] if len(rows) == 0 else predict(model, data, rows)
         return cls(model, data, rows, predicted, **details)
 
@@ -56,40 +74,71 @@ class Evaluation:
             return truth, predicted
         return as_text(truth), as_text(predicted)
 
+    @cached_property
+    def probabilities(self) -> pd.DataFrame | None:
+        if not has_probabilities(self.model) or len(self.rows) == 0:
+            return self.kept_probabilities
+        table = apply(self.model, "predict_proba", self.data, self.rows)
+        return pd.DataFrame(table, columns=as_text(np.asarray(self.model.classes_)), copy=False)
+
+    @property
+    def metric(self) -> Metric:
+        """That of ``score`` and ``interval``."""
+        return default_metric(self.data.task)
+
+    def score_by(self, name: str) -> float | None:
+        """None if no row has a label, or the metric needs probabilities that are lacking."""
+        metric, (truth, predicted) = metric_for(self.data.task, name), self.labelled_pairs
+        if metric.needs == "predictions" or self.probabilities is None:
+            return metric.score(truth, predicted)
+        known = self.data.labelled[self.rows]
+        return metric.score(as_text(truth), predicted, self.probabilities[known])
+
     @property
     def score(self) -> float | None:
-        return metrics.score(self.data.task, *self.labelled_pairs)
+        return self.score_by(self.metric.name)
 
     @property
     def scores(self) -> dict[str, float | None]:
-        return metrics.scores(self.data.task, *self.labelled_pairs)
+        return {each.name: self.score_by(each.name) for each in listed_metrics(self.data.task)}
 
     @property
     def interval(self) -> tuple[float, float] | None:
-        return metrics.interval(self.data.task, *self.labelled_pairs)
+        return self.metric.interval(*self.labelled_pairs)
 
     @property
     def auroc(self) -> float | None:
-        classes = getattr(self.model, "classes_", [])
-        if len(classes) != 2 or not hasattr(self.model, "predict_proba"):
-            return None
-        truth, names = as_text(self.labelled_pairs[0]), as_text(np.asarray(classes))
-        if set(truth) != set(names):
-            return None
-        second = apply(self.model, "predict_proba", self.data, self.rows)[:, 1]
-        return float(roc_auc_score(truth == names[1], second[self.data.labelled[self.rows]]))
+        return self.score_by("auroc") if len(getattr(self.model, "classes_", [])) == 2 else None
 
     @property
     def per_class(self) -> pd.DataFrame:
-        return metrics.class_scores(*self.labelled_pairs)
+        return class_scores(*self.labelled_pairs)
+
+    @property
+    def row_losses(self) -> np.ndarray:
+        """The part of each labelled row in the loss of ``score``."""
+        assert self.metric.row_losses is not None
+        return self.metric.row_losses(*self.labelled_pairs)
+
+    def domain_losses(self, metric: Metric) -> dict[str, float]:
+        """The metric's loss in each domain that has labels; NaN where it gives no score."""
+        domains = self.data.domain[self.rows[self.data.labelled[self.rows]]]
+        if metric.row_losses is not None:
+            losses = pd.Series(metric.row_losses(*self.labelled_pairs))
+            return dict(losses.groupby(domains).mean().to_dict())
+        scores = {name: self.within(name).score_by(metric.name) for name in sorted(set(domains))}
+        return {name: np.nan if s is None else metric.loss(s) for name, s in scores.items()}
 
     def within(self, domain: str) -> "Evaluation":
         """The part that is about one domain."""
         part = self.data.domain[self.rows] == domain
-        return Evaluation(self.model, self.data, self.rows[part], self.predicted[part])
+        kept = None if self.kept_probabilities is None else self.kept_probabilities[part]
+        return Evaluation(
+            self.model, self.data, self.rows[part], self.predicted[part], kept_probabilities=kept
+        )
 
 
-def predict(model: Any, data: DomainDataset, rows: np.ndarray) -> np.ndarray:
+def predict(model: Model, data: DomainDataset, rows: np.ndarray) -> np.ndarray:
     """Any estimator's predictions for these rows, with each domain among them as one target."""
     predicted = apply(model, "predict", data, rows)
     if offers(model) or data.classes is None or predicted.dtype.kind not in "iu":
@@ -100,12 +149,12 @@ def predict(model: Any, data: DomainDataset, rows: np.ndarray) -> np.ndarray:
     return data.classes[predicted] if are_words and are_indices else predicted
 
 
-def apply(model: Any, method: str, data: DomainDataset, rows: np.ndarray) -> np.ndarray:
+def apply(model: Model, method: str, data: DomainDataset, rows: np.ndarray) -> np.ndarray:
     X = features_for(model, data, rows)
     return np.asarray(call(model, method, X, sample_domain=data.target_codes(rows)))
 
 
-def features_for(model: Any, data: DomainDataset, rows: np.ndarray) -> Any:
+def features_for(model: Model, data: DomainDataset, rows: np.ndarray) -> Any:
     """These rows as ``model`` takes them: matched by column name where both sides have names."""
     X, wanted = data.X[rows], getattr(model, "feature_names_in_", None)
     if wanted is not None and data.feature_names:
@@ -121,9 +170,9 @@ def features_for(model: Any, data: DomainDataset, rows: np.ndarray) -> Any:
     return X if wanted is None else pd.DataFrame(X, columns=wanted, copy=False)
 
 
-def domain_posterior(model: Any, data: DomainDataset, domain: str) -> Any:
+def domain_posterior(model: VectorModel, data: DomainDataset, domain: str) -> Posterior:
     """From all of the domain's rows; or, for a source of the mixed model, as it was learned."""
-    if "label vectors" in offers(model) and domain in model.source_domains_:
+    if has_label_vectors(model) and domain in model.source_domains_:
         sources, place = model.source_posterior_, model.source_domains_.index(domain)
         return replace(sources, mean=sources.mean[place], std=sources.std[place])
     return model.posterior(features_for(model, data, data.rows(domain)))
@@ -139,9 +188,10 @@ def as_text(labels: np.ndarray) -> np.ndarray:
     )
 
 
-def validation_warning(model: Any) -> str | None:
-    validates = "epochs" in offers(model) and model.validation_fraction > 0
-    if not (validates and np.isnan(model.validation_score_)):
+def validation_warning(model: Model) -> str | None:
+    if not (
+        has_epochs(model) and model.validation_fraction > 0 and np.isnan(model.validation_score_)
+    ):
         return None
     return (
         "The sources have too few rows or groups to keep any back for validation, so the last "

@@ -9,8 +9,15 @@ import pandas as pd
 from zsda_core.datasets.dataset import DomainDataset, Names
 from zsda_core.experiments.evaluation import apply, domain_posterior, features_for, predict
 from zsda_core.experiments.few_labels import predict_with_labels
-from zsda_core.experiments.scripts import repeat_script as repeat_script  # public here too
-from zsda_core.registry import offers
+from zsda_core.experiments.scripts import repeat_script as repeat_script
+from zsda_core.methods.protocols import (
+    Model,
+    SteppedModel,
+    has_probabilities,
+    has_steps,
+    has_vectors,
+)
+from zsda_core.subspace.steps import Step
 
 # Where a spreadsheet may begin a cell, as some split at semicolons and tabs, and then a formula.
 _FORMULA_START = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[=+@-])")
@@ -53,7 +60,7 @@ def target_places(data: DomainDataset, targets: Names) -> dict[tuple[str, Any], 
     return {name: place for place, name in enumerate(names)}
 
 
-def _edits(capls: Any, step: Any) -> dict[str, np.ndarray]:
+def _edits(capls: SteppedModel, step: Step) -> dict[str, np.ndarray]:
     """For a branch with edits: each row's corrected label, and whether it is banned."""
     if not (capls.corrections_ or capls.banned_):
         return {}
@@ -70,7 +77,7 @@ def _truth(data: DomainDataset, rows: np.ndarray) -> dict[str, np.ndarray]:
 
 
 def predictions_table(
-    model: Any, data: DomainDataset, domains: Names, rows: np.ndarray | None = None
+    model: Model, data: DomainDataset, domains: Names, rows: np.ndarray | None = None
 ) -> pd.DataFrame:
     """``id, domain, predicted, confidence, label`` for the rows of ``domains``, or for ``rows``.
 
@@ -80,28 +87,28 @@ def predictions_table(
     """
     rows = data.rows(domains) if rows is None else rows
     columns = _identify(data, rows) | {"predicted": predict(model, data, rows)}
-    if "steps" in offers(model):
+    if has_steps(model):
         # The score that ranks rows. Under structured prediction, it is not predict_proba's.
         step = model.steps_[-1]
         scores = step.class_scores(step.transform(features_for(model, data, rows)))
         columns["confidence"] = scores.max(axis=1)
         if np.array_equal(columns["predicted"], step.pseudo_labels):
             columns |= _edits(model, step)
-    elif hasattr(model, "predict_proba"):
+    elif has_probabilities(model):
         columns["confidence"] = apply(model, "predict_proba", data, rows).max(axis=1)
     return pd.DataFrame(columns | _truth(data, rows))
 
 
-def predictions_with_labels(model: Any, data: DomainDataset, domain: str) -> pd.DataFrame:
+def predictions_with_labels(model: Model, data: DomainDataset, domain: str) -> pd.DataFrame:
     """``id, domain, predicted, label`` for one domain, where the model is given all its labels."""
     rows = data.rows(domain)
     predicted, _ = predict_with_labels(model, data, domain, data.labelled_rows(domain))
     return pd.DataFrame(_identify(data, rows) | {"predicted": predicted} | _truth(data, rows))
 
 
-def vectors_table(model: Any, data: DomainDataset, domains: Names = None) -> pd.DataFrame:
+def vectors_table(model: Model, data: DomainDataset, domains: Names = None) -> pd.DataFrame:
     """``domain, role, rows, mean_k, std_k``: the posterior of each domain, from all its rows."""
-    if "domain vectors" not in offers(model):
+    if not has_vectors(model):
         raise ValueError(f"{type(model).__name__} has no domain vectors; the latent methods do.")
     names = data.domain_names if domains is None else pd.unique(data.domain[data.rows(domains)])
     records = []
@@ -117,12 +124,12 @@ def vectors_table(model: Any, data: DomainDataset, domains: Names = None) -> pd.
     return pd.DataFrame(records)
 
 
-def history_table(capls: Any, data: DomainDataset, targets: Names) -> pd.DataFrame:
+def history_table(capls: Model, data: DomainDataset, targets: Names) -> pd.DataFrame:
     """``step, id, domain, pseudo_label, confidence, selected, label``: each row at each step.
 
     A branch with edits adds ``corrected_to`` and ``banned``.
     """
-    if "steps" not in offers(capls):
+    if not has_steps(capls):
         raise ValueError(f"{type(capls).__name__} has no steps; the CAPLS methods do.")
     rows = data.rows(targets)
     if (fitted := len(capls.steps_[0].pseudo_labels)) != len(rows):
@@ -147,7 +154,7 @@ def history_table(capls: Any, data: DomainDataset, targets: Names) -> pd.DataFra
     return pd.concat(steps, ignore_index=True)
 
 
-def history_bytes(capls: Any, data: DomainDataset, targets: Names) -> int:
+def history_bytes(capls: SteppedModel, data: DomainDataset, targets: Names) -> int:
     """Roughly the size of ``history_table`` as CSV, from one step's names."""
     rows = data.rows(targets)
     names = [*_identify(data, rows).values(), data.y[rows], capls.steps_[-1].pseudo_labels]

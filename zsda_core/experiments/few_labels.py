@@ -9,8 +9,12 @@ from sklearn.base import is_classifier
 
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.experiments.evaluation import Evaluation, features_for
-from zsda_core.experiments.gaps import row_losses
-from zsda_core.registry import offers
+from zsda_core.latent.posterior import Posterior
+from zsda_core.methods.protocols import (
+    Model,
+    has_probabilities,
+    has_vectors,
+)
 
 # How many labels the sources' opinion is worth to the plain rival, as it reweights the classes.
 _PRIOR_LABELS = 5
@@ -29,7 +33,7 @@ class LabelCurve:
 
     @property
     def losses(self) -> list[float]:
-        return [float(row_losses(each).mean()) for each in self.found]
+        return [float(each.row_losses.mean()) for each in self.found]
 
 
 def set_aside(data: DomainDataset, domain: str, most: int, seed: int = 0) -> np.ndarray:
@@ -42,17 +46,19 @@ def set_aside(data: DomainDataset, domain: str, most: int, seed: int = 0) -> np.
 class PlainCorrection:
     """The rival: add the mean error on the labels, or scale each class to its count among them."""
 
-    model: Any
+    model: Model
     X: Any
     y: np.ndarray
     posterior = None
 
     @property
     def classes_(self) -> np.ndarray:
-        return np.asarray(self.model.classes_)
+        assert has_probabilities(self.model)
+        return self.model.classes_
 
     def predict_proba(self, X: Any) -> np.ndarray:
-        probabilities: np.ndarray = self.model.predict_proba(X)
+        assert has_probabilities(self.model)
+        probabilities = self.model.predict_proba(X)
         if len(self.y) == 0:
             return probabilities
         counted = (self.y[:, None] == self.classes_).sum(axis=0)
@@ -68,14 +74,14 @@ class PlainCorrection:
         return np.asarray(self.model.predict(X) + offset)
 
 
-def predictor_with_labels(model: Any, data: DomainDataset, domain: str, shown: np.ndarray) -> Any:
+def predictor_with_labels(model: Model, data: DomainDataset, domain: str, shown: np.ndarray) -> Any:
     """The domain's predictor, given the labels of the rows ``shown``.
 
     A model without domain vectors gets a ``PlainCorrection``. A class that it lacks is passed over.
     """
-    if is_classifier(model):
+    if has_probabilities(model):
         shown = shown[np.isin(data.y[shown], model.classes_)]
-    if "domain vectors" not in offers(model):
+    if not has_vectors(model):
         return PlainCorrection(model, features_for(model, data, shown), data.y[shown])
     rows = data.rows(domain)
     y = data.mask(data.y[rows], ~np.isin(rows, shown))
@@ -83,15 +89,15 @@ def predictor_with_labels(model: Any, data: DomainDataset, domain: str, shown: n
 
 
 def predict_with_labels(
-    model: Any, data: DomainDataset, domain: str, shown: np.ndarray
-) -> tuple[np.ndarray, Any]:
+    model: Model, data: DomainDataset, domain: str, shown: np.ndarray
+) -> tuple[np.ndarray, Posterior | None]:
     """That predictor's answers for all of the domain's rows, and its posterior or None."""
     predictor = predictor_with_labels(model, data, domain, shown)
     return predictor.predict(features_for(model, data, data.rows(domain))), predictor.posterior
 
 
 def iter_label_curve(
-    model: Any, data: DomainDataset, domain: str, counts: Sequence[int], seed: int = 0
+    model: Model, data: DomainDataset, domain: str, counts: Sequence[int], seed: int = 0
 ) -> Iterator[LabelCurve]:
     """Reveal the first labels of ``set_aside``, and score each time on the same other rows."""
     aside, rows = set_aside(data, domain, max(counts), seed), data.rows(domain)
@@ -107,7 +113,7 @@ def iter_label_curve(
 
 
 def label_curve(
-    model: Any, data: DomainDataset, domain: str, counts: Sequence[int], seed: int = 0
+    model: Model, data: DomainDataset, domain: str, counts: Sequence[int], seed: int = 0
 ) -> LabelCurve:
     *_, curve = iter_label_curve(model, data, domain, counts, seed)
     return curve

@@ -7,6 +7,9 @@ from zsda_core.datasets.dataset import DomainDataset, Names
 from zsda_core.experiments.evaluation import Evaluation
 from zsda_core.experiments.split import Split
 from zsda_core.experiments.trial import Trial
+from zsda_core.methods.protocols import (
+    Model,
+)
 
 
 def fit_method(
@@ -48,7 +51,7 @@ def fit_method(
     return replace(trial, zero_shot=False).fit()
 
 
-def evaluate(model: Any, data: DomainDataset, domains: Names) -> Evaluation:
+def evaluate(model: Model, data: DomainDataset, domains: Names) -> Evaluation:
     """Predict every row of ``domains``, each domain as one set.
 
     Parameters

@@ -2,10 +2,10 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Generator, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -22,8 +22,13 @@ from zsda_core.experiments.known_classes import (
 )
 from zsda_core.experiments.split import Split
 from zsda_core.methods.method import Method, OwnMethod
+from zsda_core.methods.protocols import (
+    Model,
+)
 from zsda_core.registry import baseline_settings, get_method, own_method
 from zsda_core.subspace.centring import resolve_centring
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,7 +102,14 @@ class Trial:
         for _ in model.iter_fit(**self.fit_arguments(model)):
             yield model
 
-    def evaluate(self, model: Any) -> Evaluation:
+    def fit_yielding(self, progress: T) -> Generator[T, None, Any]:
+        """Return the fitted model, having yielded ``progress`` at each chance to stop."""
+        for latest in self.iter_fit():
+            model = latest
+            yield progress
+        return model
+
+    def evaluate(self, model: Model) -> Evaluation:
         """Score a model on the rows that this trial holds out."""
         if not self.zero_shot:
             return Evaluation.of(model, self.data, self.split.target_rows)
@@ -107,7 +119,7 @@ class Trial:
     def run(self) -> Evaluation:
         return self.evaluate(self.fit())
 
-    def fit_arguments(self, model: Any) -> dict[str, Any]:
+    def fit_arguments(self, model: Model) -> dict[str, Any]:
         """Keyword arguments for ``model.fit``, without any label that it may not see."""
         data, targets, sources = self.data, self.split.targets, self.split.sources
         rows, (X, y, sample_domain) = (

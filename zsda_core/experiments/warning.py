@@ -13,7 +13,14 @@ from sklearn.metrics import roc_auc_score
 from sklearn.utils.validation import check_is_fitted
 
 from zsda_core.experiments.split import Split
-from zsda_core.registry import offers
+from zsda_core.methods.protocols import (
+    Model,
+    SteppedModel,
+    VectorModel,
+    has_probabilities,
+    has_steps,
+    has_subspace,
+)
 from zsda_core.subspace.self_check import poor_fit
 
 THRESHOLDS = {"flipped": 0.3}
@@ -21,7 +28,7 @@ THRESHOLDS = {"flipped": 0.3}
 FAILURE_BELOW, SUCCESS_FROM = 0.5, 0.7
 
 
-def capls_signs(model: Any) -> dict[str, float]:
+def capls_signs(model: SteppedModel) -> dict[str, float]:
     """``flipped`` and ``collapse`` of a CAPLS run, both in [0, 1].
 
     ``flipped`` is the share of target rows whose pseudo-label ever left that of step 0.
@@ -36,7 +43,7 @@ def capls_signs(model: Any) -> dict[str, float]:
     }
 
 
-def capls_warning(model: Any) -> str | None:
+def capls_warning(model: SteppedModel) -> str | None:
     """A warning if too many pseudo-labels have flipped so far. None is no promise of success."""
     flipped = capls_signs(model)["flipped"]
     if flipped <= THRESHOLDS["flipped"]:
@@ -49,9 +56,9 @@ def capls_warning(model: Any) -> str | None:
     )
 
 
-def centring_note(model: Any) -> str | None:
+def centring_note(model: Model) -> str | None:
     """What to tell a reader if a subspace was not centred as in the paper."""
-    if "subspace" not in offers(model) or model.centring_ == "paper":
+    if not has_subspace(model) or model.centring_ == "paper":
         return None
     return (
         "The rows are centred as if the classes were equally large. The paper centres on the mean "
@@ -59,22 +66,23 @@ def centring_note(model: Any) -> str | None:
     )
 
 
-def source_warning(model: Any, split: Split) -> str | None:
+def source_warning(model: Model, split: Split) -> str | None:
     """A message if a subspace labels the split's source rows clearly worse than a nearest mean."""
-    if "subspace" not in offers(model):
+    if not has_subspace(model):
         return None
     labels = np.searchsorted(model.classes_, split.data.y[split.source_rows])
-    first = model.steps_[0] if "steps" in offers(model) else model.subspace_
+    first = model.steps_[0] if has_steps(model) else model.subspace_
     return poor_fit(first, split.data.X, split.source_rows, labels)
 
 
-def latent_signs(model: Any, X: Any) -> dict[str, float]:
+def latent_signs(model: VectorModel, X: Any) -> dict[str, float]:
     """``distance`` and ``doubt`` of a latent classifier on the rows of one domain.
 
     ``distance`` is from the domain's posterior mean to the nearest source's, in that source's
     standard deviations. ``doubt`` is 1 less the mean probability of the predicted classes.
     """
     sources, mean = model.source_posterior_, model.posterior(X).mean
+    assert has_probabilities(model)
     return {
         "distance": float(np.linalg.norm((sources.mean - mean) / sources.std, axis=1).min()),
         "doubt": float(1 - model.predict_proba(X).max(axis=1).mean()),

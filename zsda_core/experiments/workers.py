@@ -14,10 +14,9 @@ from joblib import Parallel, delayed, parallel_config
 from threadpoolctl import threadpool_limits
 
 from zsda_core.datasets.dataset import DomainDataset
+from zsda_core.experiments.outcomes import Outcome
 from zsda_core.experiments.trial import Trial
 
-# Plain numbers, fit for JSON.
-Outcome = dict[str, Any]
 Work = Callable[[Trial], Outcome]
 Finished = Generator[tuple[Trial, Outcome], None, None]
 

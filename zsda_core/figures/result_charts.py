@@ -10,7 +10,7 @@ import plotly.graph_objects as go
 from zsda_core.experiments.warning import THRESHOLDS
 from zsda_core.figures import style
 from zsda_core.figures.style import Trace
-from zsda_core.reproduce.result_tables import MEAN, METRIC_LABELS, Cell, Table
+from zsda_core.reproduce.result_tables import MEAN, Cell, Table
 
 _OURS = {"symbol": "circle", "size": 9}
 _PAPER = {"symbol": "diamond-open", "size": 9, "line": {"width": 1.5}}
@@ -39,7 +39,7 @@ def by_case(table: Table) -> go.Figure:
     return style.figure(
         traces + _key(table),
         x=_names_axis(table.cases) | {"title": table.case_label},
-        y={"title": METRIC_LABELS[table.metric]},
+        y={"title": table.heading},
     )
 
 
@@ -59,7 +59,7 @@ def by_method(table: Table, case: str = MEAN) -> go.Figure:
     names = [f"{method} (quoted)" if method in table.quoted else method for method in colours]
     return style.figure(
         _line_for_each(table, case, colours) + _key(table),
-        x={"title": f"{METRIC_LABELS[table.metric]}, {style.text(case)}"},
+        x={"title": f"{table.heading}, {style.text(case)}"},
         y=_names_axis(names) | {"range": [len(names) - 0.5, -0.5]},
     )
 
@@ -83,7 +83,7 @@ def curve(table: Table) -> go.Figure:
     return style.figure(
         traces,
         x=_names_axis(table.cases) | {"title": table.case_label},
-        y={"title": METRIC_LABELS[table.metric]},
+        y={"title": table.heading},
     )
 
 

@@ -4,9 +4,3 @@ An experiment (``catalogue``) is a few studies, and a study (``study``) says whi
 table. ``runner`` runs those that the store lacks, ``summary`` turns their outcomes into a table
 (``result_tables``), and ``table_text`` writes tables as Markdown and CSV.
 """
-
-from zsda_core.lazy import lazy_exports
-
-__all__, __getattr__ = lazy_exports(
-    __name__, {"runner": ["Reproduction"], "study": ["Plan", "Study"], "result_tables": ["Table"]}
-)

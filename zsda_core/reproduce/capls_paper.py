@@ -7,10 +7,10 @@ from typing import Any
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.experiments.trial import Trial
 from zsda_core.registry import get_method
-from zsda_core.reproduce import printed
+from zsda_core.reproduce import published_scores
 from zsda_core.reproduce.benchmark_data import SOURCES
-from zsda_core.reproduce.outcomes import ZERO_SHOT_MEASURES
 from zsda_core.reproduce.study import Plan, Slot, Study, all_pairs, label
+from zsda_core.reproduce.trials import ZERO_SHOT_MEASURES
 
 METHODS = ("slpp", "capls-lda-paper", "capls-lda", "capls")
 ZERO_SHOT_METHODS = ("1nn", "svm", "lda-paper", "lda", "mr", "bidilel", "slpp-known")
@@ -70,8 +70,8 @@ def table1(plan: Plan) -> list[Study]:
             "capls-table1",
             "office-caltech-decaf6",
             plan,
-            printed=printed.OFFICE_CALTECH,
-            quoted=printed.OFFICE_CALTECH_QUOTED,
+            printed=published_scores.OFFICE_CALTECH,
+            quoted=published_scores.OFFICE_CALTECH_QUOTED,
             notes=["These are the paper's own features.", _TWO_LDAS],
         ),
         pairs_study("capls-table1", "office-caltech-resnet50", plan, notes=[_OTHER_FEATURES]),
@@ -85,8 +85,8 @@ def table2(plan: Plan) -> list[Study]:
             "capls-table2",
             "office31-resnet50",
             plan,
-            printed=printed.OFFICE_31,
-            quoted=printed.OFFICE_31_QUOTED,
+            printed=published_scores.OFFICE_31,
+            quoted=published_scores.OFFICE_31_QUOTED,
             notes=[_NEWER_WEIGHTS, _TWO_LDAS],
         ),
         pairs_study("capls-table2", "office31-dinov2", plan, notes=[_OTHER_FEATURES]),
@@ -99,8 +99,8 @@ def table3(plan: Plan) -> list[Study]:
             "capls-table3",
             "office-home",
             plan,
-            printed=printed.OFFICE_HOME,
-            quoted=printed.OFFICE_HOME_QUOTED,
+            printed=published_scores.OFFICE_HOME,
+            quoted=published_scores.OFFICE_HOME_QUOTED,
             notes=["The download holds a third party's ResNet-50 features, not the paper's."],
         )
     ]
@@ -147,7 +147,7 @@ def table4(plan: Plan) -> list[Study]:
     stand_in = "The paper ran this protocol on Office-Home only, and has no figures for Office-31."
     return [
         _zero_shot_study(
-            "office-home", "realworld", plan, printed=printed.ZERO_SHOT, notes=[protocol]
+            "office-home", "realworld", plan, printed=published_scores.ZERO_SHOT, notes=[protocol]
         ),
         *(
             _zero_shot_study(

@@ -7,15 +7,19 @@ from operator import itemgetter
 import numpy as np
 
 from zsda_core.datasets.dataset import DomainDataset
-from zsda_core.experiments.gaps import row_losses, verdicts
+from zsda_core.experiments.outcomes import Outcome, evaluation_of
+from zsda_core.experiments.paired_verdicts import verdicts
 from zsda_core.experiments.split import Split
 from zsda_core.experiments.trial import Trial
-from zsda_core.metrics import main_metric
+from zsda_core.methods.protocols import (
+    has_subspace,
+)
+from zsda_core.metrics import default_metric
 from zsda_core.registry import METHODS, get_method
-from zsda_core.reproduce.outcomes import ZERO_SHOT_MEASURES, Outcome, outcome_of
 from zsda_core.reproduce.result_tables import Table
 from zsda_core.reproduce.study import Slot, Study
 from zsda_core.reproduce.summary import summarise
+from zsda_core.reproduce.trials import ZERO_SHOT_MEASURES, measure
 
 HELD_OUT = "held-out domains"
 
@@ -64,12 +68,11 @@ def iter_comparison(
     outcomes: dict[str, Outcome] = {}
     so_far = Comparison([], 0, len(fits))
     for key, trial in fits.items():
-        for model in trial.iter_fit():  # noqa: B007  (the last is the fitted one)
-            yield so_far
-        outcomes[key] = outcome_of(trial, model)
-        if trial.method.sees != "some labels":
-            outcomes[key]["losses"] = row_losses(trial.evaluate(model))
-        if "subspace" in trial.method.offers:
+        model = yield from trial.fit_yielding(so_far)
+        outcomes[key] = measure(trial, model)
+        if not trial.zero_shot:
+            outcomes[key]["losses"] = evaluation_of(trial, outcomes[key]).row_losses
+        if has_subspace(model):
             outcomes[key]["d"] = model.n_components_
         so_far = Comparison(_tables(split.data, slots, outcomes), len(outcomes), len(fits))
         yield so_far
@@ -80,8 +83,8 @@ def _slots(split: Split, name: str, seed: int, max_epochs: int | None) -> list[S
     if method.sees == "some labels":
         trials = [Trial.of(name, split, seed)]
         return [
-            Slot(measure, method.label, seed, trials, reads=itemgetter(measure))
-            for measure in ZERO_SHOT_MEASURES
+            Slot(case, method.label, seed, trials, reads=itemgetter(case))
+            for case in ZERO_SHOT_MEASURES
         ]
     params = {"max_epochs": max_epochs} if max_epochs and "epochs" in method.offers else {}
     trial = Trial.of(name, split, seed if method.is_random else 0, params)
@@ -98,7 +101,7 @@ def _tables(data: DomainDataset, slots: list[Slot], outcomes: dict[str, Outcome]
         data.name,
         lambda _: slots,
         "",
-        main_metric(data.task),
+        default_metric(data.task).name,
     )
     zero_shot = Study(
         "compare/zero-shot",
@@ -134,6 +137,6 @@ def _judged(table: Table, ended: list[tuple[str, Outcome]], data: DomainDataset)
     return replace(
         table,
         cells=[replace(cell, p_value=None, best=False) for cell in table.cells],
-        findings=verdicts(means, data.task),
+        findings=verdicts(means, default_metric(data.task)),
         notes=[*table.notes, *fitted_once, *widths],
     )

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from functools import partial
 
 from zsda_core.datasets.dataset import DomainDataset
+from zsda_core.experiments.outcomes import Outcome
 from zsda_core.experiments.split import Split
 from zsda_core.experiments.trial import Trial
 from zsda_core.experiments.warning import FAILURE_BELOW, SUCCESS_FROM
-from zsda_core.experiments.workers import Outcome
 from zsda_core.reproduce.benchmark_data import FAR_TURNED, SOURCES
 from zsda_core.reproduce.capls_paper import PARAMS
 from zsda_core.reproduce.latent_paper import MNIST_R, candidates

@@ -8,11 +8,11 @@ import numpy as np
 from sklearn.model_selection import ParameterGrid
 
 from zsda_core.datasets.dataset import DomainDataset
+from zsda_core.experiments.outcomes import Outcome
 from zsda_core.experiments.split import Split
 from zsda_core.experiments.trial import Trial
-from zsda_core.experiments.workers import Outcome
 from zsda_core.inspection.latent_space import order_along_axis
-from zsda_core.reproduce import printed
+from zsda_core.reproduce import published_scores
 from zsda_core.reproduce.study import Plan, Printed, Slot, Study, each_left_out, label
 
 TRIALS = 10
@@ -55,13 +55,12 @@ class SetUp:
     params: dict[str, Any]
     printed: Printed
     notes: Sequence[str] = ()
-    regression: bool = False
+    metric: str = "accuracy"
 
     def study(self, experiment: str, slots: Any, **details: Any) -> Study:
         """A study of this set-up; ``details`` are further fields of ``Study``."""
-        metric: Any = "rmse" if self.regression else "accuracy"
         study = Study(f"{experiment}/{self.name}", self.title, self.data, slots, self.case_label)
-        return replace(study, **{"metric": metric, "notes": self.notes} | details)
+        return replace(replace(study, metric=self.metric, notes=self.notes), **details)
 
     def each_split(self, data: DomainDataset, plan: Plan) -> Iterator[tuple[int, Split]]:
         for seed in plan.seeds(TRIALS):
@@ -92,7 +91,7 @@ def angles(data: DomainDataset, seed: int) -> list[Split]:
 def _devices(data: DomainDataset, seed: int) -> list[Split]:
     """Each of Table 1's eight devices, with the other seven as sources."""
     domains = {}
-    for device, word in printed.DEVICES.items():
+    for device, word in published_scores.DEVICES.items():
         matches = [name for name in data.domain_names if word.lower() in name.lower()]
         if len(matches) != 1:
             raise ValueError(f"N-BaIoT must have one device with {word!r} in its name.")
@@ -120,7 +119,7 @@ MNIST_R = SetUp(
     "Held out",
     angles,
     {"n_hidden": 100, "preprocessing": "none", "max_epochs": 300},
-    printed.MNIST_R,
+    published_scores.MNIST_R,
     [TURNED_COPIES],
 )
 _IOT = SetUp(
@@ -130,7 +129,7 @@ _IOT = SetUp(
     "Held out",
     _devices,
     {"n_hidden": 50, "preprocessing": "l2", "max_epochs": 200},
-    printed.IOT,
+    published_scores.IOT,
     [
         "The rows are not the paper's own draw, so its figures and ours are not like for like. "
         "The file n-baiot-sample is a third party's sample of 1,600 rows a device, where the paper "
@@ -151,13 +150,13 @@ _SCHOOL = SetUp(
         # As in the paper, an epoch is one pass over the rows, however few batches that makes.
         "min_updates": 1,
     },
-    printed.SCHOOL,
+    published_scores.SCHOOL,
     [
         "The RMSE is over all held-out students together; each school is adapted to on its own.",
         "The paper mentions no scaling, so there is none here. Read this with the two scaled "
         "School tables, which show how much of any advantage is owed to that.",
     ],
-    regression=True,
+    metric="rmse",
 )
 _SCHOOL_SCALED_TARGETS = replace(
     _SCHOOL,

@@ -5,17 +5,10 @@ from collections.abc import Iterator, Sequence
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.experiments.split import Split
 from zsda_core.experiments.trial import Trial
-from zsda_core.metrics import main_metric
+from zsda_core.metrics import metric_for
 from zsda_core.registry import get_method
 from zsda_core.reproduce import latent_paper
-from zsda_core.reproduce.study import (
-    Plan,
-    Slot,
-    Study,
-    all_pairs,
-    each_left_out,
-    label,
-)
+from zsda_core.reproduce.study import Plan, Slot, Study, all_pairs, each_left_out, label
 
 PROTOCOLS = {
     "leave-one-out": ("Held out", each_left_out),
@@ -25,7 +18,13 @@ PROTOCOLS = {
 _SUBSPACE_METHODS = ("slpp", "capls-lda", "capls")
 
 
-def own_study(protocol: str, data: DomainDataset, methods: Sequence[str], plan: Plan) -> Study:
+def own_study(
+    protocol: str,
+    data: DomainDataset,
+    methods: Sequence[str],
+    plan: Plan,
+    metric: str | None = None,
+) -> Study:
     """``methods`` on every split; by default, those of the paper whose protocol this is."""
     case_label, splits = PROTOCOLS[protocol]
     if not methods:
@@ -52,7 +51,7 @@ def own_study(protocol: str, data: DomainDataset, methods: Sequence[str], plan: 
         data.name,
         slots,
         case_label,
-        metric=main_metric(data.task),
+        metric=metric_for(data.task, metric).name,
         notes=[data.description] if data.description else [],
     )
 

@@ -9,17 +9,15 @@ import numpy as np
 import pandas as pd
 
 from zsda_core.datasets.dataset import DomainDataset
-from zsda_core.experiments.advice.contest import CANDIDATES, Contest, candidate
-from zsda_core.experiments.advice.ranking import Range, as_score
+from zsda_core.experiments.advice.contest import Contest, candidate
 from zsda_core.experiments.evaluation import Evaluation
-from zsda_core.experiments.gaps import domain_losses
+from zsda_core.experiments.outcomes import Outcome, kept_losses
 from zsda_core.experiments.split import Split
 from zsda_core.experiments.trial import Trial
-from zsda_core.experiments.workers import Outcome
+from zsda_core.metrics import ACCURACY, RMSE, Metric
 from zsda_core.reproduce.latent_paper import QUICK_EPOCHS
 from zsda_core.reproduce.result_tables import MEAN, Cell
 from zsda_core.reproduce.study import Plan, Slot, Study, label
-from zsda_core.task import Task
 
 SEEDS = 3
 ADVICE = "Advice"
@@ -58,46 +56,40 @@ def _refit(contest: Contest, name: str) -> Trial:
     return replace(candidate(name, contest.split, contest.seed), keeps_outputs=True)
 
 
-def _printed_score(losses: Iterable[float], task: Task) -> float:
-    """Over held-out domains, with an accuracy as a percentage."""
-    return as_score(float(np.mean(list(losses))), task) * (100 if task == "classification" else 1)
+def _pooled(metric: Metric, losses: Iterable[float]) -> float:
+    """The score over some held-out domains, in the metric's unit."""
+    return metric.scale * metric.from_loss(float(np.mean(list(losses))))
 
 
-def _pooled(trials: Sequence[Trial], outcomes: Outcomes) -> float:
-    losses = (loss for trial in trials for loss in outcomes[trial]["losses_by_domain"].values())
-    return _printed_score(losses, trials[0].data.task)
+def _method_score(metric: Metric, trials: Sequence[Trial], outcomes: Outcomes) -> float:
+    by_domain = (kept_losses(trial, outcomes[trial], metric) for trial in trials)
+    return _pooled(metric, (loss for losses in by_domain for loss in losses.values()))
 
 
-def _losses_of_average(trials: Sequence[Trial], outcomes: Outcomes) -> dict[str, float]:
-    """Each held-out domain's loss under the mean of these trials' outputs."""
+def _average_of(trials: Sequence[Trial], outcomes: Outcomes) -> Evaluation:
+    """The predictions from the mean of these trials' outputs."""
     split, data = trials[0].split, trials[0].data
     predicted = np.mean([outcomes[trial]["outputs"] for trial in trials], axis=0)
     if data.task == "classification":
         predicted = np.unique(data.y[split.source_rows])[predicted.argmax(axis=1)]
-    return domain_losses(Evaluation(None, data, split.target_rows, predicted))
-
-
-def _advised(
-    contests: Sequence[Contest], refits: Mapping[Contest, Mapping[str, Trial]], outcomes: Outcomes
-) -> Iterator[tuple[float, Task, Range]]:
-    """Each held-out domain's loss under what its sources chose, and the range that they gave."""
-    for contest in contests:
-        ranking = contest.ranking(outcomes)
-        assert ranking is not None
-        chosen = [refits[contest][name] for name in ranking.chosen]
-        for loss in _losses_of_average(chosen, outcomes).values():
-            yield loss, ranking.task, ranking.expected
+    return Evaluation(None, data, split.target_rows, predicted)
 
 
 def _advice_slot(case: str, contests: Sequence[Contest], coverage: bool = False) -> Slot:
+    """The score of what each contest's sources chose, or how often their range held."""
     refits = {each: {name: _refit(each, name) for name in each.trials} for each in contests}
 
     def figure(outcomes: Outcomes) -> float:
-        advised = list(_advised(contests, refits, outcomes))
-        if not coverage:
-            return _printed_score((loss for loss, _, _ in advised), contests[0].split.data.task)
-        covered = [low <= as_score(loss, task) <= high for loss, task, (low, high) in advised]
-        return 100 * float(np.mean(covered))
+        losses, covered = [], []
+        for contest in contests:
+            ranking, metric = contest.ranking(outcomes), contest.metric
+            assert ranking is not None
+            average = _average_of([refits[contest][name] for name in ranking.chosen], outcomes)
+            low, high = ranking.expected
+            for loss in average.domain_losses(metric).values():
+                losses.append(loss)
+                covered.append(low <= metric.from_loss(loss) <= high)
+        return 100 * float(np.mean(covered)) if coverage else _pooled(metric, losses)
 
     trials = [trial for each in contests for trial in (*refits[each].values(), *each.all_trials)]
     return Slot(case, ADVICE, contests[0].seed, trials, combines=figure)
@@ -108,10 +100,13 @@ def _score_slots(names: Sequence[str], plan: Plan, *tables: DomainDataset) -> It
         for case, data in zip(names, tables, strict=True):
             contests = _contests(data, seed, plan)
             yield _advice_slot(case, contests)
-            everywhere = [n for n in CANDIDATES if all(n in each.trials for each in contests)]
+            everywhere = [
+                n for n in contests[0].trials if all(n in each.trials for each in contests)
+            ]
             for name in (*everywhere, "baseline-mixed"):
                 trials = [_refit(contest, name) for contest in contests]
-                yield Slot(case, label(name), seed, trials, combines=partial(_pooled, trials))
+                figure = partial(_method_score, contests[0].metric, trials)
+                yield Slot(case, label(name), seed, trials, combines=figure)
 
 
 def _coverage_slots(plan: Plan, *tables: DomainDataset) -> Iterator[Slot]:
@@ -125,7 +120,7 @@ def _coverage_slots(plan: Plan, *tables: DomainDataset) -> Iterator[Slot]:
 
 def _rmse_with_labels(trials: Sequence[Trial], place: int, outcomes: Outcomes) -> float:
     losses = [each[place] for trial in trials for each in outcomes[trial]["losses_by_labels"]]
-    return as_score(np.mean(losses), "regression")
+    return _pooled(RMSE, losses)
 
 
 def _label_slots(plan: Plan, data: DomainDataset) -> Iterator[Slot]:
@@ -143,7 +138,7 @@ def _label_slots(plan: Plan, data: DomainDataset) -> Iterator[Slot]:
                 yield Slot(str(count), title, seed, trials, combines=figure)
 
 
-def _against_hindsight(regression: bool, cells: Sequence[Cell]) -> list[str]:
+def _against_hindsight(metric: Metric, cells: Sequence[Cell]) -> list[str]:
     """How far the advice is behind each table's best method, and the mixed model from its twin."""
     rows = [(cell.case, cell.method, cell.mean) for cell in cells if cell.case != MEAN]
     means = pd.DataFrame(rows, columns=["case", "method", "mean"]).pivot_table(
@@ -151,12 +146,12 @@ def _against_hindsight(regression: bool, cells: Sequence[Cell]) -> list[str]:
     )
     methods = means.drop(columns=ADVICE)
     mixed, twin = means[label("latent-mixed")], means[label("baseline-mixed")]
-    if regression:
-        best, unit = methods.min(axis=1), "% of RMSE"
-        behind, gain = 100 * (means[ADVICE] / best - 1), 100 * (1 - mixed / twin)
-    else:
+    if metric.higher_is_better:
         best, unit = methods.max(axis=1), "points"
         behind, gain = best - means[ADVICE], mixed - twin
+    else:
+        best, unit = methods.min(axis=1), f"% of {metric.label}"
+        behind, gain = 100 * (means[ADVICE] / best - 1), 100 * (1 - mixed / twin)
 
     def listed(gaps: pd.Series) -> str:
         return ", ".join(f"{case} {gap:.1f}" for case, gap in gaps.items())
@@ -182,7 +177,7 @@ def studies(plan: Plan) -> list[Study]:
             "Four tables of classes",
             CLASSES,
             partial(_score_slots, CLASSES, plan),
-            judge=partial(_against_hindsight, False),
+            judge=partial(_against_hindsight, ACCURACY),
             notes=[
                 _PROTOCOL,
                 advised,
@@ -199,7 +194,7 @@ def studies(plan: Plan) -> list[Study]:
             partial(_score_slots, NUMBERS, plan),
             metric="rmse",
             with_mean=False,
-            judge=partial(_against_hindsight, True),
+            judge=partial(_against_hindsight, RMSE),
             notes=[_PROTOCOL, advised, _DEFAULTS],
         ),
         _study(

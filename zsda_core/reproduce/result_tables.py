@@ -6,16 +6,15 @@ from pathlib import Path
 from typing import Any, Literal
 
 from zsda_core.files import write_text
+from zsda_core.metrics import METRICS
 
 FORMAT = 1
 MEAN = "Mean"
 
-Metric = Literal["accuracy", "rmse", "correlation", "sign", "coverage"]
 Chart = Literal["points", "curve", "posteriors", "signs"]
 
-METRIC_LABELS = {
-    "accuracy": "Accuracy (%)",
-    "rmse": "RMSE",
+# What a table's figures may be, if they are not scores by one of ``METRICS``.
+_OTHER_HEADINGS = {
     "correlation": "Rank correlation",
     "coverage": "Held-out domains within the range (%)",
     "sign": "Accuracy from 0 to 1, and the signs",
@@ -53,7 +52,7 @@ class Table:
 
     id: str
     title: str
-    metric: Metric
+    metric: str
     case_label: str
     cells: list[Cell]
     chart: Chart = "points"
@@ -72,6 +71,15 @@ class Table:
     @property
     def experiment(self) -> str:
         return self.id.partition("/")[0]
+
+    @property
+    def heading(self) -> str:
+        """What the figures are, with their unit."""
+        if self.metric in _OTHER_HEADINGS:
+            return _OTHER_HEADINGS[self.metric]
+        metric = METRICS[self.metric]
+        label = metric.label[0].upper() + metric.label[1:]
+        return f"{label} ({metric.unit})" if metric.unit else label
 
     @property
     def measured(self) -> bool:

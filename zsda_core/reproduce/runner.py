@@ -11,11 +11,10 @@ from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.experiments.trial import Trial
 from zsda_core.experiments.workers import run_trials
 from zsda_core.reproduce.benchmark_data import MissingDataError
-from zsda_core.reproduce.outcomes import run_trial
 from zsda_core.reproduce.result_tables import Table
-from zsda_core.reproduce.store import TrialStore
 from zsda_core.reproduce.study import Slot, Study
 from zsda_core.reproduce.summary import check_validated, summarise
+from zsda_core.reproduce.trials import TrialStore, run_trial
 
 
 @dataclass(frozen=True)

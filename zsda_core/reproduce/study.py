@@ -2,15 +2,15 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from operator import itemgetter
 from typing import Literal, TypeVar
 
 from zsda_core.datasets.dataset import DomainDataset
+from zsda_core.experiments.outcomes import Outcome
 from zsda_core.experiments.split import Split
 from zsda_core.experiments.trial import Trial
-from zsda_core.experiments.workers import Outcome
+from zsda_core.metrics import METRICS
 from zsda_core.registry import get_method
-from zsda_core.reproduce.result_tables import Cell, Chart, Metric
+from zsda_core.reproduce.result_tables import Cell, Chart
 
 T = TypeVar("T")
 Grid = Literal["paper", "small"]
@@ -56,8 +56,9 @@ class Plan:
 class Slot:
     """One figure of a cell: read from the candidate that does best on source validation.
 
-    Slots of one cell that differ in ``part`` are averaged. With ``combines``, the figure is
-    instead made from the outcomes of all the candidates.
+    The figure is the score by the study's metric, unless ``reads`` takes another from the outcome,
+    or ``combines`` makes one from the outcomes of all the candidates. Slots of one cell that differ
+    in ``part`` are averaged.
     """
 
     case: str
@@ -65,7 +66,7 @@ class Slot:
     seed: int
     candidates: Sequence[Trial]
     part: str = ""
-    reads: Callable[[Outcome], float] = itemgetter("score")
+    reads: Callable[[Outcome], float] | None = None
     combines: Callable[[Mapping[Trial, Outcome]], float] | None = None
 
 
@@ -83,7 +84,7 @@ class Study:
     data: str
     slots: Callable[..., Iterable[Slot]]
     case_label: str
-    metric: Metric = "accuracy"
+    metric: str = "accuracy"
     chart: Chart = "points"
     spread: Literal["deviation", "error", "error over parts"] = "deviation"
     with_mean: bool = True
@@ -98,6 +99,11 @@ class Study:
     @property
     def data_names(self) -> list[str]:
         return [self.data, *self.more_data]
+
+    @property
+    def direction(self) -> int:
+        """1 if a higher figure is better, and -1 if a lower one is."""
+        return -1 if self.metric in METRICS and not METRICS[self.metric].higher_is_better else 1
 
 
 def label(method: str) -> str:

@@ -9,9 +9,13 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
+from zsda_core.experiments.outcomes import Outcome, kept_score
 from zsda_core.experiments.trial import Trial
 from zsda_core.experiments.warning import THRESHOLDS, separation
-from zsda_core.experiments.workers import Outcome
+from zsda_core.metrics import (
+    METRICS,
+    default_metric,
+)
 from zsda_core.reproduce.result_tables import MEAN, Cell, Table
 from zsda_core.reproduce.study import Slot, Study, label
 
@@ -46,7 +50,7 @@ def summarise(study: Study, slots: Sequence[Slot], lookup: Lookup) -> Table:
     if not slots:
         return table
     picks = [_pick(slot, lookup) for slot in slots]
-    figures = _figures(slots, picks)
+    figures = _figures(study, slots, picks)
     cells = _cells(study, figures)
     return replace(
         table,
@@ -85,16 +89,18 @@ def _pick(slot: Slot, lookup: Lookup) -> tuple[Trial, Outcome]:
     if slot.combines:
         # The trial stands for the slot's fits: one that changes with the seed, if any does.
         trial, outcome = max(ended, key=lambda pair: pair[0].method.is_random)
-        return trial, outcome | {"score": slot.combines(dict(ended))}
+        return trial, outcome | {"combined": slot.combines(dict(ended))}
     if len(ended) == 1:
         return ended[0]
     for _, outcome in ended:
         check_validated(outcome)
-    best = min if slot.candidates[0].data.task == "regression" else max
+    best = max if default_metric(slot.candidates[0].data.task).higher_is_better else min
     return best(ended, key=lambda pair: pair[1]["validation"])
 
 
-def _figures(slots: Sequence[Slot], picks: list[tuple[Trial, Outcome]]) -> pd.DataFrame:
+def _figures(
+    study: Study, slots: Sequence[Slot], picks: list[tuple[Trial, Outcome]]
+) -> pd.DataFrame:
     """A row per slot."""
     return pd.DataFrame(
         {
@@ -103,7 +109,7 @@ def _figures(slots: Sequence[Slot], picks: list[tuple[Trial, Outcome]]) -> pd.Da
             "part": slot.part,
             "seed": slot.seed,
             "fit": trial.key,
-            "value": slot.reads(outcome),
+            "value": _figure(study, slot, trial, outcome),
             "chosen": ", ".join(
                 f"{name}={value}"
                 for name, value in trial.params.items()
@@ -113,6 +119,12 @@ def _figures(slots: Sequence[Slot], picks: list[tuple[Trial, Outcome]]) -> pd.Da
         }
         for slot, (trial, outcome) in zip(slots, picks, strict=True)
     )
+
+
+def _figure(study: Study, slot: Slot, trial: Trial, outcome: Outcome) -> float:
+    if slot.combines:
+        return float(outcome["combined"])
+    return slot.reads(outcome) if slot.reads else kept_score(trial, outcome, METRICS[study.metric])
 
 
 def _cells(study: Study, figures: pd.DataFrame) -> list[Cell]:
@@ -141,8 +153,8 @@ def _by_seed(figures: pd.DataFrame) -> pd.DataFrame:
 def _case_cells(study: Study, case: str, figures: pd.DataFrame) -> list[Cell]:
     by_seed = _by_seed(figures)
     means = by_seed.mean()
-    leader = means.idxmin() if study.metric == "rmse" else means.idxmax()
-    ranked = study.metric in ("accuracy", "rmse") and len(means) > 1
+    leader = (study.direction * means).idxmax()
+    ranked = study.metric in METRICS and len(means) > 1
     # A method that draws nothing is one fit, however many seeds share it.
     fits = figures.drop_duplicates(["case", "method", "part", "fit"])
     once = {name for name, rows in fits.groupby("method") if rows["seed"].nunique() == 1}
@@ -205,7 +217,7 @@ def _findings(study: Study, figures: pd.DataFrame) -> list[str]:
     verdicts: dict[str, list[str]] = {}
     for rival in by_seed.columns.drop(study.claim):
         gap = float((by_seed[study.claim] - by_seed[rival]).mean())
-        lead = round(-gap if study.metric == "rmse" else gap, 2)
+        lead = round(study.direction * gap, 2)
         p_value = paired_p_value(by_seed[study.claim], by_seed[rival])
         if lead <= 0:
             verdict = "The advantage does not appear here: {} is no better than {}."

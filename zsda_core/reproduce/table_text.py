@@ -6,7 +6,7 @@ from itertools import groupby
 
 import pandas as pd
 
-from zsda_core.reproduce.result_tables import METRIC_LABELS, Cell, Table
+from zsda_core.reproduce.result_tables import Cell, Table
 from zsda_core.visible import visible
 
 _INTRODUCTION = """\
@@ -34,7 +34,7 @@ def text_grid(table: Table, methods: Sequence[str], strong: Callable[[str], str]
 
 def caption(table: Table) -> str:
     """The unit, the number of trials, and what follows the ± sign."""
-    unit = METRIC_LABELS[table.metric]
+    unit = table.heading
     if not table.measured:
         return f"{unit}. Not run here: these are the paper's figures."
     trials = f"{len(table.seeds)} trials" if len(table.seeds) > 1 else "one trial"
@@ -96,7 +96,7 @@ def markdown(tables: Sequence[Table], titles: dict[str, str]) -> str:
 
 
 def _cell_text(table: Table, cell: Cell, strong: Callable[[str], str]) -> str:
-    digits = 1 if table.metric in ("accuracy", "coverage") else 2
+    digits = 1 if table.heading.endswith("(%)") else 2
     ours = _figure(cell.mean, cell.spread, digits)
     paper = _figure(cell.paper, cell.paper_spread, digits)
     if cell.method in table.quoted:

@@ -1,7 +1,6 @@
 """``advise``: rank the methods on held-out sources, refit the best, and predict the target."""
 
-from collections.abc import Iterator, Mapping, MutableMapping, Sequence
-from contextlib import closing
+from collections.abc import Generator, Iterator, Mapping, MutableMapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -10,14 +9,18 @@ import pandas as pd
 from zsda_core.datasets.dataset import DomainDataset, Names
 from zsda_core.experiments.advice import findings
 from zsda_core.experiments.advice.average import average
-from zsda_core.experiments.advice.contest import Contest, candidate, iter_score_fold, score_fold
+from zsda_core.experiments.advice.contest import Contest, candidate
 from zsda_core.experiments.advice.novelty import unlike_targets
 from zsda_core.experiments.advice.ranking import Range
 from zsda_core.experiments.evaluation import Evaluation
 from zsda_core.experiments.exports import predictions_table
+from zsda_core.experiments.outcomes import Outcome, outcome_of
 from zsda_core.experiments.split import Split, default_targets
 from zsda_core.experiments.trial import Trial
-from zsda_core.experiments.workers import Outcome, run_trials
+from zsda_core.methods.protocols import (
+    Model,
+)
+from zsda_core.metrics import Metric
 from zsda_core.registry import METHODS
 
 
@@ -32,6 +35,8 @@ class Advice:
     chosen : list of str
         The methods that make the predictions: that one alone if the sources show it to be as good
         as any other, and otherwise all that are near the best, averaged.
+    metric : Metric
+        What the methods were ranked by.
     ranking : DataFrame
         A row for each method, best first: ``method``, ``label``, ``score`` (the mean accuracy from
         0 to 1, or the RMSE, over held-out sources), ``low`` and ``high`` (its 95% interval),
@@ -52,6 +57,7 @@ class Advice:
     """
 
     method: str
+    metric: Metric
     ranking: pd.DataFrame
     expected: Range | None
     findings: list[str]
@@ -86,12 +92,13 @@ class Advice:
             for name in ranking.order
         ]
         unranked = {
-            name: _why_unranked([outcomes.get(trial) for trial in trials])
-            for name, trials in contest.trials.items()
+            name: _why_unranked(contest, name, outcomes)
+            for name in contest.trials
             if name not in ranking.order
         }
         return cls(
             ranking.simplest,
+            contest.metric,
             pd.DataFrame(rows),
             None if contest.has_one_source else ranking.expected,
             findings.findings(contest, ranking),
@@ -100,7 +107,7 @@ class Advice:
             [candidate(name, contest.split, contest.seed) for name in ranking.chosen],
         )
 
-    def with_models(self, contest: Contest, models: Sequence[Any]) -> Self:
+    def with_models(self, contest: Contest, models: Sequence[Model]) -> Self:
         """Completed by the fitted model of each of ``trials``."""
         split, model = contest.split, average(models)
         if not split.targets:
@@ -114,19 +121,31 @@ class Advice:
         )
 
 
-def _why_unranked(outcomes: list[Outcome | None]) -> str:
-    errors = [outcome["error"] for outcome in outcomes if outcome and "error" in outcome]
-    if errors:
+def _why_unranked(contest: Contest, name: str, outcomes: Mapping[Trial, Outcome]) -> str:
+    ended = [outcomes[trial] for trial in contest.trials[name] if trial in outcomes]
+    if errors := [outcome["error"] for outcome in ended if "error" in outcome]:
         return f"It could not be fitted on every fold. {errors[0]}"
-    return "Its predictions were not finite." if all(outcomes) else "It had not finished."
+    if len(ended) < len(contest.folds):
+        return "It had not finished."
+    if contest.metric.needs == "probabilities":
+        return (
+            f"The {contest.metric.label} needs its probabilities, and every class in each source."
+        )
+    return "Its predictions were not finite."
 
 
 def so_far(contest: Contest, outcomes: Mapping[Trial, Outcome]) -> Advice:
     """The advice from these outcomes. Raises ValueError if no method has got through."""
     if advice := Advice.of(contest, outcomes):
         return advice
-    reason = _why_unranked([outcomes.get(trial) for trial in contest.trials["linear"]])
+    reason = _why_unranked(contest, "linear", outcomes)
     raise ValueError(f"No method can be ranked, not even the linear model. {reason}")
+
+
+def conclude(contest: Contest, outcomes: Mapping[Trial, Outcome]) -> Advice:
+    """The advice from these outcomes, with its choice refitted on all the sources."""
+    advice = so_far(contest, outcomes)
+    return advice.with_models(contest, [trial.fit() for trial in advice.trials])
 
 
 def advise(
@@ -160,9 +179,7 @@ def advise(
     """
     targets = default_targets(data, sources) if target is None else target
     contest = Contest(Split.of(data, targets, sources), seed)
-    with closing(run_trials(score_fold, contest.all_trials, jobs, scheduler)) as finished:
-        advice = so_far(contest, dict(finished))
-    return advice.with_models(contest, [trial.fit() for trial in advice.trials])
+    return conclude(contest, dict(contest.run(jobs, scheduler)))
 
 
 @dataclass(frozen=True)
@@ -186,16 +203,19 @@ def iter_advice(
     progress = Progress(None, 0, len(entries))
     for done, trials in enumerate(entries, start=1):
         for trial in trials:
-            if trial.key not in kept:
-                for outcome in iter_score_fold(trial):  # noqa: B007  (the last is the outcome)
-                    yield progress
-                kept[trial.key] = outcome
-            outcomes[trial] = kept[trial.key]
+            outcome = kept.get(trial.key) or (yield from _score_fold_yielding(trial, progress))
+            outcomes[trial] = kept[trial.key] = outcome
         progress = Progress(Advice.of(contest, outcomes), done, len(entries))
         yield progress
     advice, models = so_far(contest, outcomes), []
     for trial in advice.trials:
-        for model in trial.iter_fit():  # noqa: B007
-            yield progress
-        models.append(model)
+        models.append((yield from trial.fit_yielding(progress)))
     yield replace(progress, advice=advice.with_models(contest, models))
+
+
+def _score_fold_yielding(trial: Trial, progress: Progress) -> Generator[Progress, None, Outcome]:
+    try:
+        model = yield from trial.fit_yielding(progress)
+        return outcome_of(trial.evaluate(model))
+    except ValueError as error:
+        return {"error": str(error)}

@@ -7,6 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from zsda_core.baselines.adapters import call
+from zsda_core.methods.protocols import (
+    Model,
+    has_probabilities,
+)
 
 
 def average(models: Sequence[Any]) -> Any:
@@ -19,9 +23,9 @@ def average(models: Sequence[Any]) -> Any:
     return AverageClassifier(models) if hasattr(models[0], "classes_") else AverageRegressor(models)
 
 
-def outputs(model: Any, X: ArrayLike, sample_domain: ArrayLike | None) -> np.ndarray:
+def outputs(model: Model, X: ArrayLike, sample_domain: ArrayLike | None) -> np.ndarray:
     """What is averaged: numbers, or class probabilities. A classifier with none casts a vote."""
-    if hasattr(model, "predict_proba"):
+    if has_probabilities(model):
         return np.asarray(call(model, "predict_proba", X, sample_domain=sample_domain))
     predicted = np.asarray(call(model, "predict", X, sample_domain=sample_domain))
     return predicted[:, None] == model.classes_ if hasattr(model, "classes_") else predicted

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from zsda_core.experiments.advice.contest import Contest
 from zsda_core.experiments.advice.ranking import CONTENDING_GAP, Ranking
-from zsda_core.metrics import score_text
 from zsda_core.registry import METHODS
 from zsda_core.words import listing
 
@@ -43,7 +42,7 @@ def _label(method: str) -> str:
 
 
 def _expectation(contest: Contest, ranking: Ranking) -> str:
-    chosen, task = ranking.chosen, ranking.task
+    chosen, metric = ranking.chosen, ranking.metric
     use = f"Best choice: {_label(chosen[0])}."
     if len(chosen) > 1:
         use = f"Best choice: the average of {len(chosen)} methods."
@@ -51,9 +50,14 @@ def _expectation(contest: Contest, ranking: Ranking) -> str:
         use = "No method is clearly better than a constant, which ignores the features."
     if contest.has_one_source:
         return use
-    low, high = (score_text(task, end) for end in ranking.expected)
-    measure = "accuracy" if task == "classification" else "RMSE"
-    return f"{use} At four new sites in five, expect an {measure} between {low} and {high}."
+    low, high = map(metric.text, ranking.expected)
+    return f"{use} At four new sites in five, expect {_a(metric.label)} between {low} and {high}."
+
+
+def _a(noun: str) -> str:
+    """With its article. An abbreviation is read by the letter: an RMSE."""
+    vowel_sounds = "aeiouAEFHILMNORSX"
+    return f"an {noun}" if noun[0] in vowel_sounds else f"a {noun}"
 
 
 def _adapting(ranking: Ranking) -> str | None:
@@ -62,7 +66,7 @@ def _adapting(ranking: Ranking) -> str | None:
     if not (adapting and plain):
         return None
     adapted, unadapted = (
-        f"{score_text(ranking.task, ranking.score(name))} ({_label(name)})"
+        f"{ranking.metric.text(ranking.score(name))} ({_label(name)})"
         for name in (adapting[0], plain[0])
     )
     scores = f"held-out sources score {adapted} with it, and {unadapted} without"
@@ -85,7 +89,7 @@ def _ties(ranking: Ranking) -> str | None:
 
 
 def _why_an_average(ranking: Ranking) -> str:
-    unit = " points" if ranking.task == "classification" else "%"
+    unit = " points" if ranking.metric.higher_is_better else "%"
     return (
         "so prefer it if you need one model. But another may do better at a new site, so the "
         f"predictions average all that are within {100 * CONTENDING_GAP:g}{unit} of the best."

@@ -8,12 +8,14 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from zsda_core.task import Task
+from zsda_core.metrics import (
+    Metric,
+)
 
 COVERAGE = 0.8
 
-# Gaps, in accuracy or as a share of the RMSE. One up to the first is always a tie, and one up to
-# the second unless the domains agree on it.
+# Gaps, as ``Ranking.gap`` measures them. One up to the first is always a tie, and one up to the
+# second unless the domains agree on it.
 NEGLIGIBLE_GAP, SMALL_GAP = 0.005, 0.02
 # A method that is behind by no more than this may well be the best at the next domain.
 CONTENDING_GAP = 0.05
@@ -24,17 +26,12 @@ class Range(NamedTuple):
     high: float
 
 
-def as_score(loss: float, task: Task) -> float:
-    """The accuracy for an error rate, or the RMSE for a mean squared error."""
-    return float(np.clip(1 - loss, 0, 1) if task == "classification" else np.sqrt(max(loss, 0)))
-
-
 @dataclass(frozen=True, eq=False)
 class Ranking:
     """``losses`` has a row per held-out domain, and a column per method, simplest first."""
 
     losses: pd.DataFrame
-    task: Task
+    metric: Metric
 
     @cached_property
     def order(self) -> list[str]:
@@ -42,16 +39,14 @@ class Ranking:
 
     def score(self, method: str) -> float:
         """Over the domains, each counting alike."""
-        return as_score(self.losses[method].mean(), self.task)
+        return self.metric.from_loss(self.losses[method].mean())
 
     def interval(self, method: str) -> Range:
         """A 95% interval for ``score``, over the domains."""
-        losses = self.losses[method]
-        margin = stats.t.ppf(0.975, len(losses) - 1) * losses.sem()
-        return Range(*sorted(as_score(losses.mean() + end, self.task) for end in (-margin, margin)))
+        return Range(*self.metric.mean_interval(self.losses[method].to_numpy()))
 
     def gap(self, method: str, leader: str) -> float:
-        """How far ``method`` is behind: in accuracy, or as a share of the leader's RMSE."""
+        """How far ``method`` is behind: in score, or as a share of the leader's error."""
         return self._behind(self.score(method), leader)
 
     def is_clearly_behind(self, method: str, leader: str) -> bool:
@@ -63,11 +58,11 @@ class Ranking:
     def is_clearly_close(self, method: str, leader: str) -> bool:
         """Whether the same test rules out any gap that is more than small."""
         worst_loss = self.losses[method].mean() + self._margin(method, leader)
-        return self._behind(as_score(worst_loss, self.task), leader) <= SMALL_GAP
+        return self._behind(self.metric.from_loss(worst_loss), leader) <= SMALL_GAP
 
     def _behind(self, score: float, leader: str) -> float:
         best = self.score(leader)
-        return best - score if self.task == "classification" else (score - best) / max(best, 1e-12)
+        return best - score if self.metric.higher_is_better else (score - best) / max(best, 1e-12)
 
     def _margin(self, method: str, leader: str) -> float:
         differences = self.losses[method] - self.losses[leader]
@@ -103,16 +98,23 @@ class Ranking:
     def expected(self) -> Range:
         """The scores between which the chosen should fall, at four new domains in five.
 
-        This is Student's prediction interval, on a scale where scores are nearly Gaussian: the
-        arcsine of the root of an accuracy, or the logarithm of an RMSE. An average has no losses
-        of its own here. It tends to beat its weaker members, so only the tied ones stand for it.
+        This is Student's prediction interval, on a scale where losses are nearly Gaussian: the
+        arcsine of the root of one that is bounded, such as an error rate, or else the logarithm.
+        An average has no losses of its own here. It tends to beat its weaker members, so only the
+        tied ones stand for it.
         """
         is_average = len(self.chosen) > 1
         losses = self.losses[self.tied if is_average else self.chosen].mean(axis=1)
-        scores = np.array([as_score(loss, self.task) for loss in losses])
-        classifies, n = self.task == "classification", len(scores)
-        values = np.arcsin(np.sqrt(scores)) if classifies else np.log(scores + 1e-12)
-        margin = stats.t.ppf((1 + COVERAGE) / 2, n - 1) * values.std(ddof=1) * np.sqrt(1 + 1 / n)
-        ends = values.mean() + np.array([-margin, margin])
-        low, high = np.sin(ends.clip(0, np.pi / 2)) ** 2 if classifies else np.exp(ends)
-        return Range(float(low), float(high))
+        if self.metric.limits:
+            worst = max(map(self.metric.loss, self.metric.limits))
+            angles = _prediction_interval(np.arcsin(np.sqrt(losses / worst)))
+            ends = worst * np.sin(angles.clip(0, np.pi / 2)) ** 2
+        else:
+            ends = np.exp(_prediction_interval(np.log(losses + 1e-24)))
+        return Range(*sorted(map(self.metric.from_loss, ends)))
+
+
+def _prediction_interval(values: pd.Series) -> np.ndarray:
+    n = len(values)
+    margin = stats.t.ppf((1 + COVERAGE) / 2, n - 1) * values.std() * np.sqrt(1 + 1 / n)
+    return np.array([values.mean() - margin, values.mean() + margin])

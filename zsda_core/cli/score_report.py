@@ -6,22 +6,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from zsda_core import metrics
 from zsda_core.cli.terminal import show, show_json, show_table, tell
 from zsda_core.experiments.evaluation import Evaluation, as_text, validation_warning
 from zsda_core.experiments.known_classes import ZeroShotResult
-from zsda_core.registry import offers
+from zsda_core.methods.protocols import Model, has_subspace
+from zsda_core.metrics import ACCURACY, METRICS, class_scores
 from zsda_core.words import listing
 
-_SCORES = (
-    "accuracy",
-    "balanced_accuracy",
-    "rmse",
-    "auroc",
-    "known_accuracy",
-    "unseen_accuracy",
-    "harmonic_mean",
-)
+# Further scores under the zero-shot condition. Each is an accuracy.
+_ZERO_SHOT_SCORES = ("known_accuracy", "unseen_accuracy", "harmonic_mean")
 
 
 def scores_of(found: Evaluation) -> dict[str, Any]:
@@ -32,34 +25,34 @@ def scores_of(found: Evaluation) -> dict[str, Any]:
 
 
 def scores_text(scores: dict[str, Any]) -> str:
-    names = [name for name in _SCORES if scores.get(name) is not None]
+    names = _names_in(scores)
     parts = [f"{name.replace('_', ' ')} {_figure(name, scores[name])}" for name in names]
     if parts and (ends := _interval(names[0], scores)):
         parts[0] += f" (95% interval {ends})"
     return ", ".join(parts) or "no target labels to score"
 
 
-def report_of(found: Evaluation, targets: Sequence[str]) -> dict[str, Any]:
+def report_of(model: Model, found: Evaluation, targets: Sequence[str]) -> dict[str, Any]:
     report: dict[str, Any] = {"n_rows": len(found.rows), **scores_of(found)}
-    report["preprocessing"] = found.model.preprocessor_.kind
-    if "subspace" in offers(found.model):
-        report["centring"] = found.model.centring_
+    report["preprocessing"] = model.preprocessor_.kind
+    if has_subspace(model):
+        report["centring"] = model.centring_
     report["per_domain"] = {name: scores_of(found.within(name)) for name in targets}
     if found.data.task == "classification":
-        per_class = metrics.class_scores(*map(as_text, found.labelled_pairs))
+        per_class = class_scores(*map(as_text, found.labelled_pairs))
         report["per_class"] = per_class.to_dict("index")
     if isinstance(found, ZeroShotResult):
         report["known"] = found.known.tolist()
-    return report | {"warnings": _warnings(found, targets)}
+    return report | {"warnings": _warnings(model, found, targets)}
 
 
-def _warnings(found: Evaluation, targets: Sequence[str]) -> list[str]:
-    model, data, warnings = found.model, found.data, []
+def _warnings(model: Model, found: Evaluation, targets: Sequence[str]) -> list[str]:
+    data, warnings = found.data, []
     if seen := [name for name in targets if name in model.source_domains_]:
         warnings.append(f"The model was trained on {listing(seen)}, which is not held out.")
     if warning := validation_warning(model):
         warnings.append(warning)
-    if data.task == "classification":
+    if hasattr(model, "classes_"):
         present = as_text(np.unique(data.y[data.labelled_rows(targets)]))
         if len(new := np.setdiff1d(present, as_text(model.classes_))):
             fate = "are not scored" if isinstance(found, ZeroShotResult) else "count as errors"
@@ -79,7 +72,7 @@ def show_report(report: dict[str, Any], as_json: bool, aside: bool = False) -> N
         return
     say = tell if aside else show
     targets = listing(report["targets"]) or "none"
-    names = [name for name in _SCORES if report.get(name) is not None]
+    names = _names_in(report)
     say(f"Targets: {targets}. Preprocessing: {report['preprocessing']}.")
     if report.get("centring") == "balanced":
         say("Centred as if the classes were equally large. The paper's way: --set centring=paper.")
@@ -99,6 +92,10 @@ def show_report(report: dict[str, Any], as_json: bool, aside: bool = False) -> N
         show_table(("class", "rows", "accuracy"), rows)
 
 
+def _names_in(scores: dict[str, Any]) -> list[str]:
+    return [name for name in (*METRICS, *_ZERO_SHOT_SCORES) if scores.get(name) is not None]
+
+
 def _interval(name: str, scores: dict[str, Any]) -> str:
     low, high = scores["interval"].values()
     return "" if low is None else f"{_figure(name, low)} to {_figure(name, high)}"
@@ -107,4 +104,5 @@ def _interval(name: str, scores: dict[str, Any]) -> str:
 def _figure(name: str, value: float | None) -> str:
     if pd.isna(value):
         return "-"
-    return format(value, {"rmse": ".4g", "auroc": ".3f"}.get(name, ".1%"))
+    metric = METRICS.get(name, ACCURACY)
+    return format(value, metric.long_format or metric.format)

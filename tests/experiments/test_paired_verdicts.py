@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from zsda_core.experiments.gaps import gap, verdicts
+from zsda_core.experiments.paired_verdicts import gap, verdicts
+from zsda_core.metrics import ACCURACY, RMSE
 
 
 def wrong(count):
@@ -10,9 +11,7 @@ def wrong(count):
 
 
 def test_two_rows_in_120_are_too_close_to_call_and_twenty_are_not():
-    lead, close, behind, _ = verdicts(
-        {"B": wrong(12), "A": wrong(10), "C": wrong(30)}, "classification"
-    )
+    lead, close, behind, _ = verdicts({"B": wrong(12), "A": wrong(10), "C": wrong(30)}, ACCURACY)
     assert lead.startswith("A does best")
     assert close.startswith("Too close to call: B, by 1.7 points")
     assert behind.startswith("Behind: C, by 16.7 points")
@@ -20,10 +19,8 @@ def test_two_rows_in_120_are_too_close_to_call_and_twenty_are_not():
 
 def test_the_interval_is_that_of_a_paired_t_test():
     expected = stats.ttest_rel(wrong(30), wrong(10)).confidence_interval()
-    assert gap(wrong(30), wrong(10), "classification")[1:] == pytest.approx(
-        100 * np.array(expected)
-    )
+    assert gap(wrong(30), wrong(10), ACCURACY)[1:] == pytest.approx(100 * np.array(expected))
 
 
 def test_a_regression_gap_is_in_rmse():
-    assert gap(np.full(9, 16.0), np.full(9, 9.0), "regression") == pytest.approx((1, 1, 1))
+    assert gap(np.full(9, 16.0), np.full(9, 9.0), RMSE) == pytest.approx((1, 1, 1))

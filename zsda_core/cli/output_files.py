@@ -1,17 +1,18 @@
-"""The files that ``zsda run`` and ``zsda predict`` write."""
+"""The files that ``zsda run``, ``zsda predict`` and ``zsda advise`` write."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
+import numpy as np
+
+from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.experiments import exports
-from zsda_core.experiments.evaluation import Evaluation
 from zsda_core.experiments.scripts import script_for
 from zsda_core.experiments.trial import Trial
 from zsda_core.files import write_text
 from zsda_core.methods.model_files import save_model
-from zsda_core.registry import offers
+from zsda_core.methods.protocols import Model, can_be_saved, has_steps, has_vectors
 
 
 @dataclass(frozen=True)
@@ -22,26 +23,32 @@ class Outputs:
     history: Path | None = None
     script: Path | None = None
 
-    def check(self, model: Any, targets: Sequence[str]) -> None:
+    def check(self, model: Model | None, targets: Sequence[str]) -> None:
         """Refuse now what would fail after the training."""
-        if self.save and "model file" not in offers(model):
+        if self.save and not can_be_saved(model):
             raise ValueError(
                 "--save cannot hold this method without a pickle, and a model file holds no code. "
                 "--script writes a few lines that fit it again."
             )
-        if self.vectors and "domain vectors" not in offers(model):
+        if self.vectors and not has_vectors(model):
             raise ValueError("--vectors needs a method with domain vectors, such as latent.")
-        if self.history and "steps" not in offers(model):
+        if self.history and not has_steps(model):
             raise ValueError("--history needs a method with steps, such as capls.")
         if self.predictions and not targets:
             raise ValueError("--predictions needs rows to predict: name a --target.")
 
-    def write(self, found: Evaluation, targets: Sequence[str]) -> None:
-        model, data = found.model, found.data
+    def write(
+        self,
+        model: Model,
+        data: DomainDataset,
+        targets: Sequence[str],
+        rows: np.ndarray | None = None,
+    ) -> None:
+        """The predictions are for ``rows``, by default all of the targets'."""
         if self.save:
             save_model(model, self.save)
         if self.predictions:
-            table = exports.predictions_table(model, data, targets, found.rows)
+            table = exports.predictions_table(model, data, targets, rows)
             table = exports.explain_ids(table, data)
             write_text(self.predictions, exports.to_csv(table))
         if self.vectors:
