@@ -255,16 +255,8 @@ def class_scores(truth: np.ndarray, predicted: np.ndarray) -> pd.DataFrame:
     return pd.DataFrame({"rows": hits.size(), "accuracy": hits.mean()}).rename_axis("class")
 
 
-def main_metric(task: Task) -> str:
-    return default_metric(task).name
-
-
 def score(task: Task, truth: np.ndarray, predicted: np.ndarray) -> float | None:
     return default_metric(task).score(truth, predicted)
-
-
-def interval(task: Task, truth: np.ndarray, predicted: np.ndarray) -> Interval | None:
-    return default_metric(task).interval(truth, predicted)
 
 
 def score_text(task: Task, score: float | None) -> str:

@@ -10,7 +10,6 @@ import pandas as pd
 
 from zsda_core.datasets.dataset import DomainDataset, Names
 from zsda_core.experiments.evaluation import Evaluation
-from zsda_core.methods.protocols import Model
 from zsda_core.metrics import class_scores
 
 # The paper makes 35 of Office-Home's 65 classes known.
@@ -37,7 +36,6 @@ class ZeroShotResult(Evaluation):
     Wang, Bu and Breckon (2019), section V-C.
     """
 
-    model: Model
     known: np.ndarray
     labelled_rows: np.ndarray
 
