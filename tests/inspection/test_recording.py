@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from zsda_core import DomainDataset, load_dataset
-from zsda_core.experiments.exports import repeat_script
 from zsda_core.experiments.run import evaluate, fit_method
+from zsda_core.experiments.scripts import script_for
 from zsda_core.experiments.split import Split
 from zsda_core.experiments.trial import Trial
 from zsda_core.inspection.flat_views import Drawn
@@ -70,7 +70,7 @@ def test_a_branch_shares_its_past_and_its_script_repeats_it(data, so_far):
     names = {}
     lines = branch.script(Split.of(data, "mnist"))
     assert "place[('mnist', 1797)]: 7" in lines
-    exec(repeat_script("capls", data.name, "mnist", params=PARAMS) + lines, names)
+    exec(script_for(Trial.of("capls", Split.of(data, "mnist"), params=PARAMS)) + lines, names)
     np.testing.assert_array_equal(names["branch"].steps_[-1].pseudo_labels, run.history.names(-1))
 
 

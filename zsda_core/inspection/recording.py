@@ -80,7 +80,7 @@ class Branch:
         return repr(self.arguments)
 
     def script(self, split: Split) -> str:
-        """Lines that take this branch at the end of the run's ``repeat_script``."""
+        """Lines that take this branch at the end of the run's exported script."""
         names = list(target_places(split.data, split.targets))
         arguments = {name: repr(value) for name, value in self.arguments.items()}
         # Rows whose ids repeat can be told apart only by their place.
