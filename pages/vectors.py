@@ -2,27 +2,13 @@
 
 import streamlit as st
 
-from pages.parts.common import controls, split_picker
-from pages.parts.vectors import (
-    checks,
-    explorer,
-    labelling,
-    models,
-    probing,
-    results,
-    training,
-    view,
-)
-
-TABS = {
-    "Replay training": training.replay,
-    "Add labels": labelling.add_labels,
-    "Probe": probing.probe,
-    "Swap vectors": checks.swaps,
-    "Is the map real?": checks.reality,
-    "One domain": checks.portrait,
-    "Take away": results.take_away,
-}
+from pages.parts.common import drawing, split_picker, widgets
+from pages.parts.runtime import jobs, state
+from pages.parts.vectors import map_panel, model_picker, tabs
+from zsda_core.views.split_choice import new_classes
+from zsda_core.views.vectors import replay, verdict
+from zsda_core.views.vectors.scene import place_domains
+from zsda_core.views.vectors.settings import VectorsSettings
 
 st.title(
     "Domain vectors",
@@ -30,17 +16,27 @@ st.title(
     "predictor. Unsure of z, it gives each domain a posterior: a Gaussian belief, drawn as its "
     "mean and its 1σ and 2σ contours (one and two standard deviations).",
 )
-split = split_picker.pick()
-pair, finished = models.obtain(split)
+settings = split_picker.settings(VectorsSettings.read)
+split, data = settings.split, settings.split.data
+models, finished = model_picker.obtain(settings)
 
-if pair and not finished:
-    training.watch(split, pair)
-elif pair:
+if models and not finished:
+    drawing.draw(replay.so_far(split, models, sources_only=jobs.is_large(data)))
+elif models:
     with st.container():
-        split_picker.warn_of_new_classes(split)
-        view.verdict(split, pair)
-    seen = view.pick(split, pair)
-    explorer.explore(seen)
-    tab, body = controls.tabs("vectors-tab", list(TABS))
-    with body:
-        TABS[tab](seen)
+        drawing.draw(new_classes(split))
+        drawing.draw(jobs.call(data, "verdict", "Scoring", verdict.parts, split, models))
+    settings = settings.with_models(state.current(), models)
+    with st.sidebar:
+        widgets.choice(
+            "Plane",
+            "plane",
+            help="z has more than two coordinates, so the map shows each posterior's exact shadow "
+            "on a plane. The principal one is where the sources spread most.",
+        )
+        widgets.choice("Colour domains by", "tint")
+        widgets.toggle("Zoom to the means", "close")
+    scene = settings.scene(models)
+    jobs.call(data, "atlas", "Placing the domains", place_domains, scene)
+    map_panel.explore(scene)
+    tabs.show(settings, scene)

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from pages.parts.vectors import models
 from zsda_core import DomainDataset, load_dataset
 from zsda_core.experiments.run import evaluate, fit_method
+from zsda_core.views.vectors.ready_models import ready
 
 TABS = ["Replay training", "Probe", "Swap vectors", "Is the map real?", "One domain", "Take away"]
 
@@ -64,12 +64,12 @@ def test_a_model_that_saw_the_held_out_domain_is_flagged(page):
 
 @pytest.mark.parametrize("angle", ["0", "15", "30", "45", "60", "75"])
 def test_each_ready_model_lacks_its_angle_and_is_what_training_gives(angle):
-    data, ready = load_dataset("rotated-digits"), models.ready(angle)
+    data, pair = load_dataset("rotated-digits"), ready(angle)
     others = [name for name in data.domain_names if name != angle]
-    assert ready.latent.source_domains_ == ready.baseline.source_domains_ == others
-    assert ready.epochs == ready.recipe.max_epochs
+    assert pair.latent.source_domains_ == pair.baseline.source_domains_ == others
+    assert pair.epochs == pair.recipe.epochs
     fresh = fit_method("latent", data, angle, max_epochs=2)
-    np.testing.assert_allclose(fresh.history_[2].means, ready.latent.history_[2].means, atol=0.01)
+    np.testing.assert_allclose(fresh.history_[2].means, pair.latent.history_[2].means, atol=0.01)
 
 
 def test_names_stay_text(page):
@@ -111,4 +111,4 @@ def test_the_ready_model_follows_the_held_out_angle_after_a_link(page):
 def test_the_replay_opens_on_the_epoch_that_the_map_shows(page):
     shown = page("vectors")
     frame = shown.charts["replay-curves"]["frames"][int(shown.settings["replay"][0])]
-    assert frame["layout"]["shapes"][0]["x0"] == models.ready("30").latent.best_epoch_
+    assert frame["layout"]["shapes"][0]["x0"] == ready("30").latent.best_epoch_

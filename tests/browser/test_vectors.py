@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from pages.parts.vectors import models
 from zsda_core import load_dataset, load_model
+from zsda_core.views.vectors.ready_models import ready
 
 
 def places(trace):
@@ -14,7 +14,7 @@ def places(trace):
 
 def test_a_click_shows_the_model_there_and_the_link_repeats_it(visit):
     app = visit("vectors")
-    data, model = load_dataset("rotated-digits"), models.ready("30").latent
+    data, model = load_dataset("rotated-digits"), ready("30").latent
     plot = app.chart("map").locator(".plot")
     x, y = places(app.traces("map")["means"])[3] + [0.2, 0.1]
     whole = plot.evaluate("plot => plot._fullLayout.yaxis.range")

@@ -2,9 +2,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from zsda_core.figures import domain_map
+from zsda_core.figures import domain_map, map_overlays
 from zsda_core.inspection.latent_space import Plane
 from zsda_core.latent.posterior import Posterior
+from zsda_core.metrics import ACCURACY, RMSE
 
 
 def atlas_of(means, held_out=()):
@@ -34,7 +35,7 @@ def test_a_close_map_fits_the_means():
 
 def test_the_star_on_a_plateau_is_the_peak_nearest_to_the_vector():
     scores, window = np.array([[1, 1, 1], [0, 0.5, 0.9]]), ((0, 2), (0, 1))
-    _, star = domain_map.landscape(window, scores, False, np.array([1.9, 1]))
+    _, star = map_overlays.landscape(window, scores, ACCURACY, np.array([1.9, 1]))
     assert (*star["x"], *star["y"], star["name"]) == (2, 0, "nearest of 3 equal peaks")
-    _, star = domain_map.landscape(window, scores, True, np.array([1.9, 1]))
+    _, star = map_overlays.landscape(window, scores, RMSE, np.array([1.9, 1]))
     assert (*star["x"], *star["y"], star["name"]) == (0, 1, "peak")

@@ -8,6 +8,7 @@ from zsda_core.figures.domain_map import DomainMap
 from zsda_core.inspection import latent_space, probes, refits
 from zsda_core.inspection.latent_space import Plane
 from zsda_core.latent.posterior import Posterior
+from zsda_core.metrics import ACCURACY
 
 
 @pytest.fixture(scope="module")
@@ -43,7 +44,8 @@ def test_a_score_at_a_point_is_that_of_the_model_there(model, data):
 def test_a_domain_does_best_under_its_own_vector(model, data):
     names = ["0", "90", "180", "270"]
     means = latent_space.posteriors(model, data, names).mean
-    assert list(latent_space.swap_scores(model, data, names, means).idxmax()) == names
+    scores = [latent_space.scores_at(model, data, data.rows(name), means) for name in names]
+    assert np.argmax(scores, axis=1).tolist() == [0, 1, 2, 3]
 
 
 def test_subsets_gather_on_the_domains_mean(model, data):
@@ -78,11 +80,11 @@ def test_the_shifted_feature_differs_most():
 
 
 def test_a_mixture_runs_from_one_domain_to_the_other(model, data):
-    path = probes.trace(model, model, probes.mixtures(data, "45", "180"))
+    *_, path = probes.trace(model, model, probes.mixtures(data, "45", "180"))
     ends = latent_space.posteriors(model, data, ["45", "180"]).mean
     np.testing.assert_allclose(path.posterior.mean[[0, -1]], ends, atol=1e-4)
     assert path.scores[0] == evaluate(model, data, "45").score
-    assert path.doubtful("classification")[[0, 5, 10]].tolist() == [False, True, False]
+    assert path.doubtful(ACCURACY)[[0, 5, 10]].tolist() == [False, True, False]
 
 
 def test_skews_and_noise_are_of_the_size_that_they_say(data):

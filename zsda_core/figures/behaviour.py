@@ -1,7 +1,5 @@
 """What the model at a point of the latent space does on one domain."""
 
-from typing import Any
-
 import numpy as np
 import plotly.graph_objects as go
 
@@ -9,11 +7,14 @@ from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.experiments.evaluation import features_for
 from zsda_core.figures import images, samples, style
 from zsda_core.figures.regions import Canvas
+from zsda_core.methods.protocols import VectorModel
 
 LABEL = "Its predictions in the chosen domain"
 
 
-def figure(model: Any, data: DomainDataset, rows: np.ndarray, points: np.ndarray) -> go.Figure:
+def figure(
+    model: VectorModel, data: DomainDataset, rows: np.ndarray, points: np.ndarray
+) -> go.Figure:
     """Its regions or curve, its answers for sample images, or else how often it gives each label.
 
     ``rows`` are of one domain. Several ``points``, of shape (n_points, K), become frames.
@@ -28,13 +29,17 @@ def figure(model: Any, data: DomainDataset, rows: np.ndarray, points: np.ndarray
     return samples.against_truth(data, rows, predicted)
 
 
-def answers(model: Any, data: DomainDataset, rows: np.ndarray, points: np.ndarray) -> go.Figure:
+def answers(
+    model: VectorModel, data: DomainDataset, rows: np.ndarray, points: np.ndarray
+) -> go.Figure:
     """Images of ``rows``, of shape (n_lines, n_columns), with the answers at each of ``points``."""
     predicted = model.predict_at(features_for(model, data, rows.ravel()), points)
     return samples.answers(data, rows, predicted)
 
 
-def _regions(model: Any, data: DomainDataset, rows: np.ndarray, points: np.ndarray) -> go.Figure:
+def _regions(
+    model: VectorModel, data: DomainDataset, rows: np.ndarray, points: np.ndarray
+) -> go.Figure:
     canvas, predictors = Canvas.around(data), [model.at(z) for z in points]
     regions = [canvas.paint(predictor) for predictor in predictors]
     if data.classes is None or len(data.classes) <= 2:

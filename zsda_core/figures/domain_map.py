@@ -1,4 +1,4 @@
-"""The map of domains in the latent plane (Kumagai and Iwata's Figure 3), and what lies over it."""
+"""The map of domains in the latent plane (Kumagai and Iwata's Figure 3)."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -15,8 +15,8 @@ from zsda_core.figures import images, samples, style
 from zsda_core.figures.style import GREY, INK, PAPER, Trace, text
 from zsda_core.inspection import latent_space
 from zsda_core.inspection.latent_space import Plane
-from zsda_core.inspection.refits import align
 from zsda_core.latent.posterior import Posterior
+from zsda_core.methods.protocols import VectorModel
 
 # With more domains than FEW, contours are drawn at 1σ alone. With more than CROWD, only the
 # held-out ones get a name and a contour of their own, and only if they are few.
@@ -108,7 +108,7 @@ def _widened(side: tuple[float, float], length: float) -> tuple[float, float]:
 
 
 def map_domains(
-    model: Any,
+    model: VectorModel,
     data: DomainDataset,
     targets: Sequence[str] = (),
     sources: Sequence[str] | None = None,
@@ -136,7 +136,7 @@ def map_domains(
 
 
 def map_epoch(
-    model: Any, number: int, data: DomainDataset, plane: Plane | None = None
+    model: VectorModel, number: int, data: DomainDataset, plane: Plane | None = None
 ) -> DomainMap:
     """The sources as training recorded them at one epoch. No row is read."""
     epoch, names, own = model.history_[number], model.source_domains_, style.domain_colours(data)
@@ -158,15 +158,15 @@ def _value_colours(values: pd.Series) -> list[str]:
     return style.ordered_colours(codes)
 
 
-def _xy(places: np.ndarray) -> dict[str, np.ndarray]:
+def xy(places: np.ndarray) -> dict[str, np.ndarray]:
     return {"x": places[:, 0].astype(np.float32), "y": places[:, 1].astype(np.float32)}
 
 
-def _contour(uid: str, line: np.ndarray, colour: str, held_out: bool, fill: float) -> Trace:
+def contour_trace(uid: str, line: np.ndarray, colour: str, held_out: bool, fill: float) -> Trace:
     dash, width = ("dash", 2) if held_out else ("solid", 1)
     return {
         "uid": uid,
-        **_xy(line),
+        **xy(line),
         "mode": "lines",
         "fill": "toself",
         "fillcolor": style.fade(colour, fill),
@@ -185,7 +185,7 @@ def domain_traces(atlas: DomainMap) -> list[Trace]:
     fill = 0 if atlas.close or len(atlas.names) > FEW else min(0.13, 1 / len(atlas.names))
     levels = (1, 2) if len(atlas.names) <= FEW else (1,)
     traces = [
-        _contour(
+        contour_trace(
             f"contour{i}", atlas.contours(i, levels), atlas.colours[i], atlas.held_out[i], fill
         )
         for i in np.flatnonzero(own).tolist()
@@ -193,7 +193,7 @@ def domain_traces(atlas: DomainMap) -> list[Trace]:
     if crowded:
         others = style.sample_rows(np.flatnonzero(~own), MOST_CONTOURS - own.sum())
         faint = [np.vstack([atlas.contours(i, [1]), _GAP]) for i in others.tolist()]
-        crowd = _contour("crowd", np.vstack(faint), GREY, False, 0)
+        crowd = contour_trace("crowd", np.vstack(faint), GREY, False, 0)
         traces.insert(0, crowd | {"opacity": 0.18})
     roles = np.where(atlas.held_out, "held out", "source")
     hover = [f"{text(name)} ({role})" for name, role in zip(atlas.names, roles, strict=True)]
@@ -212,7 +212,7 @@ def domain_traces(atlas: DomainMap) -> list[Trace]:
         "opacity": 1,
         "line": {"color": [INK if held_out else PAPER for held_out in atlas.held_out], "width": 1},
     }
-    means = {"uid": "means", **_xy(atlas.places), "mode": "markers+text", "marker": marker}
+    means = {"uid": "means", **xy(atlas.places), "mode": "markers+text", "marker": marker}
     words = {"text": labels, "textposition": [corner or "top right" for corner in corners]}
     return [*traces, means | words | {"hovertext": hover, "hoverinfo": "text"}]
 
@@ -286,117 +286,3 @@ def map_figure(
         frames,
         images=_pictures(atlas, _PICTURE_SIDE * (up[1] - up[0])),
     )
-
-
-def marks(uid: str, places: np.ndarray, name: str = "", **marker: Any) -> Trace:
-    """Points over the map, with an entry in its key if they have a ``name``."""
-    looks = {"mode": "markers", "marker": {"color": INK, **marker}, "hoverinfo": "skip"}
-    return {"uid": uid, **_xy(places), "name": name, "showlegend": bool(name), **looks}
-
-
-def cross(place: Sequence[float], name: str) -> Trace:
-    line = {"color": INK, "width": 2}
-    return marks("cross", np.array([place]), name, symbol="cross-thin", size=18, line=line)
-
-
-def landscape(
-    window: Window, scores: np.ndarray, low_is_good: bool, vector: np.ndarray
-) -> list[Trace]:
-    """Scores of shape (n_up, n_across) that fill ``window``, and a star at their peak.
-
-    Of equal peaks, as on a plateau, the star marks the one nearest to the place ``vector``.
-    """
-    x, y = (np.linspace(*side, n) for side, n in zip(window, scores.shape[::-1], strict=True))
-    rows, columns = np.nonzero(scores == (scores.min() if low_is_good else scores.max()))
-    peaks = np.column_stack([x[columns], y[rows]])
-    peak = peaks[[np.linalg.norm(peaks - vector, axis=1).argmin()]]
-    name = "peak" if len(peaks) == 1 else f"nearest of {len(peaks)} equal peaks"
-    form = ".3g" if low_is_good else ".0%"
-    heat = {
-        "type": "contour",
-        "uid": "landscape",
-        "zorder": -1,
-        "x": x,
-        "y": y,
-        "z": scores.astype(np.float32),
-        "colorscale": [[0, style.fade(GREY, 0)], [1, style.fade(GREY, 0.3)]],
-        "reversescale": low_is_good,
-        "showscale": False,
-        "ncontours": 10,
-        "contours": {
-            "coloring": "heatmap",
-            "showlabels": True,
-            "labelformat": form,
-            "labelfont_color": INK,
-        },
-        "line": {"color": GREY, "width": 0.5},
-        "hovertemplate": f"held-out score %{{z:{form}}}<extra></extra>",
-    }
-    return [heat, marks("peak", peak, name, symbol="star", size=12)]
-
-
-def replay_figure(
-    atlas: DomainMap, model: Any, epochs: Sequence[int], data: DomainDataset
-) -> go.Figure:
-    """The sources' posteriors with a frame for each of ``epochs``, beside the prior."""
-    stages = [map_epoch(model, n, data, atlas.plane).thinned(MOST_CONTOURS) for n in epochs]
-    origin = np.zeros((1, len(atlas.plane.axes)))
-    ring = replace(stages[0], posterior=Posterior(origin, origin + 1)).contours(0, [1])
-    prior = {
-        **_xy(ring),
-        "mode": "lines",
-        "line": {"color": GREY, "dash": "dot"},
-        "hoverinfo": "skip",
-    }
-    frames = [
-        {
-            "data": [{"x": t["x"], "y": t["y"]} for t in traces],
-            "traces": list(range(1, len(traces) + 1)),
-        }
-        for traces in map(domain_traces, stages)
-    ]
-    window = stages[-1].window(ring, *(stage.places for stage in stages))
-    return map_figure(
-        stages[-1], [prior | {"name": "prior (1σ)", "showlegend": True}], window, frames
-    )
-
-
-def path_figure(atlas: DomainMap, means: np.ndarray, labels: Sequence[str]) -> go.Figure:
-    """A probe's path, with a frame for each stage of it."""
-    places = atlas.plane.project(means)
-    path = marks("path", places, "path", size=4) | {
-        "mode": "lines+markers",
-        "line": {"color": INK, "width": 1},
-        "hovertext": list(labels),
-        "hoverinfo": "text",
-    }
-    frames = [{"data": [_xy(place[None])], "traces": [0]} for place in places]
-    return map_figure(atlas, [cross(places[0], "the probe"), path], atlas.window(places), frames)
-
-
-def labels_figure(atlas: DomainMap, posteriors: Sequence[Posterior]) -> go.Figure:
-    """One domain's posterior as labels come, with a frame for each of ``posteriors``."""
-    moving = replace(atlas, posterior=latent_space.stack(posteriors))
-    lines = [moving.contours(i) for i in range(len(posteriors))]
-    contour = _contour("given-labels", lines[-1], style.CONTRAST, False, 0.3)
-    contour["line"]["width"] = 2.5
-    frames = [
-        {"data": [_xy(line), _xy(place[None])], "traces": [0, 1]}
-        for line, place in zip(lines, moving.places, strict=True)
-    ]
-    over = [contour, cross(moving.places[-1], "given the labels")]
-    return map_figure(atlas, over, atlas.window(moving.places), frames)
-
-
-def refits_figure(atlas: DomainMap, refits: dict[str, np.ndarray]) -> go.Figure:
-    """Other fits' means for the same domains, each aligned to this one's."""
-    symbols = ("square-open", "triangle-up-open", "x-thin-open")
-    places = {
-        name: atlas.plane.project(align(means, atlas.posterior.mean))
-        for name, means in refits.items()
-    }
-    over = [
-        marks(f"refit{i}", place, name, color=atlas.colours, symbol=symbols[i % 3], size=10)
-        for i, (name, place) in enumerate(places.items())
-    ]
-    return map_figure(atlas, over, atlas.window(*places.values()))

@@ -12,19 +12,28 @@ from zsda_core.figures import style
 from zsda_core.figures.style import CONTRAST, GREY, INK, OURS, Trace, figure, texts
 from zsda_core.inspection.latent_space import SetSizes
 from zsda_core.inspection.probes import Path
+from zsda_core.metrics import Metric
 from zsda_core.nn.history import Epoch
-from zsda_core.task import Task
 
 
-def score_axis(task: Task) -> dict[str, Any]:
-    if task == "classification":
-        return {"title_text": "accuracy", "tickformat": ".0%", "hoverformat": ".1%"}
-    return {"title_text": "RMSE", "hoverformat": ".3g"}
+def score_axis(metric: Metric) -> dict[str, Any]:
+    ticks = {"tickformat": metric.brief_format} if metric.unit else {}
+    return {"title_text": metric.label, "hoverformat": metric.format, **ticks}
+
+
+def short_format(metric: Metric) -> str:
+    """For a score inside a cell or on a contour: a whole percentage, or else three digits."""
+    return metric.brief_format if metric.unit else metric.format
 
 
 def _line(name: str, x: Any, y: Any, colour: str = OURS, dash: str = "solid") -> Trace:
     looks = {"mode": "lines", "line": {"color": colour, "dash": dash}, "hoverinfo": "x+y"}
     return {"name": name, "x": np.asarray(x), "y": np.asarray(y), "showlegend": True, **looks}
+
+
+def _band(name: str, x: list[int], low: Any, high: Any, opacity: float) -> Trace:
+    outline = _line(name, x + x[::-1], [*low, *high[::-1]], style.fade(OURS, 0))
+    return outline | {"fill": "toself", "fillcolor": style.fade(OURS, opacity), "hoverinfo": "skip"}
 
 
 def _upright(x: float) -> dict[str, Any]:
@@ -37,69 +46,65 @@ def _cursor_frames(places: Sequence[float]) -> list[dict[str, Any]]:
 
 
 def domain_scores(
-    task: Task, scores: pd.Series, held_out: np.ndarray, colours: list[str]
+    metric: Metric, scores: pd.Series, held_out: np.ndarray, colours: list[str]
 ) -> go.Figure:
     """A bar per domain. Those of held-out domains are hatched."""
-    accuracy = task == "classification"
     bars = {
         "type": "bar",
         "uid": "scores",
         "y": scores.to_numpy(),
         "hovertext": texts(scores.index),
         "hoverinfo": "text+y",
-        "texttemplate": ("%{y:.0%}" if accuracy else "%{y:.2f}") if len(scores) <= 10 else "",
+        "texttemplate": f"%{{y:{metric.brief_format}}}" if len(scores) <= 10 else "",
         "textposition": "outside",
         "cliponaxis": False,
         "marker": {"color": colours, "pattern_shape": np.where(held_out, "/", "").tolist()},
     }
-    up = score_axis(task) | ({"range": [0, 1]} if accuracy else {})
+    up = score_axis(metric) | {"range": metric.limits}
     return figure([bars], style.named_axis("", scores.index, 12), up, margin={"t": 16})
 
 
-def set_size_scores(task: Task, study: SetSizes, size: int | None = None) -> go.Figure:
+def set_size_scores(metric: Metric, study: SetSizes, size: int | None = None) -> go.Figure:
     """The mean score over the subsets of each size, in the band that holds 80% of them."""
-    sizes, (low, high) = study.sizes, np.quantile(study.scores, [0.1, 0.9], axis=1)
-    band = _line("80% of subsets", sizes + sizes[::-1], [*low, *high[::-1]], style.fade(OURS, 0))
-    band |= {"fill": "toself", "fillcolor": style.fade(OURS, 0.2), "hoverinfo": "skip"}
+    sizes = study.sizes
+    low, high = np.quantile(study.scores, [0.1, 0.9], axis=1)
+    band = _band("80% of subsets", sizes, low, high, 0.2)
     across = {"title_text": "rows that z is inferred from", "type": "log", "tickvals": sizes}
     mean = _line("mean", sizes, study.scores.mean(axis=1))
-    return figure([band, mean], across, score_axis(task), shapes=[_upright(size)] if size else [])
+    return figure([band, mean], across, score_axis(metric), shapes=[_upright(size)] if size else [])
 
 
 def training(
-    task: Task,
+    metric: Metric,
     history: Sequence[Epoch],
     baseline: Sequence[Epoch] = (),
     last_epoch: int | None = None,
     cursor: Sequence[int] = (),
 ) -> go.Figure:
     """Validation score, likelihood and KL by epoch, with a frame for each epoch in ``cursor``."""
-    score = score_axis(task)
+    score = score_axis(metric)
     panels = {
         "validation_score": score
         | {"title_text": f"{score['title_text']} on sources", "domain": [0.55, 1]},
         "log_likelihood": {"title_text": "log-lik.", "domain": [0.27, 0.49]},
         "kl": {"title_text": "KL", "domain": [0, 0.21]},
     }
-    runs = [
-        ("with domain vectors", history, OURS, "solid"),
-        ("baseline", baseline, CONTRAST, "dot"),
-    ]
-    traces = [
-        _line(name, range(len(epochs)), [getattr(epoch, field) for epoch in epochs], colour, dash)
-        | {"yaxis": f"y{i}", "showlegend": i == 1}
-        for i, field in enumerate(panels, 1)
-        for name, epochs, colour, dash in runs[: 1 if field == "kl" else 2]
-        if epochs
-    ]
+    traces = []
+    for number, field in enumerate(panels, 1):
+        panel = {"yaxis": f"y{number}", "showlegend": number == 1}
+        ours = [getattr(epoch, field) for epoch in history]
+        traces.append(_line("with domain vectors", range(len(ours)), ours) | panel)
+        if baseline and field != "kl":  # the baseline has no z, and so no KL
+            theirs = [getattr(epoch, field) for epoch in baseline]
+            traces.append(_line("baseline", range(len(theirs)), theirs, CONTRAST, "dot") | panel)
     first, second, third = (style.AXIS | axis for axis in panels.values())
     across = {"title_text": "epoch", "anchor": "y3", "range": [0, last_epoch or len(history) - 1]}
     return figure(traces, across, first, _cursor_frames(cursor), yaxis2=second, yaxis3=third)
 
 
-def probe_scores(task: Task, path: Path, title: str) -> go.Figure:
+def probe_scores(metric: Metric, path: Path, title: str) -> go.Figure:
     """Both models' scores along a probe, with a frame per stage. Doubtful stages are crossed."""
-    doubtful = path.doubtful(task)
+    doubtful = path.doubtful(metric)
     crossed = _line("not to be trusted", path.amounts[doubtful], path.scores[doubtful])
     crossed |= {"mode": "markers", "marker": {"symbol": "x", "color": INK, "size": 7}}
     traces = [
@@ -108,22 +113,21 @@ def probe_scores(task: Task, path: Path, title: str) -> go.Figure:
         crossed,
     ]
     frames = _cursor_frames(path.amounts.tolist())
-    return figure(traces, {"title_text": title}, score_axis(task), frames)
+    return figure(traces, {"title_text": title}, score_axis(metric), frames)
 
 
-def label_scores(task: Task, ours: LabelCurve, rival: LabelCurve) -> go.Figure:
+def label_scores(metric: Metric, ours: LabelCurve, rival: LabelCurve) -> go.Figure:
     """Scores against the number of labels used, with a frame for each, and our 95% band."""
     counts = ours.counts
     low, high = zip(*(each.interval or (np.nan, np.nan) for each in ours.found), strict=True)
-    band = _line("95% interval", counts + counts[::-1], [*low, *high[::-1]], style.fade(OURS, 0))
-    band |= {"fill": "toself", "fillcolor": style.fade(OURS, 0.15), "hoverinfo": "skip"}
+    band = _band("95% interval", counts, low, high, 0.15)
     traces = [
         band | {"showlegend": False},
         _line("with domain vectors", counts, [each.score for each in ours.found]),
         _line("plain rival", counts, [each.score for each in rival.found], CONTRAST, "dot"),
     ]
     across = {"title_text": "held-out labels used", "dtick": 1 if len(counts) < 12 else 5}
-    return figure(traces, across, score_axis(task), _cursor_frames(counts))
+    return figure(traces, across, score_axis(metric), _cursor_frames(counts))
 
 
 def ranking(values: pd.Series, title: str) -> go.Figure:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 import pandas as pd
@@ -11,9 +11,14 @@ import plotly.graph_objects as go
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.figures import samples, style
 from zsda_core.figures.style import Trace
+from zsda_core.methods.protocols import has_probabilities
 
 # Two classes get smoothed probabilities, and more get sharp borders, which need a finer grid.
 _CELLS, _FINE_CELLS = 48, 140
+
+
+class Predictor(Protocol):
+    def predict(self, X: Any, /) -> np.ndarray: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,19 +52,19 @@ class Canvas:
     def _as_table(self, X: np.ndarray) -> Any:
         return pd.DataFrame(X, columns=self.data.feature_names) if self.data.feature_names else X
 
-    def paint(self, predictor: Any) -> Trace:
+    def paint(self, predictor: Predictor) -> Trace:
         """What ``predictor`` says on the grid: with two classes, paler where it is less sure."""
         if self.data.task == "regression":
             line = {"color": style.INK, "width": 3, "simplify": False}
             curve = {"x": self.across, "y": predictor.predict(self.grid), "line": line}
             return {"uid": "curve", "mode": "lines", "hoverinfo": "skip", "zorder": 1, **curve}
-        if len(predictor.classes_) == 2:
+        if has_probabilities(predictor) and len(predictor.classes_) == 2:
             return self.shade(predictor.classes_, predictor.predict_proba(self.grid)[:, 1])
         shades = style.class_shades(style.class_codes(self.data, predictor.predict(self.grid)))
         scale = [[at, style.fade(colour, 0.3)] for at, colour in shades["colorscale"]]
         return self._heat(shades["color"], scale, shades["cmax"])
 
-    def region_names(self, predictor: Any) -> Trace:
+    def region_names(self, predictor: Predictor) -> Trace:
         """Each class's name, in the middle of those rows of all domains that get that class."""
         rows = style.sample_rows(np.arange(len(self.data.X)))
         predicted = predictor.predict(self._as_table(self.data.X[rows]))

@@ -1,18 +1,18 @@
 """Looking into a latent model: where domains lie, and how good the model at any point is."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy.stats import spearmanr
 
-from zsda_core import metrics
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.experiments.evaluation import domain_posterior, features_for
 from zsda_core.latent.posterior import Posterior
+from zsda_core.methods.protocols import VectorModel
+from zsda_core.metrics import default_metric
 
 _SET_SIZES = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 5000)
 _SUBSETS = 40
@@ -70,12 +70,14 @@ def stack(posteriors: Sequence[Posterior]) -> Posterior:
     return Posterior(np.array([p.mean for p in posteriors]), np.array([p.std for p in posteriors]))
 
 
-def posteriors(model: Any, data: DomainDataset, domains: Sequence[str]) -> Posterior:
+def posteriors(model: VectorModel, data: DomainDataset, domains: Sequence[str]) -> Posterior:
     """Each domain's posterior of shape (n_domains, K)."""
     return stack([domain_posterior(model, data, domain) for domain in domains])
 
 
-def scores_at(model: Any, data: DomainDataset, rows: np.ndarray, points: np.ndarray) -> np.ndarray:
+def scores_at(
+    model: VectorModel, data: DomainDataset, rows: np.ndarray, points: np.ndarray
+) -> np.ndarray:
     """The score, on the labelled ones of ``rows``, of the model at each point; NaN with none."""
     known = rows[data.labelled[rows]]
     if not len(known):
@@ -84,12 +86,11 @@ def scores_at(model: Any, data: DomainDataset, rows: np.ndarray, points: np.ndar
     answer_bytes = len(known) * getattr(model, "classes_", truth).itemsize
     at_once = min(_POINTS_AT_ONCE, max(_BYTES_AT_ONCE // answer_bytes, 1))
     batches = np.array_split(points, math.ceil(len(points) / at_once))
-    return np.array(
-        [metrics.score(data.task, truth, y) for part in batches for y in model.predict_at(X, part)]
-    )
+    metric = default_metric(data.task)
+    return np.concatenate([metric.score_each(truth, model.predict_at(X, z)) for z in batches])
 
 
-def scored_rows(model: Any, data: DomainDataset, domain: str) -> np.ndarray:
+def scored_rows(model: VectorModel, data: DomainDataset, domain: str) -> np.ndarray:
     """The labelled rows on which many points are scored: of a large domain, a fixed sample."""
     rows = data.labelled_rows(domain)
     most = min(_MOST_SCORED_ROWS, _MOST_SCORES // len(getattr(model, "classes_", [None])))
@@ -99,36 +100,17 @@ def scored_rows(model: Any, data: DomainDataset, domain: str) -> np.ndarray:
 
 
 def domain_scores_at(
-    model: Any, data: DomainDataset, domains: Sequence[str], point: np.ndarray
+    model: VectorModel, data: DomainDataset, domains: Sequence[str], point: np.ndarray
 ) -> pd.Series:
     """The score on each labelled domain of the model at one point."""
     rows = data.rows(domains)
     known = rows[data.labelled[rows]]
     truth, names = data.y[known], data.domain[known]
-    predicted = model.predict_at(features_for(model, data, known), [point])[0]
+    predicted = model.predict_at(features_for(model, data, known), [point])
     parts = pd.Series(names).groupby(names, sort=False).indices
-    scores = {d: metrics.score(data.task, truth[i], predicted[i]) for d, i in parts.items()}
+    metric = default_metric(data.task)
+    scores = {d: metric.score_each(truth[i], predicted[:, i])[0] for d, i in parts.items()}
     return pd.Series(scores, dtype=float).reindex(domains)
-
-
-def swap_scores(
-    model: Any, data: DomainDataset, domains: Sequence[str], means: np.ndarray
-) -> pd.DataFrame:
-    """The score on each labelled domain (a column) under each domain's vector (a row)."""
-    *_, table = iter_swap_scores(model, data, domains, means)
-    assert table is not None
-    return table
-
-
-def iter_swap_scores(
-    model: Any, data: DomainDataset, domains: Sequence[str], means: np.ndarray
-) -> Iterator[pd.DataFrame | None]:
-    """None after each domain, so that the caller can stop, and at last ``swap_scores``."""
-    columns = {}
-    for name in domains:
-        columns[name] = scores_at(model, data, scored_rows(model, data, name), means)
-        yield None
-    yield pd.DataFrame(columns, index=list(domains)).dropna(axis="columns")
 
 
 @dataclass(frozen=True, eq=False)
@@ -143,9 +125,13 @@ class SetSizes:
     scores: np.ndarray
 
 
-def set_sizes(model: Any, data: DomainDataset, domain: str) -> SetSizes:
+def subset_sizes(n_rows: int) -> list[int]:
+    return [size for size in _SET_SIZES if size < n_rows]
+
+
+def set_sizes(model: VectorModel, data: DomainDataset, domain: str) -> SetSizes:
     rows, rng = data.rows(domain), np.random.default_rng(0)
-    sizes = [size for size in _SET_SIZES if size < len(rows)]
+    sizes = subset_sizes(len(rows))
     pool = rows if len(rows) <= _SUBSET_POOL else rng.choice(rows, _SUBSET_POOL, replace=False)
     # Each subset grows by taking further rows, so its mean traces a path to the domain's.
     orders = np.array([rng.permutation(len(pool)) for _ in range(_SUBSETS)])

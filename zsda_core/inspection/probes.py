@@ -12,7 +12,8 @@ from zsda_core.experiments.evaluation import features_for
 from zsda_core.experiments.run import evaluate
 from zsda_core.inspection import latent_space
 from zsda_core.latent.posterior import Posterior
-from zsda_core.task import Task
+from zsda_core.methods.protocols import Model, VectorModel
+from zsda_core.metrics import Metric
 
 # How much was changed, and the domain that results.
 Stages = Iterator[tuple[float, DomainDataset]]
@@ -81,19 +82,14 @@ class Path:
     scores: np.ndarray
     baseline_scores: np.ndarray
 
-    def doubtful(self, task: Task) -> np.ndarray:
+    def doubtful(self, metric: Metric) -> np.ndarray:
         """Where the model has lost a fifth of its best accuracy, or doubled its least error."""
-        if task == "classification":
+        if metric.higher_is_better:
             return np.asarray(self.scores < 0.8 * np.nanmax(self.scores))
         return np.asarray(self.scores > 2 * np.nanmin(self.scores))
 
 
-def trace(model: Any, baseline: Any, stages: Stages) -> Path:
-    *_, path = iter_trace(model, baseline, stages)
-    return path
-
-
-def iter_trace(model: Any, baseline: Any, stages: Stages) -> Iterator[Path]:
+def trace(model: VectorModel, baseline: Model, stages: Stages) -> Iterator[Path]:
     """The path so far, after each stage."""
     amounts, found, scores = [], [], []
     for amount, probe in stages:

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 from scipy.linalg import orthogonal_procrustes
@@ -12,6 +11,7 @@ from scipy.spatial.distance import pdist
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.experiments.split import Split
 from zsda_core.experiments.trial import Trial
+from zsda_core.methods.protocols import VectorModel
 
 LOW_AGREEMENT = 0.7
 _MOST_COMPARED = 1000  # sources, whose pairs are half a million
@@ -21,9 +21,9 @@ _MOST_COMPARED = 1000  # sources, whose pairs are half a million
 class Refits:
     """Fitted models by their seed, and then the ``control``, which was fitted on ``shuffled``."""
 
-    by_seed: dict[int, Any]
+    by_seed: dict[int, VectorModel]
     shuffled: Split
-    control: Any = None
+    control: VectorModel | None = None
 
 
 def iter_refits(trial: Trial) -> Iterator[Refits]:
@@ -39,7 +39,7 @@ def iter_refits(trial: Trial) -> Iterator[Refits]:
     yield replace(done, control=model)
 
 
-def agreement(model: Any, refits: Sequence[Any]) -> float | None:
+def agreement(model: VectorModel, refits: Sequence[VectorModel]) -> float | None:
     """The lowest correlation between the model's source-to-source distances and a refit's.
 
     Distances do not change when a map is turned or mirrored. None with under four sources.

@@ -10,11 +10,19 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from zsda_core.datasets.dataset import DomainDataset
-from zsda_core.figures import behaviour, domain_map, images, latent_curves, samples, style
+from zsda_core.figures import (
+    behaviour,
+    domain_map,
+    images,
+    latent_curves,
+    map_overlays,
+    samples,
+    style,
+)
 from zsda_core.figures.domain_map import DomainMap
 from zsda_core.figures.parts import Caption, Chart, Columns, Part, PickingChart, Player, Text
 from zsda_core.inspection import latent_space
-from zsda_core.metrics import score_text
+from zsda_core.metrics import default_metric, score_text
 from zsda_core.nn.history import Epoch
 from zsda_core.words import sampled, score_name
 
@@ -86,7 +94,7 @@ class ClickableMap:
         """``picture``, by default the plain map, with a cross that goes to the chosen spot."""
         picture = picture or domain_map.map_figure(self.atlas)
         places = self.atlas.plane.project(self.points).tolist()
-        picture.add_trace(domain_map.cross(places[-1], "the model shown") | {"zorder": 2})
+        picture.add_trace(map_overlays.cross(places[-1], "the model shown") | {"zorder": 2})
         cross = [len(picture.data) - 1]
         picture.frames = [{"data": [{"x": [x], "y": [y]}], "traces": cross} for x, y in places]
         drawing = picture.to_json()
@@ -113,7 +121,7 @@ class ClickableMap:
         doing = behaviour.figure(self.model, data, self._rows(self.domain), self.points)
         scores = self.scores[atlas.names]
         bars = latent_curves.domain_scores(
-            data.task, scores.iloc[-1], atlas.held_out, atlas.colours
+            default_metric(data.task), scores.iloc[-1], atlas.held_out, atlas.colours
         )
         heights = scores.to_numpy(np.float32)
         bars.frames = [{"data": [{"type": "bar", "y": row}]} for row in heights]
@@ -174,8 +182,10 @@ def replay(
         return f"Epoch {epoch.number}: {score}, KL {epoch.kl:.2f}{remark}"
 
     captions = [caption(history[number]) for number in epochs]
-    stages = domain_map.replay_figure(atlas, model, epochs, data).to_json()
-    curves = latent_curves.training(data.task, history, baseline, cursor=epochs).to_json()
+    stages = map_overlays.replay_figure(atlas, model, epochs, data).to_json()
+    curves = latent_curves.training(
+        default_metric(data.task), history, baseline, cursor=epochs
+    ).to_json()
     left = Chart(stages, "replay-map", MAP_LABEL, view=zoom, player="replay")
     right = Chart(curves, "replay-curves", CURVES_LABEL, player="replay")
     note = (

@@ -13,9 +13,10 @@ from pages.parts.vectors.models import Models
 from pages.parts.vectors.view import View, summary, warnings
 from zsda_core.datasets.titles import title_of
 from zsda_core.experiments.split import Split
-from zsda_core.figures import behaviour, domain_map, latent_curves, samples, style
+from zsda_core.figures import behaviour, domain_map, latent_curves, map_overlays, samples, style
 from zsda_core.figures.parts import Part, Text
 from zsda_core.inspection import latent_space
+from zsda_core.metrics import default_metric
 from zsda_core.views import map_view
 from zsda_core.views.cache import figure, shared
 from zsda_core.views.map_view import ClickableMap
@@ -40,8 +41,9 @@ def _landscape(view: View, domain: str, window: domain_map.Window) -> list[style
     scores = latent_space.scores_at(view.models.latent, view.data, rows, points)
     shape = _LANDSCAPE_CELLS, _LANDSCAPE_CELLS
     vector = view.atlas.places[view.atlas.names.index(domain)]
-    low_is_good = view.data.task == "regression"
-    return domain_map.landscape(window, scores.reshape(shape), low_is_good, vector)
+    return map_overlays.landscape(
+        window, scores.reshape(shape), default_metric(view.data.task), vector
+    )
 
 
 def map_figure(
@@ -57,12 +59,12 @@ def map_figure(
     colour = atlas.colours[atlas.names.index(domain)]
     name = f"from {counted(size, 'row')}" if size < study.sizes[-1] else ""
     edge = {"color": style.INK, "width": 0.5}
-    over = [domain_map.marks("cloud", cloud, name, color=colour, size=5, line=edge)]
+    over = [map_overlays.marks("cloud", cloud, name, color=colour, size=5, line=edge)]
     if len(atlas.names) > domain_map.FEW:
         ring = {"symbol": "circle-open", "size": 22, "line": {"width": 2}}
         place = atlas.places[[atlas.names.index(domain)]]
-        over.append(domain_map.marks("looked-at", place, "looked at", **ring))
-    over += [domain_map.cross(click, "your click")] if click else []
+        over.append(map_overlays.marks("looked-at", place, "looked at", **ring))
+    over += [map_overlays.cross(click, "your click")] if click else []
     # One window for all subsets, with room for most single rows, so that the cloud can be compared.
     singles = np.quantile(atlas.plane.project(study.means[0]), [0.1, 0.9], axis=0)
     window = atlas.window(singles) if name else atlas.window()
@@ -72,13 +74,15 @@ def map_figure(
 
 def size_figure(view: View, domain: str, size: int | None = None) -> go.Figure:
     study = set_sizes(view.split, view.models, domain)
-    return latent_curves.set_size_scores(view.data.task, study, size)
+    return latent_curves.set_size_scores(default_metric(view.data.task), study, size)
 
 
 def _scores(view: View, z: np.ndarray) -> go.Figure:
     atlas = view.atlas.thinned(_MOST_BARS)
     scores = latent_space.domain_scores_at(view.models.latent, view.data, atlas.names, z)
-    return latent_curves.domain_scores(view.data.task, scores, atlas.held_out, atlas.colours)
+    return latent_curves.domain_scores(
+        default_metric(view.data.task), scores, atlas.held_out, atlas.colours
+    )
 
 
 def behaviour_figure(view: View, domain: str, z: np.ndarray) -> go.Figure:

@@ -8,16 +8,15 @@ from typing import Any
 import streamlit as st
 
 from pages.parts.common import controls
-from pages.parts.common.text import halt, note_text
+from pages.parts.common.text import halt
 from pages.parts.runtime import jobs, state, visitors
 from pages.parts.runtime.lanes import TRAINING, Job
 from pages.parts.runtime.server import PUBLIC
-from pages.parts.vectors import model_limits
 from zsda_core.datasets.builtin import BUILT_IN
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.datasets.digits import ANGLES
 from zsda_core.encoding.scaling import PREPROCESSING
-from zsda_core.experiments import pairs
+from zsda_core.experiments import latent_baseline
 from zsda_core.experiments.split import Split
 from zsda_core.experiments.trial import Trial
 from zsda_core.files import ASSETS
@@ -26,6 +25,7 @@ from zsda_core.registry import METHODS
 from zsda_core.reproduce.comparison import suited_methods
 from zsda_core.views.cache import call_key, key_of, shared
 from zsda_core.views.phrases import method_label, plain
+from zsda_core.views.vectors import model_limits
 
 READY_DATA = "rotated-digits"
 READY = {READY_DATA: [str(angle) for angle in ANGLES], "vowels": ["fold-1"]}
@@ -79,7 +79,7 @@ class Models:
 
 def train(split: Split, recipe: Recipe, until: int | None = None) -> Iterator[Models]:
     """Both models after each epoch, up to the epoch ``until`` if there is one."""
-    for epoch, (latent, baseline) in enumerate(pairs.train_in_step(recipe.trial(split))):
+    for epoch, (latent, baseline) in enumerate(latent_baseline.train_in_step(recipe.trial(split))):
         so_far = replace(recipe, max_epochs=epoch)
         yield Models(latent, baseline, key_of([split, so_far]), so_far)
         if epoch == until:
@@ -204,14 +204,14 @@ def _trained(split: Split) -> tuple[Models | None, bool]:
 
 
 def _add_baseline(split: Split, models: Models) -> Iterator[Models | None]:
-    trial = pairs.baseline_for(models.latent, split, _MOST_UNITS, MOST_EPOCHS)
+    trial = latent_baseline.baseline_for(models.latent, split, _MOST_UNITS, MOST_EPOCHS)
     for baseline in trial.iter_fit():  # noqa: B007  (the last is the fitted one)
         yield None
     yield replace(models, baseline=baseline, fingerprint=key_of([models, split]))
 
 
 def _check_fits(model: Any, split: Split) -> None:
-    pairs.check_suits(model, split.data)
+    latent_baseline.check_suits(model, split.data)
     if PUBLIC and model.network == "conv":
         raise ValueError("This server does not run convolutional networks.")
 
@@ -230,7 +230,7 @@ def _receive(split: Split) -> None:
         visitors.current().keep(_UPLOAD + digest[:8], Models(model, None, digest, remark=remark))
         state.write("file", _UPLOAD + digest[:8])
     except ValueError as error:
-        state.notify(note_text(error))
+        state.notify(plain(error))
 
 
 def _uploaded(split: Split) -> tuple[Models | None, bool]:

@@ -11,10 +11,10 @@ from pages.parts.runtime import jobs
 from pages.parts.vectors.models import Models, is_built_in
 from pages.parts.vectors.view import View
 from zsda_core.experiments.split import Split
-from zsda_core.figures import domain_map, latent_curves
+from zsda_core.figures import latent_curves, map_overlays
 from zsda_core.figures.parts import Chart, Columns, Part, Player
 from zsda_core.inspection import probes
-from zsda_core.metrics import score_text
+from zsda_core.metrics import default_metric, score_text
 from zsda_core.views.cache import shared
 from zsda_core.views.map_view import MAP_LABEL
 from zsda_core.words import score_name
@@ -47,7 +47,7 @@ def _stages(split: Split, kind: str, *details: Any) -> probes.Stages:
 
 @shared
 def path(split: Split, models: Models, kind: str, *details: Any) -> probes.Path:
-    return probes.trace(models.latent, models.baseline, _stages(split, kind, *details))
+    return list(probes.trace(models.latent, models.baseline, _stages(split, kind, *details)))[-1]
 
 
 def _figures(
@@ -55,11 +55,11 @@ def _figures(
 ) -> Iterator[tuple[str, str | None, list[str]] | None]:
     models, task = view.models, view.data.task
     stages = _stages(view.split, kind, *details)
-    for found in probes.iter_trace(models.latent, models.baseline, stages):  # noqa: B007
+    for found in probes.trace(models.latent, models.baseline, stages):  # noqa: B007
         yield None
     title, form = KINDS[kind]
     labels = [form.format(amount) for amount in found.amounts]
-    atlas = domain_map.path_figure(view.atlas, found.posterior.mean, labels).to_json()
+    atlas = map_overlays.path_figure(view.atlas, found.posterior.mean, labels).to_json()
     if np.isnan(found.scores).all():
         yield atlas, None, labels
         return
@@ -67,7 +67,7 @@ def _figures(
         f"{label}: {score_name(task)} {score_text(task, ours)}, baseline {score_text(task, theirs)}"
         for label, ours, theirs in zip(labels, found.scores, found.baseline_scores, strict=True)
     ]
-    yield atlas, latent_curves.probe_scores(task, found, title).to_json(), captions
+    yield atlas, latent_curves.probe_scores(default_metric(task), found, title).to_json(), captions
 
 
 def parts(view: View, kind: str, *details: Any, start: float = 0) -> list[Part]:

@@ -9,6 +9,7 @@ from pages.parts.vectors.view import View
 from zsda_core.experiments.split import Split
 from zsda_core.figures import domain_map, latent_curves
 from zsda_core.figures.parts import Part
+from zsda_core.metrics import default_metric
 from zsda_core.views import map_view
 from zsda_core.views.cache import shared
 from zsda_core.views.map_view import CURVES_LABEL, MAP_HEIGHT, MAP_LABEL
@@ -23,7 +24,7 @@ def watch(split: Split, models: Models) -> None:
     else:
         atlas = domain_map.map_domains(latent.latest(), data, split.targets, split.sources)
     curves = latent_curves.training(
-        data.task, latent.history_, models.baseline.history_, latent.max_epochs
+        default_metric(data.task), latent.history_, models.baseline.history_, latent.max_epochs
     )
     left, right = st.columns([11, 9])
     with left:

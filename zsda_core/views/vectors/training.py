@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 
 from zsda_core.encoding.scaling import PREPROCESSING
-from zsda_core.experiments import pairs
+from zsda_core.experiments import latent_baseline
 from zsda_core.experiments.split import Split
 from zsda_core.experiments.trial import Trial
 from zsda_core.methods.protocols import EpochModel, VectorModel
@@ -88,7 +88,7 @@ class Models:
 
 def train(split: Split, recipe: Recipe, until: int | None = None) -> Iterator[Models]:
     """Both models after each epoch, up to the epoch ``until`` if there is one."""
-    for epoch, (latent, baseline) in enumerate(pairs.train_in_step(recipe.trial(split))):
+    for epoch, (latent, baseline) in enumerate(latent_baseline.train_in_step(recipe.trial(split))):
         so_far = replace(recipe, epochs=epoch)
         yield Models(latent, baseline, key_of([split, so_far]), so_far)
         if epoch == until:

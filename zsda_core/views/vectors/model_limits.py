@@ -7,7 +7,7 @@ built.
 from typing import Any
 
 from zsda_core.datasets.limits import MB, PUBLIC_LIMITS
-from zsda_core.methods.method import offers_of_class
+from zsda_core.methods.built_in import entry_of_class
 from zsda_core.methods.model_files import header_length, stored_parts
 
 MOST_UNITS = 256
@@ -20,7 +20,8 @@ def check(content: bytes) -> None:
     if header_length(content) < len(content):  # or else it is no model file, as is said below
         _check_size("bytes of names and settings", header_length(content), _MOST_HEADER_BYTES)
     stored = stored_parts(content)
-    if "domain vectors" not in offers_of_class(str(stored.get("estimator"))):
+    entry = entry_of_class(str(stored.get("estimator")))
+    if entry is None or "domain vectors" not in entry.offers:
         raise ValueError("This file holds a model of another method, which has no domain vectors.")
     try:
         sizes = _sizes(stored["shared"], stored["state"])

@@ -1,0 +1,111 @@
+"""The tabs under the map: each one's controls, and the job behind it."""
+
+from functools import partial
+
+import streamlit as st
+
+from pages.parts.common import drawing, takeaway, widgets
+from pages.parts.runtime import jobs, state
+from zsda_core.experiments import exports
+from zsda_core.methods.protocols import has_label_vectors
+from zsda_core.views.vectors import (
+    add_labels,
+    one_domain,
+    probe,
+    refit_check,
+    replay,
+    swap_table,
+    take_away,
+)
+from zsda_core.views.vectors import settings as names
+from zsda_core.views.vectors.scene import Scene
+from zsda_core.views.vectors.settings import VectorsSettings
+from zsda_core.words import counted
+
+
+def show(settings: VectorsSettings, scene: Scene) -> None:
+    with widgets.tabs("vectors-tab"):
+        match settings.vectors_tab:
+            case names.REPLAY:
+                parts = jobs.call(scene.data, "replay", "Drawing", replay.parts, scene)
+                drawing.draw(parts, under=scene.models)
+            case names.ADD_LABELS:
+                _add_labels(scene, settings.labelled)
+            case names.PROBE if settings.probe:
+                _probe(scene, settings.probe)
+            case names.SWAP:
+                drawing.draw([swap_table.introduction(scene)])
+                drawing.draw(jobs.so_far("swaps", "Scoring", swap_table.score, scene))
+            case names.REFITS:
+                _refits(scene, settings.refits)
+            case names.ONE_DOMAIN:
+                _one_domain(scene, settings.about)
+            case names.TAKE_AWAY:
+                _take_away(scene)
+
+
+def _train_the_mixed_model() -> None:
+    state.write("model", names.TRAIN)
+    state.write("method", "latent-mixed")
+
+
+def _add_labels(scene: Scene, domain: str | None) -> None:
+    if domain is None:
+        st.info("Hold out a domain with some labels: a handful is enough.")
+        return
+    data, model = scene.data, scene.models.latent
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        widgets.choice("Labels of", "labelled", width=220)
+        if not has_label_vectors(model):
+            label = "Train the mixed model, which learns more from labels"
+            st.button(label, on_click=_train_the_mixed_model)
+    parts, _ = jobs.run("labels", "Revealing labels", add_labels.reveal, scene, domain)
+    drawing.draw(parts or [], under=[scene.models, domain])
+    if (n_known := len(data.labelled_rows(domain))) < len(data.rows(domain)):
+        table = partial(exports.predictions_with_labels, model, data, domain)
+        takeaway.panel("labelled", {f"predictions using its {counted(n_known, 'label')}": table})
+
+
+def _probe(scene: Scene, chosen: probe.Probe) -> None:
+    with st.container(horizontal=True):
+        widgets.segments("New domain", "probe")
+        widgets.choice("Start from", "from", width=180)
+        widgets.choice("Mix in", "into", width=180)
+        widgets.choice("Favour", "favour", width=180)
+    path = jobs.result("probe", "Probing", probe.trace, scene.split, scene.models, chosen)
+    parts = jobs.call(scene.data, "path", "Drawing", probe.parts, scene, chosen.probe, path)
+    drawing.draw([*parts, probe.note(scene.split, chosen.probe)], under=chosen)
+
+
+def _refits(scene: Scene, is_wanted: bool | None) -> None:
+    drawing.draw([refit_check.INTRODUCTION])
+    if is_wanted is None:
+        st.info("This needs a model that was trained here on the chosen sources: choose *Train*.")
+    widgets.toggle("Train two refits and a control", "refits")
+    if is_wanted:
+        work = refit_check.refit, scene.split, scene.models.recipe
+        so_far = jobs.so_far("refits", "Refitting", *work, training=True)
+        drawing.draw(refit_check.parts(scene, so_far))
+
+
+def _one_domain(scene: Scene, domain: str | None) -> None:
+    if domain is None:
+        st.info("This compares one domain with the others, and there is only one.")
+        return
+    widgets.choice("Domain", "about", width=220)
+    drawing.draw(jobs.call(scene.data, "portrait", "Comparing", one_domain.parts, scene, domain))
+
+
+def _take_away(scene: Scene) -> None:
+    data, targets = scene.data, scene.split.targets
+    model, recipe = scene.models.latent, scene.models.recipe
+    tables: takeaway.Tables = {}
+    if targets:
+        predictions = partial(exports.predictions_table, model, data, targets)
+        tables = takeaway.of_rows(data, {"predictions": predictions})
+    tables["domain vectors"] = partial(exports.vectors_table, model, data, scene.atlas.names)
+    takeaway.panel(recipe.method if recipe else "latent", tables, model, take_away.script(scene))
+    if data.classes is not None and scene.split.scored:
+        percent = st.column_config.NumberColumn(format="percent")
+        per_class = jobs.call(data, "per-class", "Scoring", take_away.class_scores, scene)
+        st.dataframe(per_class, column_config={"accuracy": percent}, width="content")

@@ -1,0 +1,110 @@
+"""The figures of a latent model that a lesson can name."""
+
+from dataclasses import replace
+
+from zsda_core.figures import behaviour
+from zsda_core.figures.parts import Chart, Choice, Columns, Part, Text
+from zsda_core.inspection import latent_space
+from zsda_core.views import gallery
+from zsda_core.views.cache import figure
+from zsda_core.views.data import BY_DOMAIN, BY_LABEL, IMAGES, DataSettings
+from zsda_core.views.lessons.exhibit import Exhibit, Figure, need_target
+from zsda_core.views.link import Link
+from zsda_core.views.phrases import plain
+from zsda_core.views.running import Runner
+from zsda_core.views.split_choice import SplitChoice
+from zsda_core.views.vectors import explorer, facts, probe
+from zsda_core.views.vectors.explorer import Looking
+from zsda_core.views.vectors.scene import MAP_LABEL, Scene
+from zsda_core.views.vectors.settings import PROBE, VectorsSettings, read_and_train
+
+
+def _read(link: Link, run: Runner) -> tuple[VectorsSettings, Scene]:
+    need_target(SplitChoice.read(link).split)
+    return read_and_train(link, run)
+
+
+def images(link: Link, run: Runner) -> Exhibit:
+    _, scene = _read(link, run)
+    settings = replace(DataSettings.read(link), look=IMAGES)
+    names = scene.atlas.names
+    return Exhibit(settings, facts.of_map(scene), lambda: gallery.images(scene.data, names))
+
+
+def points(link: Link, run: Runner) -> Exhibit:
+    _, scene = _read(link, run)
+    settings = DataSettings.read(link)
+    by_domain = settings.look != BY_LABEL
+    return Exhibit(
+        replace(settings, look=BY_DOMAIN if by_domain else BY_LABEL),
+        facts.of_map(scene),
+        lambda: gallery.points(scene.data, scene.atlas.names, by_domain),
+    )
+
+
+def domain_map(link: Link, run: Runner) -> Exhibit:
+    settings, scene = _read(link, run)
+    chart = explorer.map_chart(scene, Looking.read(link, scene), MAP_LABEL, 430)
+    return Exhibit(settings, facts.of_map(scene), lambda: [chart])
+
+
+def swap(link: Link, run: Runner) -> Exhibit:
+    """One domain's rows under its own vector, and under that of the source furthest from it."""
+    settings, scene = _read(link, run)
+    atlas, looking = scene.atlas, Looking.read(link, scene)
+    nearest_first = latent_space.nearest_domains(atlas.names, atlas.posterior.mean, looking.focus)
+    other = [name for name in nearest_first.index if name in scene.split.sources][-1]
+
+    def side(key: str, owner: str) -> list[Part]:
+        title = f"**At the vector of {plain(scene.described(owner))}**"
+        picture = figure(explorer.behaviour_figure, scene, looking.focus, scene.vector_of(owner))
+        return [Text(title), Chart(picture, key, behaviour.LABEL, 400)]
+
+    at_other = replace(looking, z=explorer.rounded(scene.place_of(other)))
+    return Exhibit(
+        replace(settings, looking=at_other),
+        facts.of_map(scene) | facts.of_swap(scene, looking.focus, other),
+        lambda: [Columns([side("own", looking.focus), side("swapped", other)])],
+    )
+
+
+def set_size(link: Link, run: Runner) -> Exhibit:
+    """The vectors from subsets of the first held-out domain, with a choice of their size."""
+    settings, scene = _read(link, run)
+    domain = scene.split.targets[0]
+    sizes = explorer.subset_names(scene.data, domain)
+    linked = Looking(domain, link.choice("subset", sizes, explorer.ALL_ROWS))
+
+    def at_size(subset: str) -> list[Part]:
+        looking = Looking(domain, subset)
+        atlas = explorer.map_chart(scene, looking, MAP_LABEL, 330)
+        return [atlas, explorer.sizes_chart(scene, looking)]
+
+    study = explorer.set_sizes(scene.split, scene.models, domain)
+    return Exhibit(
+        replace(settings, looking=linked),
+        facts.of_map(scene) | facts.of_set_sizes(study),
+        lambda: [Choice("subset", explorer.SUBSET_LABEL, sizes, linked.subset, at_size)],
+    )
+
+
+def rotation(link: Link, run: Runner) -> Exhibit:
+    settings, scene = _read(link, run)
+    rotate = probe.Probe(probe.ROTATE)
+    path = run("probe", "Probing", probe.trace, scene.split, scene.models, rotate)
+    stage = round(link.position("stage", len(path.amounts), 0) or 0)
+    return Exhibit(
+        replace(settings, vectors_tab=PROBE, probe=rotate, stage=stage),
+        facts.of_map(scene) | facts.of_rotation(scene.models.latent, path),
+        lambda: probe.parts(scene, probe.ROTATE, path, stage),
+    )
+
+
+FIGURES: dict[str, Figure] = {
+    "images": images,
+    "points": points,
+    "map": domain_map,
+    "swap": swap,
+    "set-size": set_size,
+    "rotation": rotation,
+}

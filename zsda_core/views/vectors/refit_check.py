@@ -1,0 +1,82 @@
+"""Whether the map is real: the model beside fits with other seeds, and beside a control."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from zsda_core.experiments.split import Split
+from zsda_core.figures import domain_map, map_overlays, style
+from zsda_core.figures.parts import Chart, Columns, Notice, Part, Text
+from zsda_core.inspection import latent_space
+from zsda_core.inspection.refits import LOW_AGREEMENT, Refits, agreement, iter_refits
+from zsda_core.methods.protocols import VectorModel
+from zsda_core.views.vectors.scene import MAP_LABEL, Scene, domains_of
+from zsda_core.views.vectors.training import Models, Recipe
+
+INTRODUCTION = Text(
+    "A real pattern comes back under other seeds, and goes when the rows' domain names are "
+    "shuffled. Refits are turned and mirrored to match, since z's axes mean nothing."
+)
+
+
+class Refitted(NamedTuple):
+    """The fits so far, each seed's means for the map's domains, and the control's map."""
+
+    refits: Refits
+    means: dict[str, np.ndarray]
+    control_map: domain_map.DomainMap | None
+
+
+def is_possible(split: Split, models: Models) -> bool:
+    return models.recipe is not None and set(models.latent.source_domains_) == set(split.sources)
+
+
+def refit(split: Split, recipe: Recipe) -> Iterator[Refitted]:
+    means: dict[str, np.ndarray] = {}
+    for refits in iter_refits(recipe.trial(split)):
+        for seed, model in refits.by_seed.items():
+            if (name := f"seed {seed}") not in means:
+                found = latent_space.posteriors(model, split.data, domains_of(split))
+                means = means | {name: found.mean}
+        atlas = None
+        if refits.control:
+            atlas = domain_map.map_domains(refits.control, refits.shuffled.data)
+            atlas = replace(atlas, colours=[style.GREY] * len(atlas.names))
+        yield Refitted(refits, means, atlas)
+
+
+def parts(scene: Scene, so_far: Refitted) -> list[Part]:
+    (refits, means, control_map), model = so_far, scene.models.latent
+    overlaid = map_overlays.refits_figure(scene.atlas, means).to_json()
+    left: list[Part] = [
+        Chart(overlaid, "refits", MAP_LABEL, view=scene.zoom),
+        Text(_spread("This model", model), small=True),
+    ]
+    if refits.by_seed:
+        left.append(_agreement(agreement(model, list(refits.by_seed.values()))))
+    right: list[Part] = []
+    if refits.control and control_map:
+        drawing = domain_map.map_figure(control_map).to_json()
+        warning = latent_space.collapse_warning(control_map.posterior) or ""
+        right = [
+            Chart(drawing, "control", "The control's posteriors"),
+            Text(f"{_spread('With shuffled names', refits.control)} {warning}", small=True),
+        ]
+    return [Columns([left, right])]
+
+
+def _agreement(share: float | None) -> Part:
+    if share is None:
+        return Text("With fewer than four sources, any two maps can be made to agree.", small=True)
+    words = f"Agreement between seeds: **{share:.2f}**, where 1 is the same map of the sources."
+    if share < LOW_AGREEMENT:
+        doubt = "That is low: do not read meaning into this map's arrangement."
+        return Notice(f"{words} {doubt}", warns=True)
+    return Text(words)
+
+
+def _spread(who: str, model: VectorModel) -> str:
+    spread = latent_space.separation(model.source_posterior_)
+    return f"{who}: the sources' means spread over {spread:.2f} σ."

@@ -1,0 +1,74 @@
+"""The held-out score beside the baseline's, and whatever should make one doubt it."""
+
+from zsda_core.experiments.evaluation import Evaluation, features_for, validation_warning
+from zsda_core.experiments.run import evaluate
+from zsda_core.experiments.split import Split
+from zsda_core.figures.parts import Finding, Notice, Part
+from zsda_core.inspection import latent_space
+from zsda_core.metrics import ACCURACY
+from zsda_core.views.cache import shared
+from zsda_core.views.phrases import accuracy_text, interval_text, listed
+from zsda_core.views.vectors.training import Models
+
+_EXPLANATION = (
+    "The baseline is the same network without a domain vector, trained on all sources pooled. "
+    "Balanced accuracy is the mean over classes. RMSE is the typical error. The interval is the "
+    "first score's, over these rows: another domain may fall outside it."
+)
+
+
+def _score_text(found: Evaluation) -> str:
+    if found.metric is ACCURACY:  # which hides rare classes, so the balanced one may be added
+        return accuracy_text(found.scores)
+    return f"**{found.metric.text(found.score)}**"
+
+
+@shared
+def summary(split: Split, models: Models) -> str:
+    badge = f" :orange-badge[{models.remark}]" if models.remark else ""
+    if not split.targets:
+        return f"No domain is held out, so the map shows the sources alone.{badge}"
+    if not split.scored:
+        return f"The held-out rows have no labels to score. *Take away* has predictions.{badge}"
+    ours = evaluate(models.latent, split.data, split.targets)
+    theirs = evaluate(models.baseline, split.data, split.targets)
+    interval = interval_text(split.data.task, ours.interval, ours.auroc)
+    return (
+        f"Held-out {ours.metric.label}: {_score_text(ours)} with domain vectors, "
+        f"{_score_text(theirs)} for the baseline.{interval}{badge}"
+    )
+
+
+def warnings(split: Split, models: Models) -> list[str]:
+    model = models.latent
+    found = [latent_space.collapse_warning(model.source_posterior_), validation_warning(model)]
+    if seen := [name for name in split.targets if name in model.source_domains_]:
+        found.insert(0, f"This model was trained on {listed(seen)}, so that domain is not unseen.")
+    return [warning for warning in found if warning]
+
+
+def _remarks(split: Split, models: Models) -> list[str]:
+    model, data, found = models.latent, split.data, []
+    if split.targets:
+        predictor = model.adapt(features_for(model, data, data.rows(split.targets[0])))
+        if predictor.pooled_share == 1:
+            found.append(
+                "These sources' rows do not show where a domain's vector lies, so the score is "
+                "that of the model's pooled network. Under *Add labels*, a few labels can find the "
+                "vector."
+            )
+    trained_on = model.source_domains_
+    if set(trained_on) != set(split.sources) and not set(trained_on) & set(split.targets):
+        found.append(f"This model was trained on other sources: {listed(trained_on)}.")
+    if len(trained_on) == 1:
+        found.append("With one source, z has no differences between domains to learn. Add sources.")
+    return found
+
+
+@shared
+def parts(split: Split, models: Models) -> list[Part]:
+    return [
+        Finding(summary(split, models), _EXPLANATION if split.scored else None),
+        *(Notice(remark) for remark in _remarks(split, models)),
+        *(Notice(warning, warns=True) for warning in warnings(split, models)),
+    ]
