@@ -93,7 +93,7 @@ def test_sentences_are_counted_again(read_csv):
     lines = ["the food was very good,u\n", "we will never come back,v\n", "it was not too bad,u\n"]
     data = read_csv("review,label\n" + "".join(lines))
     new = read_csv("review,label\n" + lines[1], like=stored(data))
-    assert (data.encoder.sentence_column, data.encoder.sentence_model) == ("review", "words")
+    assert (data.encoder.sentence_column, data.encoder.sentences.model) == ("review", "words")
     assert np.array_equal(new.X, data.X[1:2]) and new.sentences.tolist() == [lines[1][:-3]]
 
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from zsda_core.datasets.builtin import BUILT_IN
-from zsda_core.datasets.cache_folder import cache_folder as cache_folder
+from zsda_core.datasets.cache_folder import cache_folder
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.datasets.notes import Note, ReadError, as_note, warning
 from zsda_core.encoding.encoder import Encoder

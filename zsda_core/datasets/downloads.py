@@ -7,6 +7,7 @@ from typing import Any
 import pooch
 
 from zsda_core.datasets import cache
+from zsda_core.datasets.cache_folder import cache_folder
 from zsda_core.datasets.catalogue import DOWNLOADS, RemoteFile
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.datasets.notes import Cure, Note, ReadError, as_note
@@ -69,7 +70,7 @@ def read_download(
 
 
 def _folder(name: str) -> Path:
-    return cache.cache_folder() / "downloads" / name
+    return cache_folder() / "downloads" / name
 
 
 def _gather_and_read(name: str, source: str | None, options: ReadOptions) -> DomainDataset:

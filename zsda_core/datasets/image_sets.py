@@ -6,6 +6,7 @@ import numpy as np
 
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.datasets.notes import Cure, Note, ReadError
+from zsda_core.encoding.encoder import Encoder
 from zsda_core.encoding.images import ImageEncoder
 from zsda_core.readers.images.image_rows import image_rows
 from zsda_core.readers.inputs import InputFile
@@ -42,4 +43,7 @@ def read_images(
         image_shape=shape,
         thumbnails=[image.thumbnail for image in encoded.values()],
         notes=rows.notes,
+        encoder=Encoder(
+            missing=options.missing, images=encoder.pinned(), reading=options.for_later_files()
+        ),
     )

@@ -185,7 +185,9 @@ def _read(
     with _opened(given, options) as found:
         kind, files = sort_out(found, options)
         if kind == "images":
-            data = _encoded_images(files, name, like, options)
+            if like and not like.images:
+                raise ReadError("The model takes a table or arrays, and these data are images.")
+            data = read_images(files, options, name, like.images if like else None)
         else:
             rows, files = _raw_rows(kind, files, options)
             data = _encoded(rows, like, options)
@@ -216,22 +218,9 @@ def _raw_rows(
 def _encoded(rows: RawRows, like: Encoder | None, options: ReadOptions) -> DomainDataset:
     if like is None:
         return rows_to_features.fit_and_apply(rows, options)
-    if like.image_model:
-        raise ReadError("The model takes images, and these data are none.")
+    if like.images:
+        raise ReadError("The model takes images, and these data are a table or arrays.")
     return rows_to_features.apply(like, rows, options)
-
-
-def _encoded_images(
-    files: list[InputFile], name: str, like: Encoder | None, options: ReadOptions
-) -> DomainDataset:
-    if like and not like.image_model:
-        raise ReadError("The model takes a table or arrays, and these data are images.")
-    data = read_images(files, options, name)
-    reading = options.for_later_files()
-    data.encoder = like or Encoder(
-        missing=options.missing, image_model=options.image_features, reading=reading
-    )
-    return data
 
 
 def _checked(data: DomainDataset, name: str, options: ReadOptions) -> DomainDataset:

@@ -81,10 +81,7 @@ class ReadError(ValueError):
     """
 
     def __init__(self, *parts: str | Cure, files: list[str] | None = None) -> None:
-        named = None
-        if len(parts) == 2 and (parts[1] is None or str(parts[1]).isidentifier()):
-            parts, named = parts[:1], str(parts[-1] or "") or None
         self.note = Note(*parts, kind="error")
-        self.option = next(iter(self.note.options), named)
+        self.option = next(iter(self.note.options), None)
         self.files = files or []
         super().__init__(self.note)

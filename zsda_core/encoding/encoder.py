@@ -6,6 +6,8 @@ An encoder is plain data. ``rows_to_features.py`` fits one and applies it.
 from dataclasses import asdict, dataclass, field
 from typing import Any, Self
 
+from zsda_core.encoding.images import ImageEncoder
+from zsda_core.encoding.sentences import SentenceEncoder
 from zsda_core.readers.options import Missing
 
 
@@ -51,8 +53,9 @@ class Encoder:
         The columns of the label, the domain, the group and the id. Empty unless it was a table.
     missing : {"stop", "drop-rows", "drop-columns", "fill"}
         What was to be done about gaps.
-    sentence_column, sentence_model, image_model : str or None
-        A model is ``"words"``, ``"pixels"``, or a hub name or folder.
+    sentence_column : str or None
+    sentences, images : SentenceEncoder, ImageEncoder or None
+        The model that made vectors of them.
     n_columns : int or None
         How many columns the rows had, where only their places tell them apart.
     reading : dict
@@ -63,8 +66,8 @@ class Encoder:
     roles: dict[str, str | None] = field(default_factory=dict)
     missing: Missing = "stop"
     sentence_column: str | None = None
-    sentence_model: str | None = None
-    image_model: str | None = None
+    sentences: SentenceEncoder | None = None
+    images: ImageEncoder | None = None
     n_columns: int | None = None
     reading: dict[str, Any] = field(default_factory=dict)
 
@@ -80,8 +83,6 @@ class Encoder:
     def read_options(self) -> dict[str, Any]:
         """What a reader must be told, so that it guesses nothing afresh about new rows."""
         options = self.reading | {role: column or "" for role, column in self.roles.items()}
-        if self.image_model:
-            options["image_features"] = self.image_model
         # The model needs its columns, so a gap in one of them can no longer be dropped with it.
         options["missing"] = "stop" if self.missing == "drop-columns" else self.missing
         options["features"] = list(dict.fromkeys(feature.column for feature in self.features))
@@ -94,5 +95,8 @@ class Encoder:
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:
-        others = {key: value for key, value in stored.items() if key != "features"}
-        return cls([Feature(**each) for each in stored["features"]], **others)
+        parts = dict(stored)
+        parts["features"] = [Feature(**feature) for feature in stored["features"]]
+        parts["sentences"] = stored["sentences"] and SentenceEncoder(**stored["sentences"])
+        parts["images"] = stored["images"] and ImageEncoder(**stored["images"])
+        return cls(**parts)

@@ -8,19 +8,21 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import PurePath
 
-from zsda_core.datasets.notes import Cure, ReadError
+from zsda_core.datasets.notes import Cure, ReadError, warning
 from zsda_core.encoding.encoder import Feature
 from zsda_core.encoding.matrix import lacking_columns
 from zsda_core.encoding.sentence_column import asked_for
 from zsda_core.readers.label_types import fold
-from zsda_core.readers.options import WORDS, ReadOptions
+from zsda_core.readers.options import SENTENCE_MODELS, WORDS, ReadOptions
 from zsda_core.readers.tables.columns import match
 from zsda_core.readers.tables.stack import Stack
 
 _OF_A_SENTENCE = re.compile(r"(?P<column>.+)\[(?P<model>[^\[\]]+) \d+\]")
 
 
-def sentence_column(stack: Stack, free: Sequence[str], options: ReadOptions) -> str | None:
+def sentence_column(
+    stack: Stack, free: Sequence[str], options: ReadOptions, notes: list[str]
+) -> str | None:
     """The column that the user names, or else the one that the model's features were made from."""
     found = filter(None, map(_OF_A_SENTENCE.fullmatch, options.features))
     made = next((name for name in found if name[0] not in stack.names), None)
@@ -28,12 +30,21 @@ def sentence_column(stack: Stack, free: Sequence[str], options: ReadOptions) -> 
         column = asked_for(stack, free, options)
     else:
         column = match(made["column"], stack.names) if made else None
-    if column and made and made["model"] != PurePath(options.sentence_features or WORDS).name:
+    if not (column and made):
+        return column
+    model = options.sentence_features or WORDS
+    if made["model"] != PurePath(model).name:
         raise ReadError(
             f"The model was trained on sentence features from {made['model']}, and needs the "
             "same again",
             Cure("sentence_features"),
         )
+    if model not in (WORDS, SENTENCE_MODELS[0]):
+        doubt = (
+            f"Earlier releases skipped any layers of {model} that follow its pooling. If one of "
+            "them trained this model, the features may differ now: train it again."
+        )
+        notes.append(warning(doubt))
     return column
 
 

@@ -11,6 +11,7 @@ from zsda_core.encoding import missing, named_features, sentence_column
 from zsda_core.encoding.column_choice import ColumnChooser
 from zsda_core.encoding.encoder import Encoder, Feature
 from zsda_core.encoding.matrix import array_matrix, lacking_columns, table_matrix
+from zsda_core.encoding.sentences import SentenceEncoder
 from zsda_core.readers.options import WORDS, ReadOptions
 from zsda_core.readers.raw_rows import Numbers, RawRows
 from zsda_core.readers.tables.columns import match
@@ -41,11 +42,12 @@ def apply(encoder: Encoder, rows: RawRows, options: ReadOptions) -> DomainDatase
     """The features that ``encoder`` makes of ``rows``, which were read by its ``read_options``."""
     notes, sentences, vectors = list(rows.notes), None, None
     if isinstance(rows.cells, Stack):
-        if encoder.sentence_column:
+        if encoder.sentence_column and encoder.sentences:
             if not (column := match(encoder.sentence_column, rows.cells.names)):
                 raise lacking_columns([encoder.sentence_column])
-            sentences = rows.cells.texts(column).str.strip().to_numpy()
-            vectors = sentence_column.embed(sentences, encoder.sentence_model or WORDS, options)
+            sentences, vectors = sentence_column.embed(
+                rows.cells, column, encoder.sentences, options
+            )
         X = table_matrix(rows.cells, encoder, vectors, options, notes)
     else:
         X = array_matrix(rows.cells, encoder)
@@ -74,18 +76,17 @@ def _fit_to_table(
     notes, features, attributes = list(rows.notes), [], {}
     free = [name for name in stack.names if name not in rows.roles.values()]
     if options.features:
-        column = named_features.sentence_column(stack, free, options)
+        column = named_features.sentence_column(stack, free, options, notes)
     else:
         chooser = ColumnChooser(rows, stack, options)
         column = chooser.sort(free, notes)
         features, attributes = chooser.features, chooser.attributes
     sentences = vectors = None
     if column:
-        model = options.sentence_features or WORDS
-        sentences = stack.texts(column).str.strip().to_numpy()
-        vectors = sentence_column.embed(sentences, model, options)
-        features += sentence_column.features(column, model, vectors.shape[1], notes)
-        encoder = replace(encoder, sentence_column=column, sentence_model=model)
+        embedder = SentenceEncoder(options.sentence_features or WORDS)
+        sentences, vectors = sentence_column.embed(stack, column, embedder, options)
+        features += sentence_column.features(column, embedder.model, vectors.shape[1], notes)
+        encoder = replace(encoder, sentence_column=column, sentences=embedder.pinned())
     if options.features:
         features = named_features.from_names(stack, options.features, features)
     if not features:

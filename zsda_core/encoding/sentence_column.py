@@ -7,7 +7,7 @@ import numpy as np
 
 from zsda_core.datasets.notes import Cure, Note, ReadError
 from zsda_core.encoding.encoder import Feature
-from zsda_core.encoding.sentences import sentence_vectors
+from zsda_core.encoding.sentences import SentenceEncoder
 from zsda_core.readers.options import SENTENCE_MODELS, WORDS, ReadOptions
 from zsda_core.readers.tables import columns
 from zsda_core.readers.tables.stack import Stack
@@ -30,11 +30,14 @@ def guess(stack: Stack, free: Sequence[str]) -> str | None:
     return max(found, key=lambda n: stack.first_cells(n).astype(str).str.len().mean(), default=None)
 
 
-def embed(sentences: np.ndarray, model: str, options: ReadOptions) -> np.ndarray:
-    """A vector for each sentence, which is missing in a row that has none."""
-    vectors = sentence_vectors(sentences.tolist(), model, options)
+def embed(
+    stack: Stack, column: str, encoder: SentenceEncoder, options: ReadOptions
+) -> tuple[np.ndarray, np.ndarray]:
+    """The sentences, and a vector for each, which is missing in a row that has none."""
+    sentences = stack.texts(column).str.strip().to_numpy()
+    vectors = encoder.encode(sentences.tolist(), options)
     vectors[sentences == ""] = np.nan
-    return vectors
+    return sentences, vectors
 
 
 def features(column: str, model: str, width: int, notes: list[str]) -> list[Feature]:

@@ -76,10 +76,6 @@ class SentenceEncoder:
         return FeatureStore("sentences", identity, self.revision)
 
 
-def sentence_vectors(sentences: Sequence[str], model: str, options: ReadOptions) -> np.ndarray:
-    return SentenceEncoder(model).encode(sentences, options)
-
-
 def _key(sentence: str) -> bytes:
     return hashlib.sha256(sentence.encode()).digest()
 

@@ -5,8 +5,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any, Literal, get_args
 
 from zsda_core.datasets.limits import Limits
-from zsda_core.datasets.notes import Cure
-from zsda_core.datasets.notes import ReadError as ReadError
+from zsda_core.datasets.notes import Cure, ReadError
 from zsda_core.task import Task
 
 PIXELS = "pixels"
@@ -14,8 +13,6 @@ HUB_MODELS = ("facebook/dinov2-small", "microsoft/resnet-50")
 WORDS = "words"
 SENTENCE_MODELS = ("sentence-transformers/all-MiniLM-L6-v2",)
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
-# Starts a note on something that may spoil the results.
-WARNING = "Warning: "
 
 Missing = Literal["stop", "drop-rows", "drop-columns", "fill"]
 TextColumns = Literal["encode", "drop"]

@@ -1,4 +1,9 @@
-"""What stands between the cells of a text table, and whether quotation marks enclose cells."""
+"""What stands between the cells of a text table, and whether quotation marks enclose cells.
+
+No library's sniffer does this for us. DuckDB's takes spaces for no separator, and totals or units
+for data. CleverCSV's splits a lone column of sentences or labels, and decimal commas between
+spaces; most of this module tells those cases apart.
+"""
 
 import csv
 import re
