@@ -2,126 +2,129 @@
 
 import streamlit as st
 
-from pages.parts.common import controls, live, split_picker, takeaway
-from pages.parts.common.text import finding, halt
-from pages.parts.compare import advice
-from pages.parts.runtime import jobs
-from pages.parts.runtime.lanes import TRAINING
-from pages.parts.runtime.server import PUBLIC
+from pages.parts.common import split_picker, takeaway, widgets
+from pages.parts.common.drawing import draw
+from pages.parts.common.text import halt
+from pages.parts.runtime import jobs, state
+from pages.parts.runtime.lanes import Job
 from pages.parts.runtime.work import Work
-from zsda_core.figures import result_charts as figures
-from zsda_core.files import ASSETS
-from zsda_core.registry import METHODS
+from zsda_core.experiments.advice.advise import Advice, Progress
+from zsda_core.experiments.scripts import script_for
+from zsda_core.experiments.split import Split
 from zsda_core.reproduce import table_text
 from zsda_core.reproduce.catalogue import TITLES
-from zsda_core.reproduce.comparison import HELD_OUT, iter_comparison, suited_methods
-from zsda_core.reproduce.result_tables import MEAN, Table, read_results
-from zsda_core.views import cache
-from zsda_core.views.phrases import listed, method_label, plain
+from zsda_core.reproduce.comparison import iter_comparison
+from zsda_core.reproduce.result_tables import Table
+from zsda_core.views.compare import advice, tables
+from zsda_core.views.compare.settings import OWN, CompareSettings, Comparison, stored_tables
+from zsda_core.views.link import within
+from zsda_core.views.phrases import method_label
 
-stored_tables = cache.shared(read_results)
-
-
-def show_stored() -> None:
-    stored = {table.id: table for table in stored_tables(ASSETS / "results.json")}
-    experiment_place, table_place = st.columns(2)
-    with experiment_place:
-        names = list(dict.fromkeys(table.experiment for table in stored.values()))
-        name = controls.choice("Experiment", "experiment", names, format_func=TITLES.get)
-    with table_place:
-        titles = {table.id: table.title for table in stored.values() if table.experiment == name}
-        chosen = controls.choice("Data", "table", list(titles), under=name, format_func=titles.get)
-    table = stored[chosen]
-    remarks = table_text.remarks(table, plain)
-    if remarks:
-        finding(remarks[0])
-    st.caption(plain(table_text.caption(table)))
-    if table.chart == "points" and MEAN in table.cases:
-        left, right = st.columns([3, 2])
-        with right:
-            live.chart(figures.by_method(table), "means", "Each method's mean", 330, table.id)
-    else:
-        left = st.container()
-    with left:
-        live.chart(figures.overview(table), "stored", "Results by case", 330, table.id)
-    st.markdown("\n".join(f"- {line}" for line in remarks[1:]))
-    show_numbers(table)
+ALL = "all"
 
 
 def show_numbers(table: Table) -> None:
     with st.expander("The numbers"):
-        if any(cell.paper is not None for cell in table.cells):
-            st.caption("Ours (the paper's).")
-        if any(cell.best for cell in table.cells):
-            st.caption("A star marks the best, and any not significantly worse.")
-        st.dataframe(table_text.text_grid(table, [*table.methods, *table.quoted], "{} ★".format))
-        for line in table_text.settings_text(table):
-            st.caption(plain(line))
+        draw(tables.numbers(table))
         if table.command:
             st.code(table.command, language="bash", wrap_lines=True)
-        takeaway.panel(
-            table.id.replace("/", "-"), {"table": lambda: table_text.flat_frame([table])}
-        )
+        takeaway.panel(tables.file_name(table), {"table": lambda: table_text.flat_frame([table])})
 
 
-def show_own() -> None:
-    split = split_picker.pick()
-    if not split.scored:
-        st.caption("No held-out row has a label, so there is nothing to score. Advice needs none.")
-        advice.show(split)
-        return
-    offered = suited_methods(split.data, convolutions=not PUBLIC)
+def show_stored(table: Table) -> None:
+    left, right = st.columns(2)
+    with left:
+        widgets.choice("Experiment", "experiment", format_func=TITLES.get)
+    with right:
+        widgets.choice("Data", "table", format_func=lambda name: stored_tables()[name].title)
+    draw(tables.stored(table))
+    show_numbers(table)
+
+
+def show_comparison(split: Split, comparison: Comparison) -> None:
     methods_place, trials_place, epochs_place = st.columns([4, 1, 1])
     with methods_place:
-        methods = controls.choices(
-            "Methods",
-            "methods",
-            offered,
-            [name for name in ("latent", "baseline", "capls", "slpp") if name in offered],
-            under=offered,
-            format_func=method_label,
-        )
+        widgets.choices("Methods", "methods", format_func=method_label)
     with trials_place:
-        trials = controls.choice("Trials", "trials", [1, 2, 3, 5, 10], 3, help="One seed each.")
+        widgets.choice("Trials", "trials", help="One seed each.")
     with epochs_place:
-        epochs = controls.choice("Epochs", "length", [20, 50, 100, 200, 300], 100)
+        widgets.choice("Epochs", "length")
+    methods = list(comparison.methods)
     if not methods:
         halt("Choose at least one method.")
 
-    request = (split, methods, trials, epochs)
-    asked = Work.on("comparisons", split, methods, trials, epochs)
+    request = split, methods, comparison.trials, comparison.length
+    asked = Work.on("comparisons", *request)
     if st.button("Run", type="primary"):
         asked.write(["run"])
         jobs.resume("compare")
-    scored = [name for name in split.targets if name in split.data.labelled_domains]
-    st.caption(
-        f"Each method learns from {listed(split.sources)} with its default settings, and is scored "
-        f"on {listed(scored)}. Some methods also see the held-out rows, without their labels."
-    )
-    with st.expander("What each method assumes"):
-        advice.list_methods({name: METHODS[name].assumes for name in methods})
+    draw([tables.protocol(split), advice.assumptions(methods, aside={})])
     if not asked.texts:
         return
-    so_far, done = jobs.run("compare", "Comparing", iter_comparison, *request, lane=TRAINING)
+    so_far, done = jobs.run("compare", "Comparing", iter_comparison, *request, training=True)
     if so_far is None:
         return
     st.caption(f"{'Done' if done else 'So far'}: {so_far.done} of {so_far.total} fits.")
     for table in so_far.tables:
-        st.markdown(f"**{table.title}.** {plain(' '.join(table.findings))}")
-        st.caption(plain(" ".join([table_text.caption(table), *table.notes])))
-        one_case = table.cases == [HELD_OUT]
-        figure = figures.by_method(table, HELD_OUT) if one_case else figures.by_case(table)
-        live.chart(figure, table.id.replace("/", "-"), "Each method's score", 280)
+        draw(tables.compared(table))
         show_numbers(table)
 
 
+def show_advice(split: Split, simplest: int | None) -> None:
+    # The work holds how many methods compete: all, or as many as had finished when it was stopped.
+    asked = Work.on("advice", split)
+    most = simplest or asked.read(None, lambda to: None if to == [ALL] else within(1, 999)(to))
+
+    def start() -> None:
+        state.forget(["simplest"])
+        asked.write([ALL])
+        jobs.resume("advice")
+
+    def stop(job: Job[Progress]) -> None:
+        state.forget(["simplest"])
+        asked.write([str(job.latest.done)] if job.latest and job.latest.advice else [])
+
+    if not (simplest or asked.texts):
+        draw(advice.invitation(split))
+        st.button("Advise me", type="primary", on_click=start)
+        return
+    doing = "Ranking the methods"
+    progress, done = jobs.run(
+        "advice", doing, advice.progress_of, split, most, training=True, on_stop=stop
+    )
+    if progress is None or (found := progress.advice) is None:
+        return
+    draw([advice.headline(progress, done)])
+    left, right = st.columns([11, 9])
+    with left:
+        draw([advice.ranking(found)])
+    with right:
+        if done:
+            draw(advice.verdict(found))
+            offer_files(found)
+        if done and most:
+            st.button(f"Stopped after {most} methods: try them all", on_click=start)
+    draw([advice.assumptions(found.ranking["method"].tolist(), found.aside)])
+
+
+def offer_files(found: Advice) -> None:
+    files: takeaway.Tables = {"ranking": lambda: found.ranking}
+    if (predictions := found.predictions) is not None:
+        files = takeaway.of_rows(found.split.data, {"predictions": lambda: predictions}) | files
+    takeaway.panel("advice", files, found.model, script_for(*found.trials), show_script=False)
+
+
 st.title("Compare")
-stored, own = ["The papers' experiments"], ["Advice", "Run your own"]
-tab, place = controls.tabs("view", own + stored if split_picker.is_on_upload() else stored + own)
+try:
+    settings = split_picker.settings(CompareSettings.read)
+finally:  # the other tabs stay in reach if the data do not suit this one
+    place = widgets.tabs("view")
 with place:
-    if tab == "Advice":
-        advice.show(split_picker.pick("vowels"))
-    elif tab == "Run your own":
-        show_own()
+    if settings.chosen is None:
+        show_stored(stored_tables()[str(settings.table)])
+    elif settings.comparison:
+        show_comparison(settings.chosen.split, settings.comparison)
     else:
-        show_stored()
+        if settings.view == OWN:
+            st.caption("With no held-out label there is nothing to score. Advice needs none.")
+        show_advice(settings.chosen.split, settings.simplest)

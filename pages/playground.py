@@ -1,85 +1,102 @@
 """Playground: make a shift in the plane, and watch two models meet it."""
 
+import json
+from contextlib import suppress
+
 import streamlit as st
 
-from pages.parts.common import drawing, player
-from pages.parts.common.text import finding
-from pages.parts.playground import toy
-from pages.parts.runtime import state
-from zsda_core.inspection.playground import LIFTED_FEATURES
-from zsda_core.registry import METHODS
+from pages.parts.common import live, player, widgets
+from pages.parts.common.drawing import draw
+from pages.parts.common.text import PageEndError
+from pages.parts.runtime import jobs, state
+from pages.parts.runtime.work import Work
+from zsda_core.inspection.playground import DRAWN
+from zsda_core.views.phrases import method_label
+from zsda_core.views.playground import pictures
+from zsda_core.views.playground.settings import (
+    MOST_DABS,
+    WITH_LABELS,
+    Dab,
+    PlaygroundSettings,
+    parse_dabs,
+)
+from zsda_core.views.playground.stages import stages_of
 
-HEIGHT = 340
+DRAWING = Work("drawing")
+
+
+def drawn() -> tuple[Dab, ...]:
+    return DRAWING.read((), parse_dabs)
+
+
+def add_dab(place: live.Point, pen: str) -> None:
+    if len(dabs := drawn()) >= MOST_DABS:
+        st.toast(f"The drawing is full, with {MOST_DABS} dabs.")
+        return
+    dab = round(place[0], 2), round(place[1], 2), int(pen == "1")
+    DRAWING.write([json.dumps([*dabs, dab])])
+
 
 st.title("Playground")
-problem = toy.pick()
+settings = PlaygroundSettings.read(state.current())
+if settings.problem.is_drawn:
+    DRAWING.mark_address()
+    settings = settings.with_dabs(drawn())
+problem = settings.problem
+
+with st.sidebar:
+    widgets.choice("Shape", "shape")
+    widgets.choice(
+        "Kind of shift",
+        "shift",
+        help="What changes from one domain to the next. Under a changed label rule the points "
+        "stay, and only their classes change.",
+    )
+    widgets.number("Size of the shift", "size", step=0.05)
+    widgets.number("Noise", "noise", step=0.02)
+    widgets.number("Number of domains", "domains")
+    widgets.choice(
+        "Held-out domain",
+        "held",
+        format_func=lambda name: "Draw it by hand" if name == DRAWN else name,
+    )
+    with st.expander("More settings"):
+        widgets.seed()
+
 top = st.container(key="playground-finding")
 with st.container(horizontal=True, vertical_alignment="center"):
-    method = toy.pick_method()
-    st.button(
-        "Reset", help="Back to before the first update.", on_click=player.move, args=("moment", 0)
+    widgets.segments("Method", "toy", label_visibility="collapsed")
+    widgets.choice(
+        "Other method", "classic", format_func=method_label, label_visibility="collapsed", width=230
     )
+    hint = "Back to before the first update."
+    st.button("Reset", help=hint, on_click=player.move, args=(pictures.PLAYER, 0))
 
-with st.container(key="playground-player"):
-    stages = [] if problem.is_blank else toy.stages(problem, method)[0]
-    if stages:
-        toy.show_player(problem, method, stages)
-    elif problem.is_blank:
+stages = []
+with st.container(key="playground-player"), suppress(PageEndError):  # the pad needs no stage
+    if problem.is_blank:
         st.markdown("Click in the picture to draw points of each class.")
-
-if stages:
-    last, (without, adapted) = stages[-1].name, stages[-1].accuracies
-    sentence = (
-        f"By {last.lower()}, the held-out domain's accuracy is **{adapted:.0%}** with adaptation, "
-        f"and **{without:.0%}** without."
-    )
-    if method == toy.WITH_LABELS:
-        sentence = (
-            f"Using {last}, the mixed model scores **{adapted:.0%}** on the other points, and a "
-            f"plain rival **{without:.0%}**."
-        )
-    elif method in METHODS:
-        beside, title = toy.titles(method)
-        sentence = f"Held-out accuracy: {title} **{adapted:.0%}**, {beside} **{without:.0%}**."
-    with top:
-        finding(sentence)
+    else:
+        stages = stages_of(settings, jobs.so_far)
+        draw([pictures.player(settings, stages)])
 
 domains, *sides = st.columns(3)
 with domains:
     st.markdown("**Held out**, over faint sources")
-    toy.show_domains(problem, HEIGHT)
-for side, column in enumerate(sides):
-    with column:
-        if stages:
-            drawing.draw(toy.regions(problem, method, stages, side, HEIGHT))
-if problem.shift == "label rule" and method != toy.WITH_LABELS:
-    st.info(
-        "Here all domains have the same kind of points, and differ only in their labels: concept "
-        "shift. This method reads no held-out labels, so any gain is luck."
-    )
-    st.button("Reveal a few labels", on_click=state.write, args=("toy", toy.WITH_LABELS))
+    live.show(pictures.pad(problem), pen="pen", on_dab=add_dab if problem.is_drawn else None)
+    if problem.is_drawn:
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            widgets.segments("Click to draw class", "pen")
+            st.button("Undo", on_click=DRAWING.undo)
+            st.button("Clear", on_click=DRAWING.write, args=([],))
+if stages:
+    with top:
+        draw([pictures.headline(settings, stages)])
+    for side, column in enumerate(sides):
+        with column:
+            draw(pictures.regions(settings, stages, side))
 
-with st.expander("How to read this"):
-    st.markdown("The background is the class that a model gives each spot (its decision regions).")
-    if method == toy.WITH_LABELS:
-        st.markdown(
-            "Both models are given the same held-out labels, and neither is trained again. The "
-            "plain rival only shifts its class shares. The mixed model looks for the domain vector "
-            "that explains the labels, which can turn its regions right round."
-        )
-    else:
-        st.markdown(
-            "Both models learn from the sources' labels alone; the held-out points' colours only "
-            "score."
-        )
-    if method == toy.CAPLS:
-        st.markdown(
-            f"CAPLS needs a feature lift here: it works on {LIFTED_FEATURES} random waves of the "
-            "two coordinates, since its projection is linear. It refits on the held-out points "
-            "that it labels most confidently, a few more at each step."
-        )
-    elif method == toy.VECTORS:
-        st.markdown(
-            "The baseline is one network for all domains. The other first reads the held-out "
-            "points, without labels, and sums them up as a domain vector that reshapes its regions."
-        )
+if notice := pictures.concept_notice(settings):
+    draw([notice])
+    st.button("Reveal a few labels", on_click=state.write, args=("toy", WITH_LABELS))
+draw([pictures.how_to_read(settings)])

@@ -12,8 +12,9 @@ from streamlit.testing.v1.local_script_runner import require_widgets_deltas
 
 from pages.parts.common import split_picker
 from pages.parts.runtime import visitors
-from pages.parts.subspace import flat
+from pages.parts.runtime.work import Work
 from zsda_core.inspection import neighbours, probes
+from zsda_core.views.subspace import flattening
 
 ROOT = Path(__file__).parents[2]
 
@@ -35,10 +36,21 @@ class Page:
 
     def change(self, **settings):
         """Open this page's address, with some settings changed."""
-        return self.go(self.test.session_state["state"].page, **(self.link | settings))
+        return self.go(self.name, **(self.link | settings))
 
     def press(self, label):
         next(button for button in self.test.button if button.label == label).click()
+        return self.run()
+
+    def draw(self, *dabs):
+        """As clicks on the Playground's pad would."""
+        self.visitor.work[Work("drawing")] = [[], [json.dumps(dabs)]]
+        return self.run()
+
+    def open_state_file(self, content):
+        self.test.session_state["share"] = True
+        self.test.run().file_uploader[-1].set_value(("state.json", content.encode(), ""))
+        self.test.session_state["share"] = True
         return self.run()
 
     def go(self, name, **settings):
@@ -61,6 +73,10 @@ class Page:
             # A tab that stays silent counts as closed, and its jobs are dropped.
             for job in list(self.visitor.jobs.values()):
                 job.finished.wait(visitors.RELOAD_SECONDS / 4)
+
+    @property
+    def name(self):
+        return self.test.session_state["state"].page
 
     @property
     def settings(self):
@@ -106,7 +122,7 @@ def digits_turned_once():
 @pytest.fixture
 def no_layout_is_computed(monkeypatch):
     """If this fails, run python -m scripts.build_ready_layouts."""
-    assert flat.ready_views().places
+    assert flattening.ready_layouts().places
     monkeypatch.delattr(neighbours, "neighbour_view")
 
 

@@ -5,9 +5,8 @@ import re
 import numpy as np
 import pytest
 
-from pages.parts.vectors import models
-from tests.app.odd_data import trace, values
-from zsda_core import DomainDataset, fit_method, load_dataset
+from tests.app.odd_data import trace
+from zsda_core import DomainDataset
 
 
 def percentages(text, words):
@@ -42,40 +41,6 @@ def test_subspace_moves_the_rows_from_before_to_after(page):
     charts = page("subspace").charts
     for frame, side in zip(charts["after"]["frames"], ("before", "after"), strict=True):
         assert frame["data"][1]["x"] == trace(charts[side], "target")["x"]
-
-
-def test_the_map_has_one_scale_and_an_image_for_each_domain(page):
-    layout = page("vectors").charts["map"]["layout"]
-    assert layout["yaxis"]["scaleanchor"] == "x"
-    assert len({image["source"] for image in layout["images"]}) == 6
-
-
-def test_the_vowels_open_on_a_ready_model_and_a_click_moves_their_regions(page):
-    shown = page("vectors", data="vowels")
-    assert (shown.settings["model"], shown.settings["tint"]) == (["Ready"], ["voice"])
-    assert {"man", "woman", "child"} <= {each.get("name") for each in shown.charts["map"]["data"]}
-
-    def second_formant_of_head(speaker):
-        z = models.ready("fold-1", "vowels").latent.source_posterior_.mean[speaker]
-        regions = shown.change(z=list(map(str, z))).charts["behaviour"]
-        across = regions["layout"]["xaxis"]
-        assert across["title"]["text"] == "F2 (Hz)" and across["range"][0] > across["range"][1]
-        words = trace(regions, "region-names")
-        return values(words["x"])[words["text"].index("head")]
-
-    man, child = 0, -1
-    assert second_formant_of_head(child) > second_formant_of_head(man) + 200
-
-
-def test_the_ready_vowel_model_is_what_training_gives_and_sorts_the_voices():
-    data, ready = load_dataset("vowels"), models.ready("fold-1", "vowels").latent
-    fresh = fit_method("latent", data, sources=ready.source_domains_, max_epochs=2)
-    np.testing.assert_allclose(fresh.history_[2].means, ready.history_[2].means, atol=0.01)
-    voices = np.array([data.attributes["voice"][name] for name in ready.source_domains_])
-    means = ready.source_posterior_.mean
-    centres = np.array([means[voices == voice].mean(axis=0) for voice in np.unique(voices)])
-    nearest = np.linalg.norm(means[:, None] - centres, axis=2).argmin(axis=1)
-    assert np.mean(np.unique(voices)[nearest] == voices) > 0.8
 
 
 @pytest.mark.parametrize("name", ["capls", "subspace", "unseen"])

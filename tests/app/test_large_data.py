@@ -6,15 +6,11 @@ import threading
 import numpy as np
 import pytest
 
-from pages.parts.common import split_picker
 from pages.parts.runtime import jobs, server
-from pages.parts.vectors import checks, models
-from pages.parts.vectors.view import View
 from tests.app.odd_data import blobs
 from tests.oversized import dataset
 from zsda_core.experiments import exports
 from zsda_core.figures import samples
-from zsda_core.inspection import latent_space
 from zsda_core.nn.estimator import NetworkEstimator
 
 
@@ -38,25 +34,6 @@ def test_no_page_thread_passes_large_data_through_a_network(page, monkeypatch):
         assert "map" in shown.charts and max(map(size, shown.charts.values())) < 500_000
     assert "Drawing 150 of 250 domains' contours" in shown.text
     assert threads and all("_work" in name for name in threads)
-
-
-def test_swapping_vectors_can_stop_after_each_domain_and_keeps_the_held_out_one():
-    split = split_picker.split_of(dataset(400, domains=200), ["d77"])
-    *_, pair = models.train(split, models.Recipe(max_epochs=0))
-    *pauses, table = checks._score_swaps(View(split, pair))
-    cells = json.loads(table)["data"][0]["text"]
-    assert len(pauses) >= len(cells) == len(cells[0]) == 150
-    assert "d77 · d77" in np.diagonal(cells)
-
-
-def test_many_classes_are_scored_on_fewer_rows_and_in_smaller_pieces():
-    data, pieces = dataset(4000, classes=1000), []
-    *_, pair = models.train(split_picker.split_of(data, ["d1"]), models.Recipe(max_epochs=0))
-    rows = latent_space.scored_rows(pair.latent, data, "d1")
-    assert len(rows) == 400 and set(data.domain[rows]) == {"d1"}
-    pair.latent._for_float64.register_forward_hook(lambda *call: pieces.append(call[2].numel()))
-    pair.latent.predict_at(data.X[rows], np.zeros((32, 2)))
-    assert sum(pieces) == 32 * 400 * 1000 and max(pieces) <= 2**22
 
 
 @pytest.mark.parametrize("name", ["capls", "unseen"])

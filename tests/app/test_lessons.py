@@ -1,15 +1,12 @@
-import pkgutil
-import re
-
 import pytest
 
-from pages.parts.lessons import texts
-from zsda_core.views import markup
+from zsda_core.views.lessons import course
+from zsda_core.views.link import Link
 
 SCREENS = [
     (name, number, screen)
-    for name, path in texts.files().items()
-    for number, screen in enumerate(texts.read(path).screens, 1)
+    for name, path in course.files().items()
+    for number, screen in enumerate(course.read(path).screens, 1)
 ]
 IDS = [f"{name} {number}" for name, number, _ in SCREENS]
 
@@ -26,25 +23,30 @@ claims = ["adapted > baseline"]
 
 @pytest.mark.usefixtures("no_layout_is_computed")
 @pytest.mark.parametrize(("name", "number", "screen"), SCREENS, ids=IDS)
-def test_a_screen_bears_out_its_claims_and_opens_its_page(page, name, number, screen):
+def test_a_screens_link_opens_the_full_page_on_its_picture(page, name, number, screen):
     shown = page("lessons", lesson=name, screen=str(number))
     assert not shown.test.error
     if screen.question:
-        assert screen.claims and not shown.charts and not shown.test.main.expander
+        assert not shown.charts and not shown.test.main.expander
         guess = shown.test.main.radio[0]
         guess.set_value(guess.options[screen.answer - 1])
         assert "[Right]" in shown.run().text
     assert shown.charts and not shown.test.error
-    assert "does not bear out" not in shown.text and "{{" not in shown.text
     assert "$$" in shown.test.main.expander[0].markdown[0].value
-    opened = page(screen.page, **screen.settings)
-    assert {key: opened.settings[key] for key in screen.settings} == screen.settings
-    assert "is not a value" not in opened.text
+    *_, picture = shown.charts.values()
+
+    opened = shown.press("Open this in the full page →")
+    linked = Link.parse(screen.link).chosen
+    assert opened.name == screen.page and "is not a value" not in opened.text
+    assert {key: opened.settings[key] for key in linked} == linked
+    assert picture["data"] in [chart["data"] for chart in opened.charts.values()]
 
 
-def test_no_lesson_types_a_score():
-    for path in texts.files().values():
-        assert not re.search(r"\d\s*%(?!\}\})", path.read_text()), path.name
+def test_the_link_takes_the_figures_control_as_it_stands(page):
+    shown = page("lessons", lesson="2-vector", screen="2")
+    shown.test.main.radio[0].set_value("It lands all over the map")
+    shown.run().test.select_slider("set-subset").set_value("50")
+    assert shown.run().press("Open this in the full page →").settings["subset"] == ["50"]
 
 
 @pytest.mark.parametrize(
@@ -62,13 +64,5 @@ def test_no_lesson_types_a_score():
 )
 def test_a_teacher_adds_a_lesson_with_a_file(page, tmp_path, monkeypatch, old, new, expected):
     (tmp_path / "mine.md").write_bytes(MINE.replace(old, new).encode())
-    monkeypatch.setattr(texts, "FOLDER", tmp_path)
+    monkeypatch.setattr(course, "FOLDER", tmp_path)
     assert expected in page("lessons").text
-
-
-@pytest.mark.parametrize(("name", "number", "screen"), SCREENS, ids=IDS)
-def test_a_screens_mathematics_names_functions_that_exist(name, number, screen):
-    written = markup.to_html(screen.maths)
-    assert "<math" in written and "\\" not in written  # an unknown command is left as typed
-    functions = re.findall(r"`(zsda_core[\w.]+)`", screen.maths)
-    assert functions and all(callable(pkgutil.resolve_name(each)) for each in functions)

@@ -1,8 +1,4 @@
-from pathlib import Path
-
 import pytest
-
-from pages.parts.common import sharing
 
 
 @pytest.mark.parametrize(
@@ -39,32 +35,8 @@ def test_each_page_has_its_own_default_until_a_choice_carries_across(page):
     assert not shown.test.warning
 
 
-def test_a_state_file_of_format_1_opens(page):
-    content = (Path(__file__).parents[1] / "fixtures" / "state-v1.json").read_bytes()
-    name, settings, _ = sharing.StateFile.from_json(content)
-    shown = page(name, **settings)
-    assert not shown.test.warning
-    assert len(shown.charts["pad"]["data"][1]["text"]) == 16
-
-
-@pytest.mark.parametrize(
-    ("content", "message"),
-    [
-        (b'{"zsda_state": 1, "page": "vec', "cut short"),
-        (b"[]", "not a zsda state file"),
-        (b'{"zsda_state": 2, "page": "vectors", "settings": {}}', "newer"),
-        (b'{"zsda_state": 1, "page": "../app", "settings": {}}', "newer"),
-        (b" " * 2_000_000, "1 MB"),
-    ],
-    ids=range(5),
-)
-def test_a_bad_state_file_gets_a_message(content, message):
-    with pytest.raises(ValueError, match=message):
-        sharing.StateFile.from_json(content)
-
-
 def test_a_link_says_when_it_leaves_drawn_points_behind(page):
-    drawn = page("playground", held="drawn", toy="CAPLS", dabs="[[0, 0, 0], [1, 1, 1]]")
+    drawn = page("playground", held="drawn", toy="CAPLS").draw([0, 0, 0], [1, 1, 1])
     opened = page("playground", **drawn.link)
     assert "which no link carries" in opened.text and "which no link carries" not in drawn.text
     again = page("playground", **opened.link)

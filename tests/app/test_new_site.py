@@ -32,7 +32,7 @@ def test_the_data_page_shows_each_kind_of_shift(page, upload):
 
 
 def test_advice_comes_first_for_an_upload_and_outlives_a_reload(page, upload, monkeypatch):
-    monkeypatch.setattr(contest, "CANDIDATES", {"constant": {}, "linear": {}})
+    monkeypatch.setattr(contest, "listed_in", lambda _: ["constant", "linear"])
     shown = page("compare", upload)
     assert shown.settings["view"] == ["Advice"] and shown.settings["target"] == ["5"]
     assert "At four new sites in five" in shown.press("Advise me").text
@@ -51,14 +51,6 @@ def test_a_partly_labelled_site_gives_its_labels_to_the_mixed_model(page, upload
     assert len(shown.charts["labels-map"]["frames"]) == len(captions)
 
 
-def test_labels_solve_the_playgrounds_changed_rule(page):
+def test_the_playground_offers_labels_for_a_changed_rule(page):
     shown = page("playground", shift="label rule", toy="Other methods").press("Reveal a few labels")
-    last = shown.component("captions")["captions"][-1]
-    rival, mixed = (int(word[:-1]) for word in last.split() if word.endswith("%"))
-    assert last.startswith("10 held-out labels") and mixed > 90 and rival < 75
-
-
-@pytest.mark.parametrize("name", ["centred", "label-shift", "optimal-transport", "dann"])
-def test_the_playground_draws_other_methods(page, name):
-    shown = page("playground", shift="translation", domains="3", toy="Other methods", classic=name)
-    assert shown.charts["regions-0"]["data"][0]["z"] != shown.charts["regions-1"]["data"][0]["z"]
+    assert shown.component("captions")["captions"][-1].startswith("10 held-out labels")

@@ -11,8 +11,6 @@ from streamlit import config
 from streamlit.runtime.secrets import Secrets
 
 from pages.parts.runtime import environment, server, visitors
-from pages.parts.vectors import model_limits, models
-from tests.oversized import model_file, with_classes
 
 
 @pytest.fixture
@@ -74,36 +72,3 @@ def test_the_cookie_is_secure_behind_tls(scheme, headers, secure):
     asyncio.run(app({"type": "http", "scheme": scheme, "headers": headers}, None, send))
     flags = dict(sent[0]["headers"])[b"set-cookie"].split(b"; ")
     assert (b"Secure" in flags) == secure and b"HttpOnly" in flags
-
-
-def more_epochs(header, tensors):
-    tensors["/state/history/kl"] = tensors["/state/history/kl"].repeat(10_000)
-
-
-@pytest.mark.parametrize(
-    ("make", "message"),
-    [
-        (lambda: with_classes(["0", "1" * 30_000]), "30,000 characters in one name"),
-        (lambda: with_classes([*map(str, range(25_000))]), "25,000 classes"),
-        (lambda: with_classes(["x" * 5_000_000]), "bytes of names and settings"),
-        (lambda: model_file(max_epochs=0, n_hidden=1000), "1,000 units"),
-        (lambda: model_file(max_epochs=0, n_latent=500), "500 numbers"),
-        (lambda: model_file(max_epochs=0, encoder_layers=20), "21 layers"),
-        (lambda: model_file(more_epochs, max_epochs=0), "9,999 epochs"),
-        (lambda: model_file(lambda header, _: header.pop("state"), max_epochs=0), "damaged"),
-        (lambda: model_file(method="slpp"), "no domain vectors"),
-        (lambda: b"not a model", "not a zsda model"),
-    ],
-)
-def test_an_oversized_model_is_refused_before_it_is_built(make, message):
-    with pytest.raises(ValueError, match=message):
-        model_limits.check(make())
-
-
-def test_the_page_takes_a_usual_model_and_says_why_not_a_large_one(page, monkeypatch):
-    monkeypatch.setattr(models, "PUBLIC", True)
-    shown = page("vectors", data="turning-moons", model="Upload")
-    for units, words in ((1000, "units in one layer"), (100, "Your uploaded model")):
-        content = model_file(max_epochs=0, n_hidden=units)
-        shown.test.file_uploader(key="model file").set_value(("mine", content, ""))
-        assert words in shown.run().text

@@ -1,15 +1,13 @@
-"""Links to every page, as the first release wrote them into the address bar."""
+"""Links to every page, as each release wrote them into the address bar."""
 
-import json
-from pathlib import Path
 from urllib.parse import parse_qs
 
 import pytest
 
+from tests.release.stored import FIRST, SECOND, read_json
 from zsda_core.inspection import neighbours
 
-RELEASE = Path(__file__).parents[1] / "fixtures" / "release-1"
-CHARTS = json.loads((RELEASE / "links.json").read_text())
+CHARTS = read_json(FIRST / "links.json") | read_json(SECOND / "links.json")
 
 
 @pytest.mark.parametrize("link", CHARTS, ids=lambda link: link.partition("?")[0])

@@ -1,10 +1,9 @@
 """Nothing that a visitor chose or made is lost, and a link means one thing."""
 
-import json
-
 import pytest
 
-from pages.parts.common import sharing, split_picker
+from pages.parts.common import split_picker
+from pages.parts.common.state_files import StateFile
 from pages.parts.runtime import visitors
 from pages.parts.runtime.server import page_path
 from pages.parts.runtime.work import Work
@@ -29,13 +28,6 @@ def reloaded(page, shown, name):
     return page(name, visitor=shown.token, **shown.link)
 
 
-def open_state_file(shown, content):
-    shown.test.session_state["share"] = True
-    shown.test.run().file_uploader[-1].set_value(("state.json", content.encode(), ""))
-    shown.test.session_state["share"] = True
-    return shown.run()
-
-
 def test_edits_outlast_a_reload_another_page_and_another_split(page, corrected):
     again = reloaded(page, corrected, "capls")
     assert EDITED in again.text and not again.test.warning
@@ -57,40 +49,25 @@ def test_each_change_to_the_edits_can_be_undone(corrected):
 
 
 def test_a_state_file_from_another_page_holds_the_edits(page, corrected, monkeypatch):
-    saved, to_json = [], sharing.StateFile.to_json
-    monkeypatch.setattr(
-        sharing.StateFile, "to_json", lambda file: saved.append(to_json(file)) or ""
-    )
+    saved, to_json = [], StateFile.to_json
+    monkeypatch.setattr(StateFile, "to_json", lambda file: saved.append(to_json(file)) or "")
     corrected.go("subspace").test.session_state["share"] = True
     assert "also holds your edits" in corrected.run().text
-    other = open_state_file(page("data", three_domains()), saved[-1])
+    other = page("data", three_domains()).open_state_file(saved[-1])
     assert "Branch after step 2, with 2 corrected" in other.go("capls").change(steps="4").text
-
-
-def test_edits_of_the_first_release_become_work(page):
-    old = {"steps": "4", "branch": "2", "follow": "edited", "corrections": ["40=b", "41=a"]}
-    shown = page("capls", blobs(), banned="", **old)
-    assert EDITED in shown.text and "corrections" not in shown.link
-    assert EDITED in reloaded(page, shown, "capls").text
 
 
 def test_settings_for_one_upload_are_not_applied_to_another(page):
     name = split_picker.upload_name(three_domains())
-    shown = page("capls", blobs()).go("capls", data=name, steps="4", corrections="40=b")
-    assert "this server does not have" in shown.text and "Branch after" not in shown.text
-
-
-def test_work_from_a_damaged_state_file_gets_a_notice(page):
-    file = sharing.StateFile("playground", {"held": ["drawn"]}, {Work("drawing"): ["[[1]]"]})
-    assert "cannot be used here" in open_state_file(page("playground"), file.to_json()).text
+    shown = page("capls", blobs()).go("capls", data=name, steps="4")
+    assert "this server does not have" in shown.text and shown.settings["steps"] == ["20"]
 
 
 def test_a_drawing_stays_and_clear_can_be_undone(page):
     def n_points(shown):
         return len(shown.charts["pad"]["data"][1]["text"])
 
-    dabs = json.dumps([[0, 0, 0], [1, 1, 1]])
-    drawn = page("playground", held="drawn", toy="CAPLS", dabs=dabs)
+    drawn = page("playground", held="drawn", toy="CAPLS").draw([0, 0, 0], [1, 1, 1])
     drawn.go("data").test.selectbox("set-data").set_value("vowels")
     assert n_points(drawn.run().go("playground")) == 16
     again = reloaded(page, drawn, "playground")
@@ -147,11 +124,6 @@ def test_a_link_means_the_same_whatever_was_opened_before(page):
 def test_the_navigation_bar_returns_to_where_a_page_was(page):
     shown = page("lessons", lesson="5-capls", screen="2").go("capls", step="3").go("lessons")
     assert (shown.settings["lesson"], shown.settings["screen"]) == (["5-capls"], ["2"])
-
-
-def test_a_phase_of_the_first_release_is_a_third_of_a_step(page):
-    shown = page("capls", step="2", phase="8", **{"capls-tab": "Phases"})
-    assert shown.settings["step"] == ["2.67"] and "phase" not in shown.link
 
 
 def test_the_address_keeps_what_a_page_has_yet_to_read(page):

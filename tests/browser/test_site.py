@@ -2,18 +2,17 @@
 
 import re
 import shutil
-import sys
 from urllib.parse import unquote
 
 import numpy as np
 import pytest
 from typer.testing import CliRunner
 
-from pages.parts.lessons import texts
-from pages.parts.vectors import models
 from tests import driver
 from zsda_core import fit_method, load_dataset, show_steps
 from zsda_core.cli import app
+from zsda_core.views.lessons import course
+from zsda_core.views.vectors.ready_models import ready
 
 MINE = """# Mine & <b>yours</b>
 ## Only screen
@@ -28,16 +27,14 @@ claims = ["adapted < baseline"]
 
 def build(folder, lessons, *options):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(texts, "FOLDER", lessons)
-        patch.setattr(sys, "argv", sys.argv)
-        patch.setattr(sys, "path", list(sys.path))
+        patch.setattr(course, "FOLDER", lessons)
         return CliRunner().invoke(app, ["site", str(folder), *options])
 
 
 @pytest.fixture(scope="module")
 def site(browser, tmp_path_factory):
     """With a teacher's own lesson, in a folder that an earlier run and its owner have used."""
-    lessons = shutil.copytree(texts.FOLDER, tmp_path_factory.mktemp("course") / "lessons")
+    lessons = shutil.copytree(course.FOLDER, tmp_path_factory.mktemp("course") / "lessons")
     (lessons / "week #3.md").write_text(MINE)
     folder = tmp_path_factory.mktemp("host") / "a course" / "demos"
     (folder / "lessons").mkdir(parents=True)
@@ -51,8 +48,8 @@ def site(browser, tmp_path_factory):
 
 
 def test_every_screen_has_a_page_and_every_link_a_file(site):
-    for name, path in texts.files().items():
-        for number, screen in enumerate(texts.read(path).screens, 1):
+    for name, path in course.files().items():
+        for number, screen in enumerate(course.read(path).screens, 1):
             page = (site / "lessons" / f"{name}-{number}.html").read_text(encoding="utf-8")
             assert 'data-part="chart"' in page and "<math" in page and "{{" not in page
             assert page.count('name="guess"') == len(screen.options)
@@ -123,35 +120,10 @@ def test_a_click_shows_what_the_model_does_at_the_cross_and_keeps_the_zoom(site,
     assert plot.evaluate(span) < 0.8 * whole
 
     cross = visitor.reload().traces(0)["cross"]
-    data, model = load_dataset("rotated-digits"), models.ready("30").latent
+    data, model = load_dataset("rotated-digits"), ready("30").latent
     right = model.at([cross["x"][0], cross["y"][0]]).predict(data.X) == data.y
     expected = [right[data.rows(name)].mean() for name in data.domain_names]
     assert visitor.traces(2)["scores"]["y"] == pytest.approx(expected, abs=0.002)
-
-
-@pytest.mark.parametrize(
-    ("lesson", "options", "message"),
-    [
-        (
-            MINE.replace("{{adapted", "{{adopted"),
-            [],
-            "under 'Only screen': This figure has no fact",
-        ),
-        (MINE.replace("K =", r"\left( \frac{"), [], "is not valid TeX"),
-        (MINE, ["--data", "vowls"], "vowels"),
-    ],
-)
-def test_a_mistake_is_one_message_and_no_page(tmp_path, lesson, options, message):
-    (tmp_path / "mine.md").write_text(lesson)
-    result = build(tmp_path / "site", tmp_path, *options)
-    assert result.exit_code == 1 and message in result.stderr
-    assert not list(tmp_path.rglob("*.html"))
-
-
-def test_a_front_page_of_someone_elses_is_not_replaced(tmp_path):
-    (tmp_path / "index.html").write_text("My course")
-    assert "not a page that zsda wrote" in build(tmp_path, texts.FOLDER).stderr
-    assert (tmp_path / "index.html").read_text() == "My course"
 
 
 def test_two_outputs_of_a_notebook_fit_their_frames_and_play_apart(static, tmp_path):

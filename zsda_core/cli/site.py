@@ -1,14 +1,12 @@
 """``zsda site``."""
 
-import runpy
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from zsda_core.cli import own_methods
-from zsda_core.files import app_folder
+from zsda_core.cli.terminal import progress_bar, show, tell
 
 
 def site(
@@ -22,8 +20,11 @@ def site(
     methods: own_methods.MethodFiles = None,
 ) -> None:
     """Write the lessons and the main views as a web site that needs no server."""
+    from zsda_core.views.site import write
+
     own_methods.load(methods)
-    # The site is made of the app's pages, so the app does the work, as it does for `zsda app`.
-    sys.path.insert(0, str(app_folder()))
-    sys.argv = ["zsda site", str(folder), *(data or [])]
-    runpy.run_module("pages.parts.site", run_name="__main__")
+    with progress_bar() as progress:
+        files = write(folder, data or [], progress, warn=tell)
+    megabytes = sum(file.stat().st_size for file in files) / 1e6
+    front = folder / "index.html"
+    show(f"Wrote {len(files)} files, {megabytes:.1f} MB. Open {front} in a browser.")

@@ -94,14 +94,18 @@ class Player:
 
 @dataclass(frozen=True)
 class Caption:
-    """A line of plain text that follows a player, with one of ``texts`` for each frame."""
+    """A line of plain text that follows a player, with one of ``texts`` for each frame.
+
+    One that ``leads`` its view looks like a ``Finding``, and shows words between ``**`` in bold.
+    """
 
     player: str
     texts: Sequence[str]
+    leads: bool = False
 
     @property
     def data(self) -> dict[str, Any]:
-        return {"name": self.player, "texts": list(self.texts)}
+        return {"name": self.player, "texts": list(self.texts), "leads": self.leads}
 
 
 @dataclass(frozen=True)

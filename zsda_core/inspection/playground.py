@@ -46,14 +46,14 @@ class LiftedStep:
         return np.asarray(self.classes_[self.predict_proba(X).argmax(axis=1)])
 
 
-def lifted_capls(data: DomainDataset, target: str, seed: int = 0) -> list[LiftedStep]:
+def lifted_capls(data: DomainDataset, target: str, n_steps: int, seed: int) -> list[LiftedStep]:
     """CAPLS on random Fourier features of flat data.
 
     SLPP is linear and divides each row by its length, which leaves of a 2-D point only its angle.
     """
     X, y, sample_domain = data.pack(target)
     lift = RBFSampler(gamma=1.0, n_components=LIFTED_FEATURES, random_state=seed).fit(X)
-    model = make_estimator("capls", n_components=8, preprocessing="none")
+    model = make_estimator("capls", n_components=8, n_iter=n_steps, preprocessing="none")
     steps = model.fit(lift.transform(X), y, sample_domain=sample_domain).steps_
     return [LiftedStep(lift, step) for step in steps]
 

@@ -165,7 +165,9 @@ class Link:
         if wanted is None:
             return None
         position = min(wanted, count - 1)
-        self.shown[name] = [f"{position:g}"]
+        if position == int(position):
+            position = int(position)  # which a link spells as 2, and not as 2.0
+        self.shown[name] = as_texts(position)
         return position
 
     def write(self, name: str, value: Any) -> None:

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
+from zsda_core.experiments.evaluation import Evaluation
 from zsda_core.experiments.split import Split
-from zsda_core.metrics import accuracy_interval, score_text
+from zsda_core.metrics import ACCURACY, Interval, Metric, accuracy_interval, score_text
 from zsda_core.registry import METHODS
 from zsda_core.task import Task
 from zsda_core.visible import visible
@@ -38,10 +39,21 @@ def interval_text(task: Task, ends: tuple[float, float] | None, auroc: float | N
     return f" :small[:gray[95% interval {low} to {high}{area}]]"
 
 
+def interval_remark(found: Evaluation) -> str:
+    """A quiet remark to follow a sentence about the score."""
+    return _remark(found.metric, found.interval, found.auroc) if found.interval else ""
+
+
+def _remark(metric: Metric, ends: Interval, auroc: float | None = None) -> str:
+    area = "" if auroc is None else f", AUROC {auroc:.2f}"
+    low, high = map(metric.text, ends)
+    return f" :small[:gray[95% interval {low} to {high}{area}]]"
+
+
 def accuracy_remark(accuracy: float, split: Split) -> str:
-    """``interval_text`` for an accuracy on the split's labelled held-out rows."""
+    """``interval_remark`` for an accuracy on the split's labelled held-out rows."""
     n_rows = len(split.data.labelled_rows(split.targets))
-    return interval_text("classification", accuracy_interval(accuracy, n_rows))
+    return _remark(ACCURACY, accuracy_interval(accuracy, n_rows))
 
 
 def accuracy_text(scores: Any) -> str:

@@ -1,9 +1,16 @@
 """How a view has its long work done: at once, or by a server that queues it and shows progress."""
 
+import os
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, Protocol, TypeVar
 
+import torch
+from threadpoolctl import threadpool_limits
+
+from zsda_core.subspace.self_check import PoorFitWarning
 from zsda_core.views.cache import shared
 
 T = TypeVar("T")
@@ -35,3 +42,13 @@ def at_once(
 @shared
 def _last_result(work: Callable[..., Iterator[T]], *args: Any) -> T:
     return deque(work(*args), maxlen=1).pop()
+
+
+@contextmanager
+def fitting_alike() -> Iterator[None]:
+    """Give each fit one thread: the app and the site then agree, whatever the machine's load."""
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
+    torch.set_num_threads(1)
+    with threadpool_limits(1), warnings.catch_warnings():
+        warnings.simplefilter("ignore", PoorFitWarning)  # the views show it, beside the picture
+        yield

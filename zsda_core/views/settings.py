@@ -32,8 +32,8 @@ class UnsuitedError(ValueError):
 class Group:
     """Some settings that belong together.
 
-    A field ``capls_tab`` is ``capls-tab`` in a link. One that is None does not apply, and is left
-    out. One that is itself a ``Group`` adds its own fields.
+    A field ``capls_tab`` is ``capls-tab`` in a link, and ``from_`` is ``from``. One that is None
+    does not apply, and is left out. One that is itself a ``Group`` adds its own fields.
     """
 
     def query(self) -> Query:
@@ -43,7 +43,7 @@ class Group:
             if isinstance(value, Group):
                 query |= value.query()
             elif value is not None and each.metadata.get("linked", True):
-                query[each.name.replace("_", "-")] = as_texts(value)
+                query[each.name.rstrip("_").replace("_", "-")] = as_texts(value)
         return query
 
     @property

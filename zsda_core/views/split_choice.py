@@ -15,6 +15,8 @@ from zsda_core.views.link import Link
 from zsda_core.views.phrases import listed, plain
 from zsda_core.views.settings import UNLINKED, Group, UnsuitedError
 
+# How the name of a visitor's own data set begins, in a link.
+UPLOAD = "upload-"
 NO_LABELS = (
     "These data have no labels, so no method can learn from them. Name a label column under "
     "**Bring your own** on the Data page, or go back to other data under **Data set**."

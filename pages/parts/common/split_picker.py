@@ -16,6 +16,7 @@ from zsda_core.views.phrases import listed
 from zsda_core.views.split_choice import (  # noqa: F401
     CAVEATS,
     NO_LABELS,
+    UPLOAD,
     SplitChoice,
     caveat,
     first_targets,
@@ -26,7 +27,6 @@ from zsda_core.views.split_choice import (  # noqa: F401
 
 T = TypeVar("T")
 
-UPLOAD = "upload-"
 _MOST_UPLOADS = 10
 
 

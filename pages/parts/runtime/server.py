@@ -1,14 +1,13 @@
 """What is set once for the whole server: its mode, its files, its threads and its routes."""
 
 import asyncio
-import os
-import warnings
-from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
 
+import torch
 from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import FileResponse
@@ -18,6 +17,7 @@ from streamlit import config
 from pages.parts.runtime import environment, visitors
 from zsda_core.datasets.limits import MB, PUBLIC_LIMITS
 from zsda_core.files import app_folder
+from zsda_core.views.running import fitting_alike
 
 PUBLIC = environment.PUBLIC
 PLOTLY_FILE = f"plotly-{version('plotly')}.min.js"
@@ -45,30 +45,14 @@ async def _keep_sweeping() -> None:
         visitors.sweep()
 
 
-@contextmanager
-def fitting_as_in_the_app() -> Iterator[None]:
-    """Give each fit one thread: visitors share the cores, and no result depends on the load."""
-    import scipy.linalg  # noqa: F401  (a thread pool must be loaded before it can be limited)
-    import torch
-    from threadpoolctl import threadpool_limits
-
-    from zsda_core.subspace.self_check import PoorFitWarning
-
-    warnings.simplefilter("ignore", PoorFitWarning)  # the pages show it, beside the picture
-    os.environ.setdefault("OMP_NUM_THREADS", "1")
-    torch.set_num_threads(1)
-    # The first optimiser takes seconds to import its parts. No visitor should wait for that.
-    torch.optim.Adam([torch.zeros(1)])
-    with threadpool_limits(1):
-        yield
-
-
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
     if PUBLIC:
         _close_to_strangers()
     sweeping = asyncio.create_task(_keep_sweeping())
-    with fitting_as_in_the_app():
+    with fitting_alike():
+        # The first optimiser takes seconds to import its parts. No visitor should wait for that.
+        torch.optim.Adam([torch.zeros(1)])
         yield
     sweeping.cancel()
 

@@ -6,7 +6,7 @@ that the page last had, with the data and domains that the visitor chose last on
 
 import secrets
 from collections import deque
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, NoReturn, TypeVar
@@ -46,7 +46,7 @@ class Session:
     name: str = field(default_factory=lambda: secrets.token_hex(8))
     page: str = ""
     query: Settings = field(default_factory=dict)
-    next_link: Settings | None = None
+    next_link: tuple[Query, list[str]] | None = None
     current: PageState = field(default_factory=PageState)
     pages: dict[str, PageState] = field(default_factory=dict)
     selection: Settings = field(default_factory=dict)
@@ -101,7 +101,9 @@ def begin(page: str) -> None:
     tab = session()
     query = {name: st.query_params.get_all(name) for name in st.query_params}
     if tab.next_link is not None:
-        tab.arrive(page, tab.next_link)
+        wanted, notices = tab.next_link
+        tab.arrive(page, wanted)
+        tab.current.notices = notices
     elif page != tab.page or (query and query != tab.query and not tab.is_echo(query)):
         tab.arrive(page, query or None)
     tab.query, tab.next_link = query, None
@@ -110,8 +112,8 @@ def begin(page: str) -> None:
     tab.run += 1
 
 
-def open_link(page: str, link: Settings) -> NoReturn:
-    session().next_link = link
+def open_link(page: str, query: Query, notices: Sequence[str] = ()) -> NoReturn:
+    session().next_link = query, list(notices)
     st.switch_page(page_path(page))
 
 

@@ -4,11 +4,10 @@ import re
 import tomllib
 from dataclasses import dataclass, replace
 from pathlib import Path
-from urllib.parse import parse_qs, urlsplit
+from urllib.parse import urlsplit
 
-from pages.parts.runtime.state import Settings
 from zsda_core.files import ASSETS
-from zsda_core.inspection.facts import Facts
+from zsda_core.views.lessons.exhibit import Facts
 
 FOLDER = ASSETS / "lessons"
 MATHS_TITLE = "The mathematics"
@@ -35,10 +34,6 @@ class Screen:
     @property
     def page(self) -> str:
         return urlsplit(self.link).path.rstrip("/").rpartition("/")[2]
-
-    @property
-    def settings(self) -> Settings:
-        return parse_qs(urlsplit(self.link).query, keep_blank_values=True)
 
 
 @dataclass(frozen=True)

@@ -1,1 +1,0 @@
-"""The static site: the app's lessons and main views, computed once and written as files."""

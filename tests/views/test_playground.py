@@ -1,0 +1,31 @@
+import json
+
+import pytest
+
+from zsda_core.views.playground import pictures
+from zsda_core.views.playground.settings import PlaygroundSettings
+from zsda_core.views.playground.stages import stages_of
+from zsda_core.views.running import at_once
+
+
+def played(query):
+    settings = PlaygroundSettings.parse(f"playground?{query}")
+    return settings, stages_of(settings, at_once)
+
+
+def test_labels_solve_a_changed_rule_and_the_headline_follows_them():
+    settings, stages = played("shift=label+rule&toy=With+a+few+labels")
+    rival, mixed = stages[-1].accuracies
+    assert stages[-1].name == "10 held-out labels" and mixed > 0.9 and rival < 0.75
+    headline = pictures.headline(settings, stages)
+    assert headline.player == pictures.player(settings, stages).name
+    assert headline.texts[5].startswith(
+        f"Using 5 held-out labels, the mixed model scores **{stages[5].accuracies[1]:.0%}**"
+    )
+
+
+@pytest.mark.parametrize("name", ["centred", "label-shift", "optimal-transport", "dann"])
+def test_other_methods_have_regions_of_their_own(name):
+    settings, stages = played(f"shift=translation&domains=3&toy=Other+methods&classic={name}")
+    without, adapted = (json.loads(pictures.regions(settings, stages, s)[1].figure) for s in (0, 1))
+    assert without["data"][0]["z"] != adapted["data"][0]["z"]

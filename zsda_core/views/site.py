@@ -1,0 +1,161 @@
+"""The static site: the lessons and the main views, computed once and written as files."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from zsda_core.datasets.builtin import BUILT_IN
+from zsda_core.datasets.titles import title_of
+from zsda_core.figures.parts import Part
+from zsda_core.readers.options import Progress
+from zsda_core.validation import check_choice
+from zsda_core.views import data, saved_page, start
+from zsda_core.views.capls import demo
+from zsda_core.views.capls import standalone as capls
+from zsda_core.views.lessons import course
+from zsda_core.views.lessons.course import Lesson
+from zsda_core.views.lessons.figures import exhibit_of
+from zsda_core.views.link import Link
+from zsda_core.views.running import at_once, fitting_alike
+from zsda_core.views.settings import PAGES
+from zsda_core.views.subspace import before_after
+from zsda_core.views.vectors import standalone as vectors
+
+# For each page's path in the site, the function that makes it.
+Makers = dict[str, Callable[[], str]]
+Warn = Callable[[str], None]
+
+_VIEWS: dict[str, Callable[[Link], list[Part]]] = {
+    "data": data.standalone,
+    "vectors": vectors.standalone,
+    "subspace": before_after.standalone,
+    "capls": capls.standalone,
+}
+# Sets of two domains have one source, and so nothing for domain vectors to learn from.
+_PAIRS = ("digit-edges", "digit-sources")
+# Every page of ours has this in its head, so a later run knows which files it may replace.
+_MARK = b'<meta name="generator" content="zsda">'
+
+
+def write(folder: Path, data_names: Sequence[str], progress: Progress, warn: Warn) -> list[Path]:
+    """Pages of an earlier run are replaced or removed. Any other file in the folder stays."""
+    for name in data_names:
+        check_choice("--data", name, tuple(BUILT_IN))
+    front = folder / "index.html"
+    if front.exists() and not _is_ours(front):
+        raise ValueError(f"{front} is not a page that zsda wrote. Name a new or empty folder.")
+    folder.mkdir(parents=True, exist_ok=True)
+    site = _files(data_names or list(BUILT_IN), progress, warn)
+    for name in ("lessons", "views"):
+        for old in filter(_is_ours, (folder / name).glob("*.html")):
+            old.unlink()
+    for path, text in site.items():
+        (folder / path).parent.mkdir(exist_ok=True)
+        (folder / path).write_text(text, encoding="utf-8")
+    return [folder / path for path in site]
+
+
+def _is_ours(page: Path) -> bool:
+    return _MARK in page.read_bytes()[:500]
+
+
+def _files(data_names: Sequence[str], progress: Progress, warn: Warn) -> dict[str, str]:
+    """Each file's text, by its path in the site."""
+    lessons = {name: course.read(file) for name, file in course.files().items()}
+    makers: Makers = {"index.html": partial(_front_page, lessons, data_names)}
+    makers |= _screen_pages(lessons, warn)
+    for name in data_names:
+        makers |= {_view_path(name, page): partial(_view_page, name, page) for page in _pages(name)}
+    made = {f"zsda/{name}": text for name, text in saved_page.shared_files().items()}
+    with fitting_alike():
+        for done, (path, make) in enumerate(makers.items()):
+            progress("Computing the pages", done, len(makers))
+            made[path] = make()
+    return made | {".nojekyll": ""}  # which tells GitHub Pages to publish the files as they are
+
+
+def _front_page(lessons: dict[str, Lesson], data_names: Sequence[str]) -> str:
+    return saved_page.fill(
+        "front.html",
+        root="",
+        link="",
+        title=start.TITLE,
+        lead=start.LEAD,
+        demonstrations=[
+            ("Domain vectors", start.standalone_map_demonstration()),
+            ("CAPLS", demo.parts(at_once)),
+        ],
+        lessons={_screen_path(name, 1): lesson.title for name, lesson in lessons.items()},
+        data_sets={title_of(name): _view_titles(name) for name in data_names},
+    )
+
+
+def _screen_path(name: str, number: int) -> str:
+    return f"lessons/{name}-{number}.html"
+
+
+def _screen_pages(lessons: dict[str, Lesson], warn: Warn) -> Makers:
+    screens = [
+        (name, number)
+        for name, lesson in lessons.items()
+        for number in range(1, len(lesson.screens) + 1)
+    ]
+    paths = [_screen_path(*screen) for screen in screens]
+    before, after = ["", *paths[:-1]], [*paths[1:], ""]
+    return {
+        path: partial(_screen_page, name, lessons[name], number, back, onward, warn)
+        for (name, number), path, back, onward in zip(screens, paths, before, after, strict=True)
+    }
+
+
+def _screen_page(name: str, lesson: Lesson, number: int, back: str, onward: str, warn: Warn) -> str:
+    screen = lesson.screens[number - 1]
+    where = f"The lesson {name}, under '{screen.heading}'"
+    try:
+        exhibit = exhibit_of(screen, at_once)
+        if doubt := course.doubt(screen, exhibit.facts):
+            warn(f"Warning: {where}: {doubt}")
+        return saved_page.fill(
+            "screen.html",
+            root="../",
+            link=exhibit.settings.link(),
+            title=f"{lesson.title}: {screen.heading}",
+            lesson=lesson,
+            number=number,
+            back=back,
+            onward=onward,
+            screen=course.filled(screen, exhibit.facts),
+            doubt=doubt,
+            figure=exhibit.parts(),
+            maths_title=course.MATHS_TITLE,
+            waiting=course.WAITING,
+        )
+    except ValueError as error:
+        raise ValueError(f"{where}: {error}") from error
+
+
+def _pages(data_name: str) -> list[str]:
+    return ["data", "subspace", "capls"] if data_name in _PAIRS else ["data", "vectors"]
+
+
+def _view_path(data_name: str, page: str) -> str:
+    return f"views/{data_name}-{page}.html"
+
+
+def _view_titles(data_name: str) -> dict[str, str]:
+    """The titles of a data set's views, by their paths."""
+    return {_view_path(data_name, page): PAGES[page] for page in _pages(data_name)}
+
+
+def _view_page(data_name: str, page: str) -> str:
+    """As the app's page first shows these data."""
+    address, others = f"{page}?data={data_name}", _view_titles(data_name)
+    del others[_view_path(data_name, page)]
+    return saved_page.fill(
+        "view.html",
+        root="../",
+        link=address,
+        title=f"{PAGES[page]}: {title_of(data_name)}",
+        others=others,
+        view=_VIEWS[page](Link.parse(address)),
+    )
