@@ -53,14 +53,6 @@ def check_sample_domain(sample_domain: ArrayLike | None, n_rows: int) -> np.ndar
     return codes.astype(np.int64)
 
 
-def source_rows(codes: np.ndarray) -> np.ndarray:
-    """The mask of source rows, of which there must be some."""
-    is_source: np.ndarray = codes >= 0
-    if not is_source.any():
-        raise ValueError("There is no source row: every value of sample_domain is negative.")
-    return is_source
-
-
 def name_domains(codes: np.ndarray, names: DomainNames) -> list[str]:
     """The name of each source code, from a mapping or from a sequence indexed by code."""
     if names is None:
@@ -120,6 +112,11 @@ def encode_labels(y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
             f"The source rows hold only one class ({classes[0]}); at least two are needed."
         )
     return classes, indices
+
+
+def class_indices(y: np.ndarray, classes: np.ndarray) -> np.ndarray:
+    """Each label's index in ``classes``, or -1 if it is none of them."""
+    return pd.Index(classes, dtype=object).get_indexer(pd.Index(y, dtype=object))
 
 
 def encode_numbers(y: np.ndarray) -> np.ndarray:

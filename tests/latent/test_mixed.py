@@ -5,7 +5,8 @@ from scipy import stats
 from zsda_core import DomainDataset, evaluate, fit_method, load_dataset
 from zsda_core.datasets.synthetic import shifted_family
 from zsda_core.experiments.few_labels import label_curve, set_aside
-from zsda_core.latent import Posterior, given_labels
+from zsda_core.latent import given_labels
+from zsda_core.latent.posterior import Posterior
 from zsda_core.methods.model_files import model_from_bytes, model_to_bytes
 
 

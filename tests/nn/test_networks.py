@@ -20,8 +20,8 @@ from sklearn.utils.estimator_checks import estimator_checks_generator
 
 from zsda_core import load_model, make_estimator, save_model
 from zsda_core.methods.model_files import model_from_bytes, model_to_bytes
+from zsda_core.methods.protocols import has_vectors
 from zsda_core.nn.layers import Perceptron
-from zsda_core.registry import offers
 
 TASKS = ("classification", "regression")
 PAPER = ("latent", "baseline", "ccsa", "crossgrad")
@@ -186,7 +186,7 @@ def test_bad_data_are_named(model):
     for arguments, cause in [
         ((with_nan, y, domain), "X contains NaN"),
         ((X, np.r_[np.nan, y[1:]], domain), "y is missing"),
-        ((X, y[1:], domain), "y has shape .* X has 120 rows"),
+        ((X, y[1:], domain), "y has 119 labels, but X has 120 rows"),
         ((X, y, domain[1:]), "sample_domain has shape"),
         ((X, y, domain.astype(str)), "pack"),
         ((X, y, np.full(len(X), -1)), "no source"),
@@ -432,7 +432,7 @@ def test_transform_gives_what_the_last_layer_reads(model):
     X, y, domain = table(model)
     features = model.fit_transform(X, y, sample_domain=domain)[domain < 0]
     X, network = X[domain < 0], model.module_
-    if "domain vectors" in offers(model):
+    if has_vectors(model):
         z = model.posterior(X).mean
         weights = network.g(torch.tensor(z).float()).tanh().view(2, 8)
         outputs, expected = features @ weights.numpy().T, model.at(z).predict_proba(X)

@@ -10,8 +10,9 @@ from zsda_core.baselines.ccsa import CCSANetwork
 from zsda_core.baselines.crossgrad import CrossGradNetwork
 from zsda_core.baselines.pooled import PooledNetwork
 from zsda_core.latent.model import LatentArchitecture, LatentDomainModel
-from zsda_core.nn import Batch, Categorical, Gaussian
 from zsda_core.nn.architecture import Architecture
+from zsda_core.nn.batches import Batch
+from zsda_core.nn.likelihoods import Categorical, Gaussian
 
 SIZES = {"n_features": 16, "n_domains": 3, "hidden": (7,), "encoder": (5, 6)}
 likelihoods = pytest.mark.parametrize("likelihood", [Categorical(3), Gaussian(0, 1)], ids=repr)

@@ -1,6 +1,6 @@
 """The methods to compare with, and an adapter for other libraries' methods.
 
-The classic ones, from scikit-learn and SKADA, are made by name with ``make_estimator``.
+The networks import from here. ``make_estimator`` makes any method by its name.
 """
 
 from zsda_core.lazy import lazy_exports
@@ -12,11 +12,5 @@ __all__, __getattr__ = lazy_exports(
         "ccsa": ["CCSAClassifier", "CCSARegressor"],
         "crossgrad": ["CrossGradClassifier", "CrossGradRegressor"],
         "dann": ["DANNClassifier", "DANNRegressor"],
-        "nearest_neighbour": ["NearestNeighbourClassifier"],
-        "svm": ["SVMClassifier"],
-        "lda": ["LDAClassifier", "PaperLDAClassifier"],
-        "manifold_ridge": ["ManifoldRidgeClassifier"],
-        "bidilel": ["BiDiLELClassifier"],
-        "adapters": ["AdaptedClassifier", "AdaptedRegressor"],
     },
 )

@@ -1,33 +1,22 @@
 """Any scikit-learn or SKADA estimator, behind the interface that zsda's own estimators have."""
 
 import inspect
+from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn import config_context
 from sklearn.base import BaseEstimator, clone
 from sklearn.pipeline import Pipeline
-from sklearn.utils import _safe_indexing, column_or_1d, get_tags
+from sklearn.utils import _safe_indexing, get_tags
 from sklearn.utils.metadata_routing import get_routing_for_object
 from sklearn.utils.metaestimators import available_if
-from sklearn.utils.validation import check_is_fitted, validate_data
 
 from zsda_core.encoding.scaling import Preprocessor
-from zsda_core.scoring import ScoredClassifier, ScoredRegressor
-from zsda_core.validation import (
-    DomainNames,
-    check_sample_domain,
-    encode_labels,
-    forget_fit,
-    is_masked,
-    name_domains,
-    source_rows,
-    warn_of_unmarked_targets,
-)
-
-_REQUEST = {"sample_domain": True}
+from zsda_core.fitting import DomainEstimator, TrainingData
+from zsda_core.predicting import Classifier, Regressor
+from zsda_core.validation import DomainNames, class_indices, is_masked
 
 
 def takes_domains(estimator: Any, method: str) -> bool:
@@ -56,15 +45,14 @@ def estimator_type(estimator: Any) -> str | None:
     return stated or (estimator_type(inner) if isinstance(inner, BaseEstimator) else None)
 
 
-class Adapter(BaseEstimator):
+@dataclass(eq=False, repr=False)
+class Adapter(DomainEstimator):
     """Gives ``estimator`` as much of the target as ``sees`` allows, in the form that it takes."""
 
-    __metadata_request__fit: ClassVar = _REQUEST
-    __metadata_request__predict: ClassVar = _REQUEST
+    estimator: Any
+    sees: str = "nothing"
 
-    def __init__(self, estimator: Any, sees: str = "nothing") -> None:
-        self.estimator = estimator
-        self.sees = sees
+    _checks: ClassVar = {"ensure_all_finite": False}
 
     def fit(
         self,
@@ -73,43 +61,36 @@ class Adapter(BaseEstimator):
         sample_domain: ArrayLike | None = None,
         domain_names: DomainNames = None,
     ) -> Self:
-        """Fit a clone of ``estimator``. Rows with a negative ``sample_domain`` are the target's.
-
-        Returns
-        -------
-        self
-        """
-        forget_fit(self)
-        table = validate_data(self, X, ensure_all_finite=False)
-        labels, codes = column_or_1d(y), check_sample_domain(sample_domain, len(table))
-        is_source = source_rows(codes)
-        self.source_domains_ = name_domains(np.unique(codes[is_source]), domain_names)
-        self.preprocessor_ = Preprocessor("none")
+        """Fit a clone of ``estimator``. Rows with a negative ``sample_domain`` are the target's."""
+        data = self._read(X, y, sample_domain, domain_names)
         # SKADA takes arrays only, and -1 or NaN for a row without a label.
         self._masks = self.sees == "unlabelled rows" or takes_domains(self.estimator, "fit")
-        numbers, shown = self._as_numbers(labels, is_source, sample_domain)
-        wanted = self._masks and self.sees != "nothing"
-        rows = np.arange(len(table)) if wanted else np.flatnonzero(shown)
-        given = (table[rows], numbers[rows]) if self._masks else self._plain(X, labels, rows)
+        numbers, shown = self._as_numbers(data)
+        takes_all_rows = self._masks and self.sees != "nothing"
+        rows = np.arange(len(data.X)) if takes_all_rows else np.flatnonzero(shown)
+        if self._masks:
+            given = data.X[rows], numbers[rows]
+        else:
+            # Through a list, since numbers that stood beside a None are still Python objects.
+            given = _safe_indexing(X, rows), np.array(data.y[rows].tolist())
         estimator = clone(self.estimator)
-        call(estimator, "fit", *given, sample_domain=codes[rows])
-        self.estimator_ = estimator
+        call(estimator, "fit", *given, sample_domain=data.codes[rows])
+        self.estimator_, self.preprocessor_ = estimator, Preprocessor("none")
         return self
 
-    def _as_numbers(
-        self, y: np.ndarray, is_source: np.ndarray, sample_domain: ArrayLike | None
-    ) -> tuple[np.ndarray, np.ndarray]:
+    def _as_numbers(self, data: TrainingData) -> tuple[np.ndarray, np.ndarray]:
         """The labels as SKADA takes them, and the mask of those that the estimator may see."""
-        raise NotImplementedError
-
-    @staticmethod
-    def _plain(X: Any, y: np.ndarray, rows: np.ndarray) -> tuple[Any, np.ndarray]:
-        # Through a list, since numbers that stood beside a None are still Python objects.
-        return _safe_indexing(X, rows), np.array(y[rows].tolist())
+        if data.classes is None:
+            numbers, mask = data.y.astype(np.float64), np.nan
+            has_label = ~np.isnan(numbers)
+        else:
+            numbers, mask = class_indices(data.y, data.classes), -1
+            has_label = ~is_masked(data.y, data.classes) & (numbers >= 0)
+        shown = has_label if self.sees == "some labels" else data.codes >= 0
+        return np.where(shown, numbers, mask), shown
 
     def _call(self, method: str, X: ArrayLike, sample_domain: ArrayLike | None) -> np.ndarray:
-        check_is_fitted(self, "estimator_")
-        table = validate_data(self, X, ensure_all_finite=False, reset=False)
+        table = self._check_rows(X)
         # Without a sample_domain, the rows are of one target.
         codes = np.full(len(table), -1) if sample_domain is None else np.asarray(sample_domain)
         rows = table if self._masks else X
@@ -123,7 +104,7 @@ class Adapter(BaseEstimator):
         raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
 
 
-class AdaptedClassifier(ScoredClassifier, Adapter):
+class AdaptedClassifier(Classifier, Adapter):
     """A scikit-learn or SKADA classifier that takes what ``DomainDataset.pack`` gives.
 
     Parameters
@@ -152,8 +133,6 @@ class AdaptedClassifier(ScoredClassifier, Adapter):
     ['b']
     """
 
-    __metadata_request__predict_proba: ClassVar = _REQUEST
-
     def predict(self, X: ArrayLike, sample_domain: ArrayLike | None = None) -> np.ndarray:
         """One of ``classes_`` for each row."""
         predicted = self._call("predict", X, sample_domain)
@@ -164,19 +143,8 @@ class AdaptedClassifier(ScoredClassifier, Adapter):
         """Probabilities of shape (n_rows, n_classes), in the order of ``classes_``."""
         return self._call("predict_proba", X, sample_domain)
 
-    def _as_numbers(
-        self, y: np.ndarray, is_source: np.ndarray, sample_domain: ArrayLike | None
-    ) -> tuple[np.ndarray, np.ndarray]:
-        warn_of_unmarked_targets(y, sample_domain)
-        self.classes_, _ = encode_labels(y[is_source])
-        indices = pd.Index(self.classes_, dtype=object).get_indexer(y.astype(object))
-        shown = is_source
-        if self.sees == "some labels":
-            shown = ~is_masked(y, self.classes_) & (indices >= 0)
-        return np.where(shown, indices, -1), shown
 
-
-class AdaptedRegressor(ScoredRegressor, Adapter):
+class AdaptedRegressor(Regressor, Adapter):
     """``AdaptedClassifier`` for a regressor.
 
     References
@@ -194,10 +162,3 @@ class AdaptedRegressor(ScoredRegressor, Adapter):
     def predict(self, X: ArrayLike, sample_domain: ArrayLike | None = None) -> np.ndarray:
         """A number for each row."""
         return self._call("predict", X, sample_domain)
-
-    def _as_numbers(
-        self, y: np.ndarray, is_source: np.ndarray, sample_domain: ArrayLike | None
-    ) -> tuple[np.ndarray, np.ndarray]:
-        numbers = y.astype(np.float64)
-        shown = ~np.isnan(numbers) if self.sees == "some labels" else is_source
-        return np.where(shown, numbers, np.nan), shown

@@ -6,12 +6,9 @@ import scipy.linalg
 
 from zsda_core.baselines.prototypes import KnownClasses
 from zsda_core.encoding.scaling import unit_rows
+from zsda_core.fitting import TrainingData
 from zsda_core.subspace._solver.solver import working_dtype
-from zsda_core.subspace.base import (
-    TrainingData,
-    check_solver_settings,
-)
-from zsda_core.subspace.slpp import SLPPClassifier, learn_subspace
+from zsda_core.subspace.slpp import SLPPClassifier
 
 
 class BiDiLELClassifier(SLPPClassifier):
@@ -34,10 +31,9 @@ class BiDiLELClassifier(SLPPClassifier):
     """
 
     def _learn(self, data: TrainingData) -> None:
-        check_solver_settings(self.n_components, self.solver, self.device)
         labelled = self._labelled_rows(data, working_dtype(self.solver, data.X.shape[1]))
         rows, labels, known, prototypes = KnownClasses.of(labelled, "BiDiLEL")
-        subspace = learn_subspace(self, rows, labels, "slpp")
+        subspace = self._learn_subspace(rows, labels)
         places = prototypes @ scipy.linalg.lstsq(prototypes[known], subspace.class_means)[0]
         places[known] = subspace.class_means
         self.subspace_ = replace(subspace, class_means=unit_rows(places))

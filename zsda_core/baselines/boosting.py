@@ -7,7 +7,8 @@ import numpy as np
 from sklearn.base import is_classifier
 from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
 
-from zsda_core.baselines.classic import ClassicClassifier, ClassicEstimator, ClassicRegressor
+from zsda_core.baselines.classic import ClassicEstimator
+from zsda_core.predicting import Classifier, Regressor
 from zsda_core.validation import check_count
 
 
@@ -23,9 +24,9 @@ class Boosting(ClassicEstimator):
         return model.fit(X[codes >= 0], y)
 
 
-class BoostingClassifier(Boosting, ClassicClassifier):
+class BoostingClassifier(Classifier, Boosting):
     pass
 
 
-class BoostingRegressor(Boosting, ClassicRegressor):
+class BoostingRegressor(Regressor, Boosting):
     pass

@@ -10,7 +10,7 @@ from zsda_core.nn.architecture import Architecture
 from zsda_core.nn.batches import Batch
 from zsda_core.nn.likelihoods import Gaussian, Likelihood
 from zsda_core.nn.network import Loss
-from zsda_core.nn.tasks import NetworkClassifier, NetworkRegressor
+from zsda_core.predicting import Classifier, Regressor
 from zsda_core.validation import check_number
 
 N_PARTNERS = 2
@@ -57,7 +57,7 @@ class _CCSA(PooledEstimator):
         return CCSANetwork(self._architecture, self._likelihood, generator, float(self.gamma))
 
 
-class CCSAClassifier(_CCSA, NetworkClassifier):
+class CCSAClassifier(Classifier, _CCSA):
     """Classification and contrastive semantic alignment.
 
     Parameters
@@ -80,7 +80,7 @@ class CCSAClassifier(_CCSA, NetworkClassifier):
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class CCSARegressor(_CCSA, NetworkRegressor):
+class CCSARegressor(Regressor, _CCSA):
     """``CCSAClassifier`` for numbers: targets within a quarter of their spread count as equal.
 
     References
@@ -93,3 +93,5 @@ class CCSARegressor(_CCSA, NetworkRegressor):
     >>> CCSARegressor(max_epochs=50, random_state=0).fit(X, y, [0, 1, 0, 1]).score(X, y) > 0.9
     True
     """
+
+    scale_targets: bool = True

@@ -11,7 +11,7 @@ from zsda_core.nn.batches import Batch
 from zsda_core.nn.layers import Dense, Perceptron
 from zsda_core.nn.likelihoods import Categorical, Likelihood
 from zsda_core.nn.network import Loss, Network
-from zsda_core.nn.tasks import NetworkClassifier, NetworkRegressor
+from zsda_core.predicting import Classifier, Regressor
 from zsda_core.validation import check_number
 
 
@@ -92,7 +92,7 @@ class _CrossGrad(PooledEstimator):
         )
 
 
-class CrossGradClassifier(_CrossGrad, NetworkClassifier):
+class CrossGradClassifier(Classifier, _CrossGrad):
     """Cross-gradient training, which infers a domain's features from each single row.
 
     Parameters
@@ -118,7 +118,7 @@ class CrossGradClassifier(_CrossGrad, NetworkClassifier):
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class CrossGradRegressor(_CrossGrad, NetworkRegressor):
+class CrossGradRegressor(Regressor, _CrossGrad):
     """``CrossGradClassifier`` with a Gaussian likelihood, and a two-layer domain network.
 
     References
@@ -132,3 +132,5 @@ class CrossGradRegressor(_CrossGrad, NetworkRegressor):
     >>> model.fit(X, y, [0, 1, 0, 1]).score(X, y) > 0.9
     True
     """
+
+    scale_targets: bool = True

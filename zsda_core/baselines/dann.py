@@ -12,7 +12,7 @@ from zsda_core.nn.batches import Batch
 from zsda_core.nn.layers import Dense
 from zsda_core.nn.likelihoods import Likelihood
 from zsda_core.nn.network import Loss
-from zsda_core.nn.tasks import NetworkClassifier, NetworkRegressor
+from zsda_core.predicting import Classifier, Regressor
 from zsda_core.validation import check_number
 
 CRITIC_UNITS = 32
@@ -63,15 +63,14 @@ class _DANN(PooledEstimator):
     gamma: float = 1.0
     max_epochs: int = 50
 
-    def _chosen_network(self) -> str | nn.Module:
-        return "small" if self.network == "auto" else self.network
+    _usual_network = "small"
 
     def _build(self, generator: Generator) -> DANNNetwork:
         check_number("gamma", self.gamma)
         return DANNNetwork(self._architecture, self._likelihood, generator, float(self.gamma))
 
 
-class DANNClassifier(_DANN, NetworkClassifier):
+class DANNClassifier(Classifier, _DANN):
     """A domain-adversarial network. All target rows, of however many domains, are one target.
 
     Parameters
@@ -94,7 +93,7 @@ class DANNClassifier(_DANN, NetworkClassifier):
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class DANNRegressor(_DANN, NetworkRegressor):
+class DANNRegressor(Regressor, _DANN):
     """``DANNClassifier`` with a Gaussian likelihood.
 
     References
@@ -108,3 +107,5 @@ class DANNRegressor(_DANN, NetworkRegressor):
     >>> bool(model.predict([[1.1]])[0] > 15)
     True
     """
+
+    scale_targets: bool = True

@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from zsda_core.baselines.classic import ClassicClassifier, ClassicRegressor, PerTargetEstimator
+from zsda_core.baselines.classic import PerTargetEstimator
+from zsda_core.predicting import Classifier, Regressor
 
 # No row counts for more than this many average ones, or a handful would decide the whole fit.
 LARGEST_WEIGHT = 20
@@ -29,9 +30,9 @@ class Importance(PerTargetEstimator):
         return self._linear().fit(X, y, sample_weight=importance_weights(X, X_target))
 
 
-class ImportanceClassifier(Importance, ClassicClassifier):
+class ImportanceClassifier(Classifier, Importance):
     pass
 
 
-class ImportanceRegressor(Importance, ClassicRegressor):
+class ImportanceRegressor(Regressor, Importance):
     pass

@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from zsda_core.baselines.classic import ClassicClassifier
+from zsda_core.baselines.classic import ClassicEstimator
+from zsda_core.predicting import Classifier
 
 _ROUNDS = 100
 
@@ -23,13 +24,13 @@ def likeliest_shares(probabilities: np.ndarray, source_shares: np.ndarray) -> np
     return shares
 
 
-class LabelShiftClassifier(ClassicClassifier):
+class LabelShiftClassifier(Classifier, ClassicEstimator):
     """A prediction depends on the whole set of a domain's rows: never predict in batches."""
 
     def _fit(self, X: np.ndarray, y: np.ndarray, codes: np.ndarray) -> Any:
         self.source_shares_ = np.bincount(y) / len(y)
         return self._linear().fit(X[codes >= 0], y)
 
-    def _call(self, method: str, X: np.ndarray, domain: np.ndarray, code: int) -> np.ndarray:
+    def _expect(self, X: np.ndarray, domain: np.ndarray, code: int) -> np.ndarray:
         shares = likeliest_shares(self.model_.predict_proba(domain), self.source_shares_)
         return reweighted(self.model_.predict_proba(X), shares / self.source_shares_)

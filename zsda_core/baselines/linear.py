@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 from sklearn.base import is_classifier
 
-from zsda_core.baselines.classic import ClassicClassifier, ClassicEstimator, ClassicRegressor
+from zsda_core.baselines.classic import ClassicEstimator
+from zsda_core.predicting import Classifier, Regressor
 
 
 class Linear(ClassicEstimator):
@@ -35,21 +36,21 @@ class Centred(Linear):
         means = pd.DataFrame(X).groupby(codes).transform("mean").to_numpy()
         return super()._fit(X - means, y, codes)
 
-    def _call(self, method: str, X: np.ndarray, domain: np.ndarray, code: int) -> np.ndarray:
-        return super()._call(method, X - domain.mean(axis=0), domain, code)
+    def _expect(self, X: np.ndarray, domain: np.ndarray, code: int) -> np.ndarray:
+        return super()._expect(X - domain.mean(axis=0), domain, code)
 
 
-class LinearClassifier(Linear, ClassicClassifier):
+class LinearClassifier(Classifier, Linear):
     pass
 
 
-class LinearRegressor(Linear, ClassicRegressor):
+class LinearRegressor(Regressor, Linear):
     pass
 
 
-class CentredClassifier(Centred, ClassicClassifier):
+class CentredClassifier(Classifier, Centred):
     pass
 
 
-class CentredRegressor(Centred, ClassicRegressor):
+class CentredRegressor(Regressor, Centred):
     pass

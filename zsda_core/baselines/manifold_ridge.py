@@ -1,5 +1,6 @@
 """MR: manifold-regularised ridge regression, a zero-shot learner."""
 
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 import numpy as np
@@ -7,16 +8,15 @@ import scipy.linalg
 
 from zsda_core.baselines.prototypes import KnownClasses
 from zsda_core.encoding.scaling import unit_rows
+from zsda_core.fitting import TrainingData
 from zsda_core.subspace._solver.problem import Problem
-from zsda_core.subspace.base import (
-    DomainClassifier,
-    TrainingData,
-)
 from zsda_core.subspace.recognition import distances, normalise
+from zsda_core.subspace.unit_rows import UnitRowClassifier
 from zsda_core.validation import check_number
 
 
-class ManifoldRidgeClassifier(DomainClassifier):
+@dataclass(eq=False, repr=False)
+class ManifoldRidgeClassifier(UnitRowClassifier):
     """MR: ridge regression from target rows to their class's source mean, then the nearest mean.
 
     The class means are over the source rows. The paper's authors take the labelled target rows
@@ -51,12 +51,10 @@ class ManifoldRidgeClassifier(DomainClassifier):
     ['b']
     """
 
-    def __init__(
-        self, ridge: float = 0.01, manifold: float = 0.01, *, preprocessing: str = "auto"
-    ) -> None:
-        self.ridge = ridge
-        self.manifold = manifold
-        self.preprocessing = preprocessing
+    ridge: float = 0.01
+    manifold: float = 0.01
+    _: KW_ONLY
+    preprocessing: str = "auto"
 
     def _learn(self, data: TrainingData) -> None:
         check_number("ridge", self.ridge, positive=True)

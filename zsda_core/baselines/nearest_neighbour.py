@@ -1,15 +1,18 @@
 """1-NN on all labelled rows, whatever their domain: no alignment."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from zsda_core.fitting import TrainingData
 from zsda_core.subspace._solver.blas import chunks
-from zsda_core.subspace.base import DomainClassifier, TrainingData
 from zsda_core.subspace.recognition import distances, normalise
+from zsda_core.subspace.unit_rows import UnitRowClassifier
 
 
-class NearestNeighbourClassifier(DomainClassifier):
+@dataclass(eq=False, repr=False, kw_only=True)
+class NearestNeighbourClassifier(UnitRowClassifier):
     """The label of the nearest labelled row, after the ℓ2 normalisation of Eq. 1.
 
     The method is its rows, so a model file holds them all, normalised.
@@ -30,8 +33,7 @@ class NearestNeighbourClassifier(DomainClassifier):
     ['b']
     """
 
-    def __init__(self, *, preprocessing: str = "auto") -> None:
-        self.preprocessing = preprocessing
+    preprocessing: str = "auto"
 
     def _learn(self, data: TrainingData) -> None:
         rows, labels, _ = self._labelled_rows(data, np.float64)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -16,8 +17,8 @@ from zsda_core.nn.layers import Dense
 from zsda_core.nn.likelihoods import Likelihood
 from zsda_core.nn.network import Loss, Network
 from zsda_core.nn.rows import TrainingRows
-from zsda_core.nn.tasks import NetworkClassifier, NetworkRegressor
 from zsda_core.nn.training import Assessment
+from zsda_core.predicting import Classifier, Regressor
 
 
 class PooledNetwork(Network):
@@ -68,7 +69,7 @@ def _each_row(function: Callable[[Tensor], Tensor], x: Tensor) -> Tensor:
     return torch.cat([function(chunk) for chunk in in_chunks(x)])
 
 
-class BaselineClassifier(PooledEstimator, NetworkClassifier):
+class BaselineClassifier(Classifier, PooledEstimator):
     """A network trained on all source rows, without regard to their domains.
 
     It takes the parameters of ``LatentDomainClassifier`` but for ``n_latent``, ``conditioning`` and
@@ -88,7 +89,8 @@ class BaselineClassifier(PooledEstimator, NetworkClassifier):
     """
 
 
-class BaselineRegressor(PooledEstimator, NetworkRegressor):
+@dataclass(eq=False, repr=False, kw_only=True)
+class BaselineRegressor(Regressor, PooledEstimator):
     """``BaselineClassifier`` with a Gaussian likelihood, and ``LatentDomainRegressor``'s sizes.
 
     References
@@ -101,3 +103,5 @@ class BaselineRegressor(PooledEstimator, NetworkRegressor):
     >>> BaselineRegressor(max_epochs=50, random_state=0).fit(X, y).score(X, y) > 0.9
     True
     """
+
+    scale_targets: bool = True

@@ -6,9 +6,7 @@ import numpy as np
 
 from zsda_core.encoding.scaling import unit_rows
 from zsda_core.subspace._solver.problem import class_sums
-from zsda_core.subspace.base import (
-    LabelledRows,
-)
+from zsda_core.subspace.unit_rows import LabelledRows
 
 
 class KnownClasses(NamedTuple):

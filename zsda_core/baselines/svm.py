@@ -1,17 +1,20 @@
 """A linear SVM on all labelled rows, whatever their domain: no alignment."""
 
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 import numpy as np
 from scipy.special import softmax
 from sklearn.svm import LinearSVC
 
-from zsda_core.subspace.base import DomainClassifier, TrainingData
+from zsda_core.fitting import TrainingData
 from zsda_core.subspace.recognition import normalise
+from zsda_core.subspace.unit_rows import UnitRowClassifier
 from zsda_core.validation import check_number
 
 
-class SVMClassifier(DomainClassifier):
+@dataclass(eq=False, repr=False)
+class SVMClassifier(UnitRowClassifier):
     """A linear one-against-the-rest support vector machine on the ℓ2-normalised labelled rows.
 
     Parameters
@@ -32,9 +35,9 @@ class SVMClassifier(DomainClassifier):
     ['b']
     """
 
-    def __init__(self, C: float = 1.0, *, preprocessing: str = "auto") -> None:
-        self.C = C
-        self.preprocessing = preprocessing
+    C: float = 1.0
+    _: KW_ONLY
+    preprocessing: str = "auto"
 
     def _learn(self, data: TrainingData) -> None:
         check_number("C", self.C, positive=True)

@@ -15,8 +15,7 @@ _MOST_FAR_COLUMNS = 0.05
 def unit_rows(X: np.ndarray) -> np.ndarray:
     """Each row divided by its ℓ2 norm. An all-zero row stays zero."""
     norms = np.sqrt(np.einsum("ij,ij->i", X, X, dtype=np.float64))
-    scaled: np.ndarray = X / np.where(norms > 0, norms, 1).astype(X.dtype)[:, None]
-    return scaled
+    return X / np.where(norms > 0, norms, 1).astype(X.dtype)[:, None]
 
 
 def resolve_preprocessing(kind: str, X: np.ndarray) -> str:

@@ -1,63 +1,12 @@
 """Zero-shot domain adaptation with latent domain vectors (Kumagai and Iwata)."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-import numpy as np
-from torch import Generator, Tensor, nn
-
-from zsda_core.latent import inference
-from zsda_core.latent.assessment import Assessor
-from zsda_core.latent.base import DomainVectorEstimator
-from zsda_core.latent.model import LatentArchitecture, LatentDomainModel
-from zsda_core.latent.posterior import Posterior
-from zsda_core.latent.start import spread_the_sources
-from zsda_core.nn.devices import tensor_for
-from zsda_core.nn.rows import TrainingRows
-from zsda_core.nn.settings import Preset
-from zsda_core.nn.tasks import NetworkClassifier, NetworkRegressor
-from zsda_core.validation import check_choice
+from zsda_core.latent.domain_vectors import LatentEstimator
+from zsda_core.predicting import Classifier, Regressor
 
 
-@dataclass(eq=False, repr=False, kw_only=True)
-class LatentEstimator(DomainVectorEstimator):
-    conditioning: str = "head"
-    encoder: str | nn.Module = "auto"
-
-    def _chosen_network(self) -> str | nn.Module:
-        if self.network == "auto" and self.conditioning == "film":
-            return "deep"
-        return super()._chosen_network()
-
-    def _design(self, preset: Preset) -> LatentArchitecture:
-        check_choice("conditioning", self.conditioning, ("head", "film"))
-        if not isinstance(self.encoder, nn.Module):
-            check_choice("encoder, unless it is a torch module,", self.encoder, ("auto",))
-        return replace(super()._design(preset), film=self.conditioning == "film")
-
-    def _build(self, generator: Generator) -> LatentDomainModel:
-        assert isinstance(self._architecture, LatentArchitecture)
-        return LatentDomainModel(self._architecture, self._likelihood, generator)
-
-    def _start(self, network: LatentDomainModel, rows: TrainingRows) -> None:
-        super()._start(network, rows)
-        spread_the_sources(network, rows)
-
-    def _assessor(self, rows: TrainingRows) -> Assessor:
-        return Assessor(rows, self.device)
-
-    def _source_posterior(self, rows: TrainingRows | None) -> Posterior:
-        if rows is None:
-            best = self.history_[self.best_epoch_]
-            return Posterior(np.asarray(best.means), np.asarray(best.stds))
-        network = self.module_
-        means = inference.mean_eta_by_domain(network, tensor_for(network, rows.X), rows.domain)
-        return inference.posterior_from(network, means)
-
-    def _features(self, network: LatentDomainModel, x: Tensor, z: Tensor) -> Tensor:
-        return network.h(x, z)
-
-
-class LatentDomainClassifier(LatentEstimator, NetworkClassifier):
+class LatentDomainClassifier(Classifier, LatentEstimator):
     """A classifier for unseen domains, each described by a vector inferred from its rows alone.
 
     A set encoder gives every domain a Gaussian posterior over z, and z sets the weights of the
@@ -124,7 +73,7 @@ class LatentDomainClassifier(LatentEstimator, NetworkClassifier):
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class LatentDomainRegressor(LatentEstimator, NetworkRegressor):
+class LatentDomainRegressor(Regressor, LatentEstimator):
     """``LatentDomainClassifier``'s model and parameters, with a Gaussian likelihood.
 
     The paper's network is here the one for its regression task: 10 hidden units and a two-layer
@@ -148,3 +97,5 @@ class LatentDomainRegressor(LatentEstimator, NetworkRegressor):
     >>> model.score(data.X[unseen], data.y[unseen]) > 0.8
     True
     """
+
+    scale_targets: bool = True

@@ -8,10 +8,13 @@ are made afresh around the weighted ones, until enough of them count (adaptive i
 from collections.abc import Callable
 
 import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
 from scipy import stats
 from scipy.special import logsumexp, softmax
 
 from zsda_core.latent.posterior import Posterior
+from zsda_core.validation import class_indices, is_blank, is_masked
 
 N_WEIGHTED = 256
 N_KEPT = 64
@@ -23,6 +26,34 @@ _EFFECTIVE_SHARE = 0.2
 # The chance that a label is one that no z explains. Without it, one such label would decide z.
 _STRAY_SHARE = 0.02
 _DEGREES_OF_FREEDOM = 5
+
+
+def known(
+    y: ArrayLike | None, n_rows: int, classes: np.ndarray | None
+) -> tuple[np.ndarray, np.ndarray]:
+    """The rows that have a label, and those labels as indices into ``classes``, or as numbers."""
+    if y is None:
+        return np.arange(0), np.arange(0)
+    # As objects, since NumPy would spell out a NaN or a -1 in a list of texts.
+    given = np.asarray(y, dtype=object)
+    if given.shape != (n_rows,):
+        raise ValueError(
+            f"y has shape {given.shape}, but X has {n_rows} rows. Give one label per row, and "
+            "None where there is none."
+        )
+    if classes is None:
+        rows = np.flatnonzero(~is_blank(given))
+        numbers = np.asarray(pd.to_numeric(given[rows], errors="coerce"), dtype=np.float64)
+        if not np.isfinite(numbers).all():
+            raise ValueError("y must hold finite numbers, and NaN where a row has no label.")
+        return rows, numbers
+    rows = np.flatnonzero(~is_masked(given, classes))
+    indices = class_indices(given[rows], classes)
+    if (indices < 0).any():
+        raise ValueError(
+            f"y holds {given[rows][indices < 0][0]!r}, a class that the sources lack. Mask it."
+        )
+    return rows, indices
 
 
 def class_log_likelihood(probabilities: np.ndarray, indices: np.ndarray) -> np.ndarray:

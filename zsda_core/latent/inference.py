@@ -1,6 +1,6 @@
 """A trained model on any number of rows, which pass through it a chunk at a time."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 import torch
@@ -10,9 +10,21 @@ from torch.distributions import Normal
 from zsda_core.latent.mixed_model import MixedModel
 from zsda_core.latent.model import LatentDomainModel
 from zsda_core.latent.posterior import Posterior
-from zsda_core.nn.devices import in_chunks, to_array
+from zsda_core.nn.devices import in_chunks, tensor_for, to_array
 
 Model = LatentDomainModel | MixedModel
+
+# L of Eq. 7.
+N_DRAWS = 10
+
+# ``expect_at`` takes about this many numbers at once: a row's features or outputs, at each point.
+_NUMBERS_AT_ONCE = 2**22
+
+
+def fixed_noise(seed: int, n_latent: int) -> np.ndarray:
+    """ε of Eq. 7, fixed so that the same rows get the same answer. Opposite pairs shift no mean."""
+    half = np.random.default_rng([seed, 3]).standard_normal((N_DRAWS // 2, n_latent))
+    return np.vstack([half, -half])
 
 
 def eta_of_each(model: Model, x: Tensor) -> Tensor:
@@ -49,6 +61,16 @@ def predict(model: Model, x: Tensor, draws: Tensor) -> Tensor:
     for chunk, place in zip(in_chunks(x, scores), in_chunks(expected, scores), strict=True):
         place.copy_(model.predict(chunk, draws))
     return expected
+
+
+def expect_at(model: Model, x: Tensor, Z: np.ndarray) -> Iterator[tuple[slice, np.ndarray]]:
+    """Some rows at a time, with their expectations of shape (n_points, n_rows, n_outputs)."""
+    points = tensor_for(model, Z)
+    width = max(x.shape[1], model.likelihood.n_outputs, model.h.n_outputs)
+    step = max(_NUMBERS_AT_ONCE // (width * max(len(points), N_DRAWS)), 1)
+    for start in range(0, len(x), step):
+        rows = slice(start, start + step)
+        yield rows, to_array(model.likelihood.expectation(model(x[rows], points)))
 
 
 def predict_pooled(model: MixedModel, x: Tensor) -> Tensor:

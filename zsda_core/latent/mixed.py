@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -11,30 +11,32 @@ from scipy.special import expit
 from torch import Generator, Tensor, nn
 
 from zsda_core.latent import inference
-from zsda_core.latent.base import DomainVectorEstimator
+from zsda_core.latent.domain_vectors import LatentEstimator
 from zsda_core.latent.mixed_model import MixedModel
+from zsda_core.latent.mixed_posterior import MIN_SOURCES
 from zsda_core.latent.model import LatentArchitecture
 from zsda_core.latent.posterior import Posterior
-from zsda_core.latent.regression import MIN_SOURCES
 from zsda_core.nn.devices import in_chunks, tensor_for, to_array
 from zsda_core.nn.rows import TrainingRows
-from zsda_core.nn.tasks import NetworkClassifier, NetworkRegressor
 from zsda_core.nn.training import Assessment
+from zsda_core.predicting import Classifier, Regressor
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class MixedEstimator(DomainVectorEstimator):
+class MixedEstimator(LatentEstimator):
     max_epochs: int = 50
+    # No parameters here: the mixed model has neither FiLM nor a learned η.
+    conditioning: str = field(default="head", init=False)
+    encoder: str | nn.Module = field(default="auto", init=False)
 
-    def _chosen_network(self) -> str | nn.Module:
-        return "small" if self.network == "auto" else self.network
+    _usual_network = "small"
 
     def _build(self, generator: Generator) -> MixedModel:
         assert isinstance(self._architecture, LatentArchitecture)
         return MixedModel(self._architecture, self._likelihood, generator)
 
     def _start(self, network: MixedModel, rows: TrainingRows) -> None:
-        super()._start(network, rows)
+        self._noise = inference.fixed_noise(self._seed, int(self.n_latent))
         x = tensor_for(network, rows.X)
         network.source_moments.copy_(inference.mean_eta_by_domain(network, x, rows.domain))
 
@@ -86,11 +88,8 @@ class MixedEstimator(DomainVectorEstimator):
     def _source_posterior(self, rows: TrainingRows | None) -> Posterior:
         return inference.as_posterior(self.module_.sources())
 
-    def _features(self, network: MixedModel, x: Tensor, z: Tensor) -> Tensor:
-        return network.features(x, z)
 
-
-class MixedDomainClassifier(MixedEstimator, NetworkClassifier):
+class MixedDomainClassifier(Classifier, MixedEstimator):
     """One shared network, with a small departure from it for each domain.
 
     It is used as ``LatentDomainClassifier`` is. A new domain's vector is guessed from its columns'
@@ -127,7 +126,7 @@ class MixedDomainClassifier(MixedEstimator, NetworkClassifier):
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class MixedDomainRegressor(MixedEstimator, NetworkRegressor):
+class MixedDomainRegressor(Regressor, MixedEstimator):
     """``MixedDomainClassifier``'s model and parameters, with a Gaussian likelihood.
 
     References
@@ -145,3 +144,5 @@ class MixedDomainRegressor(MixedEstimator, NetworkRegressor):
     >>> predictor.predict([[1.0]]).round().tolist()
     [4.0]
     """
+
+    scale_targets: bool = True

@@ -1,16 +1,16 @@
 """The mixed model: one network for all domains, and a small departure from it for each.
 
 Statisticians call the shared weights fixed effects, and each domain's z a random effect. Unlike in
-the paper's model, a source's z is learned from its labels. ``regression.py`` then learns how much
-of z a domain's unlabelled rows give away.
+the paper's model, a source's z is learned from its labels. ``mixed_posterior.py`` then learns how
+much of z a domain's unlabelled rows give away.
 """
 
 import torch
 from torch import Generator, Tensor, nn
 from torch.distributions import Normal, kl_divergence
 
+from zsda_core.latent.mixed_posterior import Moments, VectorRegression
 from zsda_core.latent.model import PRIOR, LatentArchitecture
-from zsda_core.latent.regression import Moments, VectorRegression
 from zsda_core.nn.batches import Batch
 from zsda_core.nn.layers import Dense
 from zsda_core.nn.likelihoods import Likelihood

@@ -30,6 +30,9 @@ class LatentArchitecture(Architecture):
     n_latent: int
     film: bool
 
+    def count_weights(self, n_outputs: int) -> int:
+        return super().count_weights(n_outputs * self.n_latent)
+
 
 class LatentDomainModel(Network):
     """Four networks: h reads a row, g turns z into weights, and η and ρ infer z from a set of rows.
@@ -74,6 +77,9 @@ class LatentDomainModel(Network):
         features = self.h(x, z).expand(len(z), -1, -1)
         weights = self.g(z).tanh().view(len(z), self.likelihood.n_outputs, -1)
         return torch.bmm(features, weights.mT)
+
+    def features(self, x: Tensor, z: Tensor) -> Tensor:
+        return self.h(x, z)
 
     def posterior(self, X: Tensor) -> Normal:
         """Eq. 4: μ(X) and ln σ²(X) are ρ(mean of η(x) over X), for sets of shape (..., N, M)."""

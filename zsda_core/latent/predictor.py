@@ -1,7 +1,7 @@
 """The fixed predictor of one domain."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,6 +11,9 @@ from sklearn.utils.metaestimators import available_if
 from zsda_core.latent import inference
 from zsda_core.latent.posterior import Posterior
 from zsda_core.nn.devices import tensor_for, to_array
+
+if TYPE_CHECKING:
+    from zsda_core.latent.domain_vectors import LatentEstimator
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +42,7 @@ class DomainPredictor:
     (10, 2)
     """
 
-    _model: Any
+    _model: "LatentEstimator"
     posterior: Posterior
     points: np.ndarray
     pooled_share: float = 0.0
@@ -49,22 +52,12 @@ class DomainPredictor:
         return np.asarray(self._model.classes_)
 
     def predict(self, X: ArrayLike) -> np.ndarray:
-        """Predict each row.
-
-        Returns
-        -------
-        array of shape (n_rows,)
-        """
+        """A class or a number for each row, of shape (n_rows,)."""
         return np.asarray(self._model._decide(self._expectations(X)))
 
     @available_if(lambda self: is_classifier(self._model))
     def predict_proba(self, X: ArrayLike) -> np.ndarray:
-        """Each row's class probabilities.
-
-        Returns
-        -------
-        array of shape (n_rows, n_classes)
-        """
+        """Each row's class probabilities, of shape (n_rows, n_classes)."""
         return self._expectations(X)
 
     def _expectations(self, X: ArrayLike) -> np.ndarray:

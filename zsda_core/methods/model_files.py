@@ -20,8 +20,8 @@ from sklearn.utils.validation import check_is_fitted
 from zsda_core import __version__
 from zsda_core.encoding.scaling import Preprocessor
 from zsda_core.files import atomic_path
-from zsda_core.methods.built_in import entry_of_class
-from zsda_core.methods.protocols import Model, SavableModel, can_be_saved, has_epochs
+from zsda_core.methods.built_in import entry_of_class, offers
+from zsda_core.methods.protocols import Model, can_be_saved, has_epochs
 
 FORMAT_VERSION = 2
 
@@ -81,7 +81,7 @@ def model_to_bytes(model: Model) -> bytes:
             "script that fits it."
         )
     check_is_fitted(model)
-    settings = model.get_params()
+    settings, state = model.get_params(), model._state()
     if isinstance(settings.get("random_state"), np.random.RandomState | np.random.Generator):
         settings["random_state"] = None
     if has_epochs(model):
@@ -91,7 +91,7 @@ def model_to_bytes(model: Model) -> bytes:
         "settings": settings,
         "shared": {name: getattr(model, name) for name in _SHARED if hasattr(model, name)},
         "preprocessing": vars(model.preprocessor_),
-        "state": model._state(),
+        "state": state,
     }
     header = {
         "format_version": FORMAT_VERSION,
@@ -183,8 +183,8 @@ def _needed_modules(header: dict[str, Any], given: dict[str, Any]) -> dict[str, 
     return modules
 
 
-def _upgraded(model: SavableModel, state: dict[str, Any], version: int) -> dict[str, Any]:
-    if version == 1 and has_epochs(model):
+def _upgraded(model: Any, state: dict[str, Any], version: int) -> dict[str, Any]:
+    if version == 1 and "epochs" in offers(model):
         from zsda_core.nn.format_1 import named_weights
 
         return named_weights(model, state)

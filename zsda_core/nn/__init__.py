@@ -2,12 +2,4 @@
 
 from zsda_core.lazy import lazy_exports
 
-__all__, __getattr__ = lazy_exports(
-    __name__,
-    {
-        "network": ["Network"],
-        "batches": ["Batch"],
-        "history": ["Epoch"],
-        "likelihoods": ["Categorical", "Gaussian"],
-    },
-)
+__all__, __getattr__ = lazy_exports(__name__, {"likelihoods": ["Categorical"]})

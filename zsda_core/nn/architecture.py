@@ -71,10 +71,6 @@ class Architecture:
         """All but the user's modules: what a model file holds."""
         return {name: value for name, value in vars(self).items() if name != "own"}
 
-    def is_like(self, other: "Architecture") -> bool:
-        """Whether both describe the same layers, whatever their weights."""
-        return self.sizes() == other.sizes() and repr(self.own) == repr(other.own)
-
     @classmethod
     def from_sizes(cls, sizes: dict[str, Any], own: Mapping[str, nn.Module], most: int) -> Self:
         """The reverse of ``sizes``, with at most ``most`` layers in each part."""

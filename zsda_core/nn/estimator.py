@@ -1,48 +1,41 @@
-"""What all network estimators share: their settings, fitting, continuing and saving."""
+"""The estimator around a method's network. It calls on a module for each job.
+
+``settings`` checks the parameters, ``rows`` and ``targets`` prepare the data, ``training`` runs the
+epochs, ``warm_start`` guards a continued run, and ``stored`` reads and writes a model file's part.
+"""
 
 import copy
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from typing import Any, ClassVar, Self
 
 import numpy as np
 import torch
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, TransformerMixin, is_classifier
-from sklearn.utils import assert_all_finite, check_random_state, column_or_1d
+from sklearn.base import BaseEstimator, TransformerMixin, is_regressor
+from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 from torch import Generator, Tensor, nn
 
 from zsda_core.encoding.scaling import Preprocessor
-from zsda_core.nn import settings, stored
+from zsda_core.fitting import FLOATS, TrainingData, read_training_data
+from zsda_core.nn import settings, stored, targets, warm_start
 from zsda_core.nn.architecture import Architecture
 from zsda_core.nn.batches import Sampler
 from zsda_core.nn.devices import tensor_for, to_array, usable_device
 from zsda_core.nn.history import Epoch
-from zsda_core.nn.likelihoods import Likelihood
+from zsda_core.nn.likelihoods import Categorical, Likelihood
 from zsda_core.nn.network import Network
 from zsda_core.nn.own_module import OwnModule
-from zsda_core.nn.rows import TrainingRows, validation_mask
+from zsda_core.nn.rows import TrainingRows, finite_rows, for_training, split_sources
 from zsda_core.nn.training import Assessment, Checkpoint, Trainer
-from zsda_core.validation import (
-    DomainNames,
-    check_choice,
-    check_count,
-    check_number,
-    check_sample_domain,
-    forget_fit,
-    name_domains,
-    source_rows,
-    warn_of_unmarked_targets,
-)
-
-_FLOATS = [np.float64, np.float32]
+from zsda_core.validation import DomainNames, check_count, check_sample_domain, forget_fit
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
 class NetworkEstimator(TransformerMixin, BaseEstimator, ABC):
-    """A method's network under the shared training loop. A task mixin supplies the targets."""
+    """A method's network under the shared training loop. A regressor adds ``scale_targets``."""
 
     n_hidden: int | str = "auto"
     network: str | nn.Module = "auto"
@@ -59,9 +52,10 @@ class NetworkEstimator(TransformerMixin, BaseEstimator, ABC):
     random_state: Any = None
 
     __metadata_request__fit: ClassVar = {"sample_domain": True, "groups": False}
-    __metadata_request__predict: ClassVar = {"sample_domain": True}
     __metadata_request__transform: ClassVar = {"sample_domain": True}
     _architecture_class: ClassVar[type[Architecture]] = Architecture
+    # What network="auto" stands for.
+    _usual_network: ClassVar[str] = "paper"
 
     @abstractmethod
     def _build(self, generator: Generator) -> Network:
@@ -78,17 +72,6 @@ class NetworkEstimator(TransformerMixin, BaseEstimator, ABC):
     @abstractmethod
     def _represent(self, network: Any, x: Tensor, codes: np.ndarray) -> Tensor:
         """h(x) for rows and their domains."""
-
-    @abstractmethod
-    def _encode_targets(self, y: np.ndarray, continuing: bool) -> np.ndarray:
-        """The sources' targets as the likelihood takes them. Sets ``_likelihood``."""
-
-    @abstractmethod
-    def _restore_likelihood(self, stored: dict[str, Any]) -> Likelihood: ...
-
-    @abstractmethod
-    def _decide(self, expectations: np.ndarray) -> np.ndarray:
-        """Predictions, from expectations of shape (..., n_outputs)."""
 
     def fit(
         self,
@@ -129,64 +112,29 @@ class NetworkEstimator(TransformerMixin, BaseEstimator, ABC):
         domain_names: DomainNames = None,
         groups: ArrayLike | None = None,
     ) -> Iterator[Epoch]:
-        """As ``fit``, an epoch at a time. After each, the estimator holds the best one so far.
-
-        Yields
-        ------
-        Epoch
-        """
+        """As ``fit``, yielding each ``Epoch``. After each, the estimator holds the best so far."""
         trainer, rows = self._prepare(X, y, sample_domain, domain_names, groups)
         while len(trainer.history) <= self.max_epochs:
             trainer.run_epoch()
             self._adopt(trainer.checkpoint(), rows)
             yield self.history_[-1]
 
-    def predict(self, X: ArrayLike, sample_domain: ArrayLike | None = None) -> np.ndarray:
-        """Predict each row. ``X`` is one domain, unless ``sample_domain`` groups it.
-
-        Returns
-        -------
-        array of shape (n_rows,)
-            One of ``classes_``, or a number in the targets' own unit.
-        """
-        return self._decide(self._apply(self._expect, X, sample_domain))
-
     def transform(self, X: ArrayLike, sample_domain: ArrayLike | None = None) -> np.ndarray:
-        """h(x): the features that the last layer reads.
+        """h(x): the features that the last layer reads, of shape (n_rows, n_hidden).
 
         With FiLM they depend on z, for which each domain's posterior mean is taken.
-
-        Returns
-        -------
-        array of shape (n_rows, n_hidden)
         """
         return self._apply(self._represent, X, sample_domain)
 
-    def fit_transform(self, X: ArrayLike, y: ArrayLike, **fit_params: Any) -> np.ndarray:
+    def fit_transform(self, X: ArrayLike, y: Any = None, **fit_params: Any) -> np.ndarray:
         """``fit``, and then ``transform`` with the same ``sample_domain``."""
         return self.fit(X, y, **fit_params).transform(X, fit_params.get("sample_domain"))
 
     def latest(self) -> Self:
-        """The model at the last epoch, where the estimator itself holds the best one.
-
-        Returns
-        -------
-        estimator
-            A frozen copy.
-        """
+        """A frozen copy at the last epoch, where the estimator itself holds the best one."""
         check_is_fitted(self)
         frozen = copy.copy(self)
-        now, last = frozen._checkpoint, frozen._checkpoint.history[-1]
-        if now.weights is now.best_weights and now.best_epoch != last.number:
-            raise ValueError("A model file keeps the best epoch's weights alone, not the last's.")
-        frozen._adopt(
-            replace(
-                now,
-                best_epoch=last.number,
-                best_score=last.validation_score,
-                best_weights=now.weights,
-            )
-        )
+        frozen._adopt(frozen._checkpoint.at_last_epoch())
         return frozen
 
     def __sklearn_is_fitted__(self) -> bool:
@@ -195,53 +143,52 @@ class NetworkEstimator(TransformerMixin, BaseEstimator, ABC):
     def _prepare(
         self, X: Any, y: Any, sample_domain: Any, domain_names: DomainNames, groups: Any
     ) -> tuple[Trainer, TrainingRows]:
-        preset, device = self._preset(), usable_device(self.device)
-        continuing = self.warm_start and self.__sklearn_is_fitted__()
-        if not continuing:
+        preset = settings.resolve(self.get_params(), self._chosen_network(), is_regressor(self))
+        device = usable_device(self.device)
+        is_new = not (self.warm_start and self.__sklearn_is_fitted__())
+        if is_new:
             forget_fit(self)
-            self._seed = int(check_random_state(self._entropy()).randint(2**31))
-        table, is_source, rows = self._read_sources(
-            X, y, sample_domain, domain_names, groups, continuing
-        )
-        architecture = self._design(preset)
-        n_outputs = self._likelihood.n_outputs * getattr(architecture, "n_latent", 1)
-        settings.check_weights(architecture.count_weights(n_outputs))
-        if not continuing:
-            self._architecture: Architecture = architecture
-        elif not self._architecture.is_like(architecture):
-            raise ValueError(
-                "warm_start cannot continue with another size or kind of network. Restore those "
-                "settings, or set warm_start=False."
-            )
+        checks = {"dtype": FLOATS, "ensure_all_finite": False, "reset": is_new}
+        data = read_training_data(self, X, y, sample_domain, domain_names, **checks)
+        X_source = finite_rows(data.X, data.source)
+        if is_new:
+            self._describe(data, X_source, preset)
+        else:
+            warm_start.check_same_data(self, data, are_named=domain_names is not None)
+            warm_start.check_same_layers(self._architecture, self._design(preset))
+
         network = self._untrained().to(device)
-        if not continuing:
+        rows = TrainingRows(
+            for_training(X_source, self.preprocessor_),
+            targets.encode_targets(data.labels, self._likelihood),
+            *split_sources(data, groups, self.validation_fraction, self._seed),
+            X_target=self._target_rows(data) if network.reads_target else None,
+        )
+        if is_new:
             self._start(network, rows)
-        if network.reads_target:
-            rows = replace(rows, X_target=self._read_target(table[~is_source]))
         sampler = Sampler(rows, preset.batch_size, self.min_updates, network.in_sets, device)
-        assess, start = self._assessor(rows), self._checkpoint if continuing else None
+        assess, start = self._assessor(rows), None if is_new else self._checkpoint
         rate, decay = preset.learning_rate, preset.weight_prior / len(sampler.rows)
         return Trainer(network, sampler, assess, rate, self._seed, start, decay), rows
 
-    def _entropy(self) -> Any:
+    def _describe(self, data: TrainingData, X_source: np.ndarray, preset: settings.Preset) -> None:
+        """Settle all that a continued run keeps: the seed, the scalings and the network's sizes."""
         # For None, scikit-learn would draw from NumPy's global generator.
-        return np.random.RandomState() if self.random_state is None else self.random_state
-
-    def _preset(self) -> settings.Preset:
-        """Check the settings, and resolve those that are "auto"."""
-        check_count("max_epochs", self.max_epochs, least=0)
-        check_count("min_updates", self.min_updates, most=settings.MOST_UPDATES)
-        check_number("validation_fraction", self.validation_fraction, below=1)
-        network = self._chosen_network()
-        name = "paper" if isinstance(network, nn.Module) else network
-        check_choice("network, unless it is a torch module,", name, ("auto", *settings.PRESETS))
-        regression = name == "paper" and not is_classifier(self)
-        preset = settings.PAPER_REGRESSION if regression else settings.PRESETS[name]
-        return settings.adjusted(preset, self.get_params())
+        entropy = np.random.RandomState() if self.random_state is None else self.random_state
+        self._seed = int(check_random_state(entropy).randint(2**31))
+        self.n_features_in_: int = data.X.shape[1]
+        self.source_domains_: list[str] = data.source_domains
+        if data.classes is not None:
+            self.classes_: np.ndarray = data.classes
+        self.preprocessor_: Preprocessor = Preprocessor.fit(self.preprocessing, X_source)
+        scale_targets = getattr(self, "scale_targets", False)
+        self._likelihood: Likelihood = targets.fit_likelihood(data, scale_targets)
+        self._architecture: Architecture = self._design(preset)
+        settings.check_weights(self._architecture.count_weights(self._likelihood.n_outputs))
 
     def _chosen_network(self) -> str | nn.Module:
         """``network``, with "auto" resolved."""
-        return "paper" if self.network == "auto" else self.network
+        return self._usual_network if self.network == "auto" else self.network
 
     def _own_modules(self) -> dict[str, nn.Module]:
         """Copies of the user's modules, by parameter: later changes to them change no model."""
@@ -265,60 +212,13 @@ class NetworkEstimator(TransformerMixin, BaseEstimator, ABC):
     def _start(self, network: Any, rows: TrainingRows) -> None:
         """Adjust a fresh network's weights to the rows, where a method needs that."""
 
-    def _read_sources(
-        self, X: Any, y: Any, sample_domain: Any, names: DomainNames, groups: Any, continuing: bool
-    ) -> tuple[np.ndarray, np.ndarray, TrainingRows]:
-        """All the rows as an array, the mask of the sources' among them, and those made ready."""
-        if y is None:
-            raise ValueError(
-                f"{type(self).__name__} requires y to be passed, but the target y is None."
-            )
-        table = validate_data(self, X, dtype=_FLOATS, ensure_all_finite=False, reset=not continuing)
-        codes = check_sample_domain(sample_domain, len(table))
-        is_source = source_rows(codes)
-        y = _one_per_row("y", column_or_1d(y, warn=True), is_source)
-        groups = None if groups is None else _one_per_row("groups", groups, is_source)
-        X = table if is_source.all() else table[is_source]
-        assert_all_finite(X, input_name="X")
-        source_codes, domain = np.unique(codes[is_source], return_inverse=True)
-        if not continuing:
-            self.source_domains_ = name_domains(source_codes, names)
-            self.preprocessor_ = Preprocessor.fit(self.preprocessing, X)
-        elif self.preprocessing not in ("auto", self.preprocessor_.kind):
-            raise ValueError(
-                f"warm_start cannot change the preprocessing from {self.preprocessor_.kind}. "
-                "Restore that setting, or set warm_start=False."
-            )
-        elif len(source_codes) != len(self.source_domains_) or (
-            names is not None and name_domains(source_codes, names) != self.source_domains_
-        ):
-            raise ValueError(
-                "warm_start cannot continue on other source domains than "
-                f"{', '.join(self.source_domains_[:20])}. Give those, or set warm_start=False."
-            )
-        if is_classifier(self):
-            warn_of_unmarked_targets(y, sample_domain)
-        y = self._encode_targets(y, continuing)
-        held_back = validation_mask(
-            domain,
-            y if is_classifier(self) else None,
-            groups,
-            self.validation_fraction,
-            np.random.default_rng([self._seed, 0]),
-        )
-        return table, is_source, TrainingRows(self._for_training(X), y, domain, held_back)
-
-    def _read_target(self, X: np.ndarray) -> np.ndarray:
-        if len(X) == 0:
+    def _target_rows(self, data: TrainingData) -> np.ndarray:
+        if len(data.target) == 0:
             raise ValueError(
                 f"{type(self).__name__} adapts to target rows, and there is none. Choose a target "
                 "domain, whose rows have a negative sample_domain."
             )
-        assert_all_finite(X, input_name="X")
-        return self._for_training(X)
-
-    def _for_training(self, X: np.ndarray) -> np.ndarray:
-        return np.require(self.preprocessor_.transform(X), np.float32, ["C", "W"])
+        return for_training(finite_rows(data.X, data.target), self.preprocessor_)
 
     def _adopt(self, checkpoint: Checkpoint, rows: TrainingRows | None = None) -> None:
         """Predict with the checkpoint's best weights from now on."""
@@ -347,9 +247,12 @@ class NetworkEstimator(TransformerMixin, BaseEstimator, ABC):
     def _read(self, X: ArrayLike) -> tuple[Any, Tensor]:
         """The network that predicts in these rows' own precision, and the rows as it takes them."""
         check_is_fitted(self)
-        table = validate_data(self, X, dtype=_FLOATS, reset=False)
+        table = validate_data(self, X, dtype=FLOATS, reset=False)
         network = self._for_float64 if table.dtype == np.float64 else self.module_
         return network, tensor_for(network, self.preprocessor_.transform(table))
+
+    def _expectations(self, X: ArrayLike, sample_domain: ArrayLike | None) -> np.ndarray:
+        return self._apply(self._expect, X, sample_domain)
 
     def _apply(
         self, function: Callable[..., Tensor], X: ArrayLike, sample_domain: ArrayLike | None
@@ -373,25 +276,19 @@ class NetworkEstimator(TransformerMixin, BaseEstimator, ABC):
         sizes = self._architecture.n_features, self._architecture.n_domains
         if sizes != (self.n_features_in_, len(self.source_domains_)):
             raise ValueError("the features or domains are miscounted")
-        self._likelihood: Likelihood = self._restore_likelihood(state["likelihood"])
-        self._seed = state["seed"]
+        self._likelihood, self._seed = self._stored_likelihood(state), state["seed"]
         check_count("seed", self._seed, least=0)
         if not self._architecture.own:
             stored.check_shapes(checkpoint.weights, self._untrained)
         self._adopt(checkpoint)
+
+    def _stored_likelihood(self, state: dict[str, Any]) -> Likelihood:
+        if is_regressor(self):
+            return targets.stored_gaussian(state["likelihood"])
+        return Categorical(len(self.classes_))
 
     def _hand_back_weights(self) -> None:
         """Put the trained weights into the user's own modules, of which ``fit`` trains copies."""
         for part in self.module_.modules():
             if isinstance(part, OwnModule):
                 self.get_params()[part.name].load_state_dict(part.module.state_dict())
-
-
-def _one_per_row(name: str, values: ArrayLike, is_source: np.ndarray) -> np.ndarray:
-    """The sources' entries of an array that must have one for every row."""
-    array = np.asarray(values)
-    if array.shape != is_source.shape:
-        raise ValueError(
-            f"{name} has shape {array.shape}, but X has {len(is_source)} rows: give one per row."
-        )
-    return array[is_source]

@@ -7,17 +7,19 @@ from typing import Any
 import numpy as np
 import torch
 
+from zsda_core.nn.estimator import NetworkEstimator
+
 # The order of the parts in that array. A layer's weights come before its biases.
 _ORDER = ("h.front", "h.layers", "h.films", "g.", "eta.", "rho.", "output", "encoder", "domain_")
 
 
-def named_weights(estimator: Any, state: dict[str, Any]) -> dict[str, Any]:
+def named_weights(estimator: NetworkEstimator, state: dict[str, Any]) -> dict[str, Any]:
     """``state`` as format 2 has it. ``estimator`` is the one that is being loaded."""
     flat, described = state["weights"], estimator._architecture_class
     known = {field.name for field in fields(described)}
     sizes = {name: value for name, value in state["architecture"].items() if name in known}
     estimator._architecture = described.from_sizes(sizes, {}, most=100)
-    estimator._likelihood = estimator._restore_likelihood(state["likelihood"])
+    estimator._likelihood = estimator._stored_likelihood(state)
     with torch.device("meta"):  # tensors with a shape, and no values
         network = estimator._build(torch.Generator())
     shapes = {name: tuple(each.shape) for name, each in network.named_parameters()}

@@ -4,6 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
+from sklearn.utils import assert_all_finite
+
+from zsda_core.encoding.scaling import Preprocessor
+from zsda_core.fitting import TrainingData
 
 
 @dataclass(frozen=True)
@@ -26,6 +31,34 @@ class TrainingRows:
         counts = np.bincount(self.domain[rows], minlength=self.domain.max() + 1)
         in_order = rows[np.argsort(self.domain[rows], kind="stable")]
         return np.split(in_order, np.cumsum(counts)[:-1])
+
+
+def finite_rows(X: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """``X[rows]``. Only the rows that a method reads must be free of gaps."""
+    chosen = X if len(rows) == len(X) else X[rows]
+    assert_all_finite(chosen, input_name="X")
+    return chosen
+
+
+def for_training(X: np.ndarray, preprocessor: Preprocessor) -> np.ndarray:
+    return np.require(preprocessor.transform(X), np.float32, ["C", "W"])
+
+
+def split_sources(
+    data: TrainingData, groups: ArrayLike | None, fraction: float, seed: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each source row's domain index, and the mask of the validation rows among them."""
+    if groups is not None:
+        groups = np.asarray(groups)
+        if groups.shape != data.y.shape:
+            raise ValueError(
+                f"groups has shape {groups.shape}, but X has {len(data.y)} rows: give one per row."
+            )
+        groups = groups[data.source]
+    domain = np.unique(data.codes[data.source], return_inverse=True)[1]
+    labels = None if data.classes is None else data.labels
+    rng = np.random.default_rng([seed, 0])
+    return domain, validation_mask(domain, labels, groups, fraction, rng)
 
 
 def validation_mask(

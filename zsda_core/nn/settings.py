@@ -3,7 +3,9 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from zsda_core.validation import check_count, check_number
+from torch import nn
+
+from zsda_core.validation import check_choice, check_count, check_number
 
 
 @dataclass(frozen=True)
@@ -37,12 +39,22 @@ PAPER_REGRESSION = Preset(10, encoder_layers=2)
 # Training holds about eight copies of the weights, at four bytes each: 8 GB at this limit.
 _MOST_WEIGHTS = 250_000_000
 _MOST_LAYERS = 1000
-MOST_UPDATES = 100_000
+_MOST_UPDATES = 100_000
 
 _ADJUSTABLE = ("n_hidden", "encoder_layers", "dropout", "learning_rate", "batch_size")
 
 
-def adjusted(preset: Preset, params: dict[str, Any]) -> Preset:
+def resolve(params: dict[str, Any], network: str | nn.Module, regression: bool) -> Preset:
+    """Check an estimator's settings, and give those that are "auto" the values of ``network``."""
+    check_count("max_epochs", params["max_epochs"], least=0)
+    check_count("min_updates", params["min_updates"], most=_MOST_UPDATES)
+    check_number("validation_fraction", params["validation_fraction"], below=1)
+    name = "paper" if isinstance(network, nn.Module) else network
+    check_choice("network, unless it is a torch module,", name, ("auto", *PRESETS))
+    return _adjusted(PAPER_REGRESSION if regression and name == "paper" else PRESETS[name], params)
+
+
+def _adjusted(preset: Preset, params: dict[str, Any]) -> Preset:
     """``preset``, with each of its values that ``params`` gives in place of "auto"."""
     given = {name: params[name] for name in _ADJUSTABLE if params[name] != "auto"}
     for name, value in given.items():

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -49,6 +49,14 @@ class Checkpoint:
     best_score: float
     best_weights: Weights
     moments: dict[int, Weights]
+
+    def at_last_epoch(self) -> "Checkpoint":
+        """As if the last epoch were the best."""
+        last = self.history[-1]
+        if self.weights is self.best_weights and self.best_epoch != last.number:
+            raise ValueError("A model file keeps the best epoch's weights alone, not the last's.")
+        score = last.validation_score
+        return replace(self, best_epoch=last.number, best_score=score, best_weights=self.weights)
 
 
 class Trainer:

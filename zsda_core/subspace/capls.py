@@ -3,16 +3,17 @@
 ``paper.algorithm_2`` is the same loop in a dozen lines.
 """
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from zsda_core.encoding.scaling import Preprocessor
+from zsda_core.fitting import TrainingData
 from zsda_core.subspace._solver.solver import PROJECTIONS, Solution, Solver, working_dtype
-from zsda_core.subspace.base import TrainingData, check_solver_settings
-from zsda_core.subspace.branching import Branching
+from zsda_core.subspace.branching import check_same_data, unfitted_branch
 from zsda_core.subspace.edits import Edits
 from zsda_core.subspace.recognition import Subspace, normalise, place_classes
 from zsda_core.subspace.selection import RULES, select
@@ -21,7 +22,8 @@ from zsda_core.subspace.steps import Step
 from zsda_core.validation import DomainNames, check_choice, check_count
 
 
-class CAPLS(Branching, SubspaceClassifier):
+@dataclass(eq=False, repr=False)
+class CAPLS(SubspaceClassifier):
     """Adapt to unlabelled target rows by refitting SLPP on ever more of their pseudo-labels.
 
     Target rows are pooled, and their entries of ``y`` are never read.
@@ -70,28 +72,11 @@ class CAPLS(Branching, SubspaceClassifier):
     ['a', 'b']
     """
 
-    def __init__(
-        self,
-        n_components: int = 128,
-        n_iter: int = 20,
-        *,
-        selection: str = "class",
-        projection: str = "slpp",
-        labelling: str = "nearest",
-        solver: str = "auto",
-        preprocessing: str = "auto",
-        centring: str = "auto",
-        device: str = "cpu",
-    ) -> None:
-        self.n_components = n_components
-        self.n_iter = n_iter
-        self.selection = selection
-        self.projection = projection
-        self.labelling = labelling
-        self.solver = solver
-        self.preprocessing = preprocessing
-        self.centring = centring
-        self.device = device
+    n_iter: int = 20
+    _: KW_ONLY
+    selection: str = "class"
+    projection: str = "slpp"
+    labelling: str = "nearest"
 
     def iter_fit(
         self,
@@ -100,18 +85,84 @@ class CAPLS(Branching, SubspaceClassifier):
         sample_domain: ArrayLike | None = None,
         domain_names: DomainNames = None,
     ) -> Iterator[Step]:
-        """As ``fit``, a step at a time. After each, the estimator predicts with that step.
-
-        Yields
-        ------
-        Step
-        """
+        """As ``fit``, yielding each ``Step``. After each, the estimator predicts with that step."""
         yield from self._start(self._read(X, y, sample_domain, domain_names))
+
+    def branch(
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        sample_domain: ArrayLike,
+        *,
+        step: int,
+        corrections: Mapping[int, Any] | None = None,
+        banned: Iterable[int] | None = None,
+        **params: Any,
+    ) -> Self:
+        """A new fitted run that shares steps 0 to ``step`` with this one, and then goes its way.
+
+        Parameters
+        ----------
+        X, y, sample_domain
+            What this run was fitted on, of which it keeps no copy.
+        step : int
+            The last shared step. A branch from the final step adds one refit.
+        corrections : dict, optional
+            ``{target row: label}``. Every later step is fitted on these rows under these labels.
+            The pseudo-labels remain the model's own predictions.
+        banned : list of int, optional
+            Target rows that no later step selects.
+        **params
+            Constructor parameters to change, other than ``preprocessing`` and ``centring``.
+
+        Returns
+        -------
+        CAPLS
+        """
+        branch, steps = self.iter_branch(
+            X, y, sample_domain, step=step, corrections=corrections, banned=banned, **params
+        )
+        for _ in steps:
+            pass
+        return branch
+
+    def iter_branch(
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        sample_domain: ArrayLike,
+        *,
+        step: int,
+        corrections: Mapping[int, Any] | None = None,
+        banned: Iterable[int] | None = None,
+        **params: Any,
+    ) -> tuple[Self, Iterator[Step]]:
+        """As ``branch``: the branch, so far at ``step``, and an iterator of the further steps."""
+        branch = unfitted_branch(self, step, params)
+        data = branch._read(X, y, sample_domain, None)
+        shared = self.steps_[: step + 1]
+        check_same_data(self, branch, data, shared[-1])
+        edits = Edits.after(shared[-1], corrections or {}, () if banned is None else banned)
+        branch.source_domains_, branch.branched_at_ = self.source_domains_, step
+        branch.preprocessor_ = self.preprocessor_
+        branch._record(shared)
+        resized = (branch.n_components, branch.projection) != (self.n_components, self.projection)
+        d = branch.n_components if resized else self.n_components_
+        return branch, branch._run(data, shared, edits, d)
+
+    @property
+    def corrections_(self) -> dict[int, Any]:
+        last = self.steps_[-1]
+        rows = np.flatnonzero(last.corrected)
+        return dict(zip(rows.tolist(), last.fitted_labels[rows].tolist(), strict=True))
+
+    @property
+    def banned_(self) -> list[int]:
+        return [int(row) for row in np.flatnonzero(self.steps_[-1].banned)]
 
     def _read(
         self, X: ArrayLike, y: ArrayLike, sample_domain: ArrayLike | None, names: DomainNames
     ) -> TrainingData:
-        check_solver_settings(self.n_components, self.solver, self.device)
         check_count("n_iter", self.n_iter, 0)
         check_choice("selection", self.selection, RULES)
         check_choice("projection", self.projection, PROJECTIONS)
@@ -131,7 +182,7 @@ class CAPLS(Branching, SubspaceClassifier):
     def _start(self, data: TrainingData) -> Iterator[Step]:
         scaling = Preprocessor.fit(self.preprocessing, data.X)
         self.preprocessor_ = self._balance(scaling, data.X, data.source, data.labels)
-        self.branched_at_ = None
+        self.branched_at_: int | None = None
         return self._run(data, [], Edits.none(len(data.target)), self.n_components)
 
     def _run(self, data: TrainingData, steps: list[Step], edits: Edits, d: int) -> Iterator[Step]:
@@ -202,7 +253,8 @@ class CAPLS(Branching, SubspaceClassifier):
         return normalise(data.X, self.preprocessor_, dtype, index)
 
     def _record(self, steps: list[Step]) -> None:
-        self.steps_, self.subspace_ = steps, steps[-1]
+        self.steps_: list[Step] = steps
+        self.subspace_ = steps[-1]
 
     def _state(self) -> dict[str, Any]:
         steps = [step.state() for step in self.steps_]

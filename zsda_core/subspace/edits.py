@@ -41,14 +41,12 @@ class Edits(NamedTuple):
 
     @property
     def corrected(self) -> np.ndarray:
-        mask: np.ndarray = self.corrections != UNCORRECTED
-        return mask
+        return self.corrections != UNCORRECTED
 
     @property
     def free(self) -> np.ndarray:
         """The rows that are left to the selection rule."""
-        mask: np.ndarray = ~self.corrected & ~self.banned
-        return mask
+        return ~self.corrected & ~self.banned
 
 
 def _rows(given: Iterable[Any], n_target: int) -> list[int]:

@@ -9,12 +9,12 @@ from scipy.special import softmax
 from sklearn.utils.validation import check_array
 
 from zsda_core.encoding.scaling import Preprocessor, unit_rows
+from zsda_core.fitting import FLOATS
 from zsda_core.subspace._solver.blas import chunks, product
 from zsda_core.subspace._solver.problem import class_sums
 from zsda_core.subspace._solver.solver import Solution
 from zsda_core.subspace.centring import balancing_offset
 
-FLOATS = (np.float64, np.float32)
 _MOST_KMEANS_ROUNDS = 100
 
 

@@ -1,11 +1,9 @@
 """Whether a subspace suits the data at all, judged on the rows that it was fitted on."""
 
-from typing import Any
-
 import numpy as np
 
 from zsda_core.subspace._solver.problem import class_sums
-from zsda_core.subspace.recognition import distances
+from zsda_core.subspace.recognition import Subspace, distances
 
 _MOST_ROWS = 2000
 _CLEARLY_WORSE = 0.05
@@ -15,7 +13,7 @@ class PoorFitWarning(UserWarning):
     """The subspace labels its own source rows clearly worse than a plain nearest mean does."""
 
 
-def poor_fit(subspace: Any, X: np.ndarray, rows: np.ndarray, labels: np.ndarray) -> str | None:
+def poor_fit(subspace: Subspace, X: np.ndarray, rows: np.ndarray, labels: np.ndarray) -> str | None:
     """A message if so, for the source rows ``X[rows]`` and their class indices."""
     sample = np.random.default_rng(0).permutation(len(rows))[:_MOST_ROWS]
     X, labels = X[rows[sample]], labels[sample]

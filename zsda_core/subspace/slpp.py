@@ -1,6 +1,8 @@
 """Supervised locality preserving projection, as a transformer and as Algorithm 1."""
 
+import re
 import warnings
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 import numpy as np
@@ -8,43 +10,31 @@ from numpy.typing import ArrayLike
 from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 
 from zsda_core.encoding.scaling import Preprocessor
+from zsda_core.fitting import TrainingData
 from zsda_core.subspace._solver.solver import Solver, working_dtype
-from zsda_core.subspace.base import (
-    DomainClassifier,
-    DomainEstimator,
-    TrainingData,
-    check_solver_settings,
-)
 from zsda_core.subspace.centring import balancing_offset, resolve_centring
 from zsda_core.subspace.recognition import Subspace, place_classes
 from zsda_core.subspace.self_check import PoorFitWarning, poor_fit
-from zsda_core.validation import DomainNames, check_choice
+from zsda_core.subspace.unit_rows import UnitRowClassifier, UnitRowEstimator
+from zsda_core.validation import DomainNames, check_choice, check_count
 
 
-def learn_subspace(model: Any, rows: np.ndarray, labels: np.ndarray, projection: str) -> Subspace:
-    """Algorithm 1's subspace of unit rows that are all labelled, by ``model``'s settings."""
-    solver = Solver(rows, projection, model.solver, model.device)
-    solution = solver.solve(np.arange(len(rows)), labels, model.n_components)
-    balanced = model.centring_ == "balanced"
-    return place_classes(rows, labels, solution, model.preprocessor_, balanced=balanced)[0]
+@dataclass(eq=False, repr=False)
+class SubspaceTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, UnitRowEstimator):
+    """An estimator whose fitted state is a ``Subspace``. ``SLPP`` describes its parameters."""
 
-
-class SubspaceTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, DomainEstimator):
-    """An estimator whose fitted state is a ``Subspace``."""
-
-    centring: str
-    subspace_: Subspace
+    n_components: int = 128
+    _: KW_ONLY
+    solver: str = "auto"
+    preprocessing: str = "auto"
+    centring: str = "auto"
+    device: str = "cpu"
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "subspace_")
 
     def transform(self, X: ArrayLike) -> np.ndarray:
-        """The centred, ℓ2-normalised projection (Eqs. 6 to 8).
-
-        Returns
-        -------
-        array of shape (n_rows, n_components_)
-        """
+        """The centred, ℓ2-normalised projection (Eqs. 6 to 8): (n_rows, n_components_)."""
         table = self._check_rows(X)
         return self.subspace_.transform(table)
 
@@ -72,6 +62,12 @@ class SubspaceTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Dom
         self, X: ArrayLike, y: ArrayLike, sample_domain: ArrayLike | None, names: DomainNames
     ) -> TrainingData:
         data = super()._read(X, y, sample_domain, names)
+        check_count("n_components", self.n_components)
+        check_choice("solver", self.solver, ("auto", "dense"))
+        if not isinstance(self.device, str) or not re.fullmatch(r"cpu|cuda(:\d+)?", self.device):
+            raise ValueError(
+                f'device must be "cpu", "cuda" or such as "cuda:1"; got {self.device!r}.'
+            )
         self.centring_ = resolve_centring(self.centring, data.labels)
         return data
 
@@ -91,7 +87,7 @@ class SubspaceTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Dom
 
     def _restore(self, state: dict[str, Any]) -> None:
         self._restore_centring(state)
-        self.subspace_ = Subspace(self.preprocessor_, **state)
+        self.subspace_: Subspace = Subspace(self.preprocessor_, **state)
         self.subspace_.check_shapes(self.n_features_in_, len(self.classes_))
 
     def _restore_centring(self, state: dict[str, Any]) -> None:
@@ -101,7 +97,7 @@ class SubspaceTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Dom
         check_choice("centring", self.centring_, ("paper", "balanced"))
 
 
-class SubspaceClassifier(DomainClassifier, SubspaceTransformer):
+class SubspaceClassifier(UnitRowClassifier, SubspaceTransformer):
     """Predicts the nearest class mean in its subspace (Eq. 9)."""
 
     def _class_scores(self, X: np.ndarray) -> np.ndarray:
@@ -151,26 +147,17 @@ class SLPP(SubspaceTransformer):
 
     _projection = "slpp"
 
-    def __init__(
-        self,
-        n_components: int = 128,
-        *,
-        solver: str = "auto",
-        preprocessing: str = "auto",
-        centring: str = "auto",
-        device: str = "cpu",
-    ) -> None:
-        self.n_components = n_components
-        self.solver = solver
-        self.preprocessing = preprocessing
-        self.centring = centring
-        self.device = device
-
     def _learn(self, data: TrainingData) -> None:
-        check_solver_settings(self.n_components, self.solver, self.device)
         rows, labels, _ = self._labelled_rows(data, working_dtype(self.solver, data.X.shape[1]))
-        self.subspace_ = learn_subspace(self, rows, labels, self._projection)
+        self.subspace_ = self._learn_subspace(rows, labels)
         self._warn_of_poor_fit(data)
+
+    def _learn_subspace(self, rows: np.ndarray, labels: np.ndarray) -> Subspace:
+        """Algorithm 1's subspace of unit rows that are all labelled."""
+        solver = Solver(rows, self._projection, self.solver, self.device)
+        solution = solver.solve(np.arange(len(rows)), labels, self.n_components)
+        balanced = self.centring_ == "balanced"
+        return place_classes(rows, labels, solution, self.preprocessor_, balanced=balanced)[0]
 
 
 class SLPPClassifier(SubspaceClassifier, SLPP):

@@ -46,13 +46,11 @@ class Step(Subspace):
 
     @property
     def pseudo_labels(self) -> np.ndarray:
-        labels: np.ndarray = self.classes[self.pseudo_indices]
-        return labels
+        return self.classes[self.pseudo_indices]
 
     @property
     def fitted_labels(self) -> np.ndarray:
-        labels: np.ndarray = self.classes[self.fitted_indices]
-        return labels
+        return self.classes[self.fitted_indices]
 
     @property
     def solution(self) -> Solution:

@@ -21,14 +21,13 @@ def product(left: np.ndarray, right: np.ndarray) -> np.ndarray:
     """``left @ right`` in Fortran order, without a copy of an operand in either order."""
     gemm = get_blas_funcs("gemm", (left, right))
     flip_left, flip_right = not left.flags.f_contiguous, not right.flags.f_contiguous
-    result: np.ndarray = gemm(
+    return gemm(
         1.0,
         left.T if flip_left else left,
         right.T if flip_right else right,
         trans_a=flip_left,
         trans_b=flip_right,
     )
-    return result
 
 
 def add_gram(total: np.ndarray, rows: np.ndarray) -> None:

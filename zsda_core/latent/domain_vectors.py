@@ -1,54 +1,48 @@
-"""What all estimators with domain vectors share: posteriors, adapting, and their stored state."""
+"""The latent estimator for either task: its network, a domain's posterior, and adapting."""
 
 import copy
 import math
-from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import numpy as np
-import pandas as pd
 import torch
 from numpy.typing import ArrayLike
 from sklearn.base import is_classifier
 from sklearn.utils.validation import check_is_fitted
-from torch import Tensor
+from torch import Generator, Tensor, nn
 
 from zsda_core.latent import given_labels, inference
-from zsda_core.latent.inference import Model
-from zsda_core.latent.model import LatentArchitecture
+from zsda_core.latent.assessment import Assessor
+from zsda_core.latent.inference import N_DRAWS, Model
+from zsda_core.latent.initial_weights import spread_the_sources
+from zsda_core.latent.model import LatentArchitecture, LatentDomainModel
 from zsda_core.latent.posterior import Posterior
 from zsda_core.latent.predictor import DomainPredictor
-from zsda_core.nn.devices import in_chunks, tensor_for, to_array
+from zsda_core.nn.devices import in_chunks, tensor_for
 from zsda_core.nn.estimator import NetworkEstimator
 from zsda_core.nn.likelihoods import Gaussian
+from zsda_core.nn.network import Network
 from zsda_core.nn.rows import TrainingRows
 from zsda_core.nn.settings import Preset
-from zsda_core.validation import check_count, is_blank, is_masked
-
-# L of Eq. 7.
-N_DRAWS = 10
+from zsda_core.nn.training import Assessment
+from zsda_core.validation import check_choice, check_count
 
 _MOST_LATENT = 10_000
 
-# ``predict_at`` takes about this many numbers at once: a row's features or outputs, at each point.
-_NUMBERS_AT_ONCE = 2**22
-
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class DomainVectorEstimator(NetworkEstimator):
+class LatentEstimator(NetworkEstimator):
+    """``estimators.py`` has its classifier and regressor, and describes their parameters."""
+
     n_latent: int = 2
+    conditioning: str = "head"
+    encoder: str | nn.Module = "auto"
 
     _architecture_class: ClassVar = LatentArchitecture
-
-    @abstractmethod
-    def _features(self, network: Any, x: Tensor, z: Tensor) -> Tensor:
-        """h of these rows at one z."""
-
-    @abstractmethod
-    def _source_posterior(self, rows: TrainingRows | None) -> Posterior:
-        """The sources' posteriors under the best weights."""
+    # ``Classifier`` or ``Regressor`` brings it.
+    _decide: ClassVar[Callable[..., np.ndarray]]
 
     def posterior(self, X: ArrayLike, y: ArrayLike | None = None) -> Posterior:
         """q(z | X) for the rows of one domain (Eq. 3), narrowed by any labels in ``y``.
@@ -88,23 +82,15 @@ class DomainVectorEstimator(NetworkEstimator):
     def adapt(self, X: ArrayLike, y: ArrayLike | None = None) -> DomainPredictor:
         """The predictor of the domain that ``X`` comes from (Eq. 7). Nothing is trained.
 
-        Parameters
-        ----------
-        X, y
-            As for ``posterior``.
-
-        Returns
-        -------
-        DomainPredictor
-            A snapshot, which a refit does not change.
+        ``X`` and ``y`` are as for ``posterior``. It is a snapshot, which a refit does not change.
         """
         network, x = self._read(X)
         posterior = _infer(network, x)
-        rows, known = self._known_labels(y, len(x))
+        rows, known = given_labels.known(y, len(x), self.classes_ if is_classifier(self) else None)
         shown, points, log_evidence = x[rows], self._draw(posterior), 0.0
 
         def log_likelihood(Z: np.ndarray) -> np.ndarray:
-            chunks = self._expect_at(network, shown, Z)
+            chunks = inference.expect_at(network, shown, Z)
             return np.sum(
                 [self._log_likelihood(each, known[part]) for part, each in chunks], axis=0
             )
@@ -115,13 +101,7 @@ class DomainVectorEstimator(NetworkEstimator):
         return DomainPredictor(copy.copy(self), posterior, points, pooled_share)
 
     def at(self, z: ArrayLike) -> DomainPredictor:
-        """The predictor at one point of the latent space (Eq. 1).
-
-        Returns
-        -------
-        DomainPredictor
-            A snapshot, which a refit does not change.
-        """
+        """The predictor at one point of the latent space (Eq. 1): a snapshot, as from ``adapt``."""
         points = self._read_points([z])
         posterior = Posterior(points[0], np.zeros_like(points[0]))
         return DomainPredictor(copy.copy(self), posterior, points)
@@ -137,45 +117,8 @@ class DomainVectorEstimator(NetworkEstimator):
         if proba and not is_classifier(self):
             raise ValueError("A regressor has no probabilities: leave proba=False.")
         network, x = self._read(X)
-        chunks = self._expect_at(network, x, self._read_points(Z))
+        chunks = inference.expect_at(network, x, self._read_points(Z))
         return np.concatenate([each if proba else self._decide(each) for _, each in chunks], axis=1)
-
-    def _expect_at(
-        self, network: Model, x: Tensor, Z: np.ndarray
-    ) -> Iterator[tuple[slice, np.ndarray]]:
-        """Some rows at a time, with their expectations of shape (n_points, n_rows, n_outputs)."""
-        points = tensor_for(network, Z)
-        width = max(x.shape[1], network.likelihood.n_outputs, network.h.n_outputs)
-        step = max(_NUMBERS_AT_ONCE // (width * max(len(points), N_DRAWS)), 1)
-        for start in range(0, len(x), step):
-            rows = slice(start, start + step)
-            yield rows, to_array(network.likelihood.expectation(network(x[rows], points)))
-
-    def _known_labels(self, y: ArrayLike | None, n_rows: int) -> tuple[np.ndarray, np.ndarray]:
-        """The rows that have a label, and those labels as class indices or as numbers."""
-        if y is None:
-            return np.arange(0), np.arange(0)
-        # As objects, since NumPy would spell out a NaN or a -1 in a list of texts.
-        given = np.asarray(y, dtype=object)
-        if given.shape != (n_rows,):
-            raise ValueError(
-                f"y has shape {given.shape}, but X has {n_rows} rows. Give one label per row, and "
-                "None where there is none."
-            )
-        if not is_classifier(self):
-            rows = np.flatnonzero(~is_blank(given))
-            numbers = np.asarray(pd.to_numeric(given[rows], errors="coerce"), dtype=np.float64)
-            if not np.isfinite(numbers).all():
-                raise ValueError("y must hold finite numbers, and NaN where a row has no label.")
-            return rows, numbers
-        classes = self.classes_
-        rows = np.flatnonzero(~is_masked(given, classes))
-        indices = pd.Index(classes, dtype=object).get_indexer(pd.Index(given[rows], dtype=object))
-        if (indices < 0).any():
-            raise ValueError(
-                f"y holds {given[rows][indices < 0][0]!r}, a class that the sources lack. Mask it."
-            )
-        return rows, indices
 
     def _log_likelihood(self, expectations: np.ndarray, y: np.ndarray) -> np.ndarray:
         """ln p(y) at each point, from expectations of shape (n_points, n_rows, n_outputs)."""
@@ -184,6 +127,7 @@ class DomainVectorEstimator(NetworkEstimator):
         return given_labels.number_log_likelihood(expectations[..., 0], y, self._label_noise())
 
     def _pooled_share(self, network: Any, x: Tensor, y: np.ndarray, log_evidence: float) -> float:
+        """The weight of a network without z in the prediction. Only the mixed model has one."""
         return 0.0
 
     def _label_noise(self) -> float:
@@ -218,20 +162,42 @@ class DomainVectorEstimator(NetworkEstimator):
     def _represent(self, network: Model, x: Tensor, codes: np.ndarray) -> Tensor:
         def of_one_domain(rows: Tensor) -> Tensor:
             z = tensor_for(network, _infer(network, rows).mean)
-            return torch.cat([self._features(network, chunk, z) for chunk in in_chunks(rows)])
+            return torch.cat([network.features(chunk, z) for chunk in in_chunks(rows)])
 
         return inference.by_domain(of_one_domain, x, codes)
 
+    def _chosen_network(self) -> str | nn.Module:
+        if self.network == "auto" and self.conditioning == "film":
+            return "deep"
+        return super()._chosen_network()
+
     def _design(self, preset: Preset) -> LatentArchitecture:
         check_count("n_latent", self.n_latent, most=_MOST_LATENT)
-        shared = vars(super()._design(preset))
-        return LatentArchitecture(**shared, n_latent=int(self.n_latent), film=False)
+        check_choice("conditioning", self.conditioning, ("head", "film"))
+        if not isinstance(self.encoder, nn.Module):
+            check_choice("encoder, unless it is a torch module,", self.encoder, ("auto",))
+        shared, film = vars(super()._design(preset)), self.conditioning == "film"
+        return LatentArchitecture(**shared, n_latent=int(self.n_latent), film=film)
+
+    def _build(self, generator: Generator) -> Network:
+        assert isinstance(self._architecture, LatentArchitecture)
+        return LatentDomainModel(self._architecture, self._likelihood, generator)
 
     def _start(self, network: Any, rows: TrainingRows) -> None:
-        # ε of Eq. 7, fixed so that the same rows get the same answer. Opposite pairs shift no mean.
-        shape = N_DRAWS // 2, int(self.n_latent)
-        half = np.random.default_rng([self._seed, 3]).standard_normal(shape)
-        self._noise = np.vstack([half, -half])
+        self._noise = inference.fixed_noise(self._seed, int(self.n_latent))
+        spread_the_sources(network, rows)
+
+    def _assessor(self, rows: TrainingRows) -> Callable[[Any], Assessment]:
+        return Assessor(rows, self.device)
+
+    def _source_posterior(self, rows: TrainingRows | None) -> Posterior:
+        """The sources' posteriors under the best weights: from ``rows``, or else as recorded."""
+        if rows is None:
+            best = self.history_[self.best_epoch_]
+            return Posterior(np.asarray(best.means), np.asarray(best.stds))
+        network = self.module_
+        means = inference.mean_eta_by_domain(network, tensor_for(network, rows.X), rows.domain)
+        return inference.posterior_from(network, means)
 
     def _take_best_weights(self, rows: TrainingRows | None) -> None:
         super()._take_best_weights(rows)

@@ -20,7 +20,7 @@ from zsda_core.baselines.lda import LDAClassifier
 from zsda_core.baselines.manifold_ridge import ManifoldRidgeClassifier
 from zsda_core.baselines.nearest_neighbour import NearestNeighbourClassifier
 from zsda_core.baselines.svm import SVMClassifier
-from zsda_core.subspace.base import DomainEstimator
+from zsda_core.fitting import DomainEstimator
 
 UNSUPERVISED = ["capls", "slpp", "capls-lda", "capls-sp"]
 ZERO_SHOT = ["slpp-known", "1nn", "svm", "lda", "mr", "bidilel"]
