@@ -25,10 +25,6 @@ _ARM = """count => {
   }, { once: true, capture: true }));
 }"""
 
-# Playwright's debugger makes V8 parse Plotly three more times, to find line numbers, which no
-# visitor waits for. With this flag V8 notes them in its first pass.
-AS_FOR_A_VISITOR = "--js-flags=--no-enable-lazy-source-positions"
-
 _FIRST_PICTURE = """window.shown = new Promise(resolve => {
   const look = () => document.querySelector('.js-plotly-plot .trace')
     ? setTimeout(() => resolve(performance.now() / 1000)) : requestAnimationFrame(look);
@@ -136,7 +132,7 @@ def rows() -> Iterator[Row]:
         tempfile.TemporaryDirectory() as folder,
         driver.serve() as (ours, _),
         driver.serve(Path(__file__).with_name("bare.py"), BARE_FIGURES=folder) as (bare, _),
-        driver.chromium(AS_FOR_A_VISITOR) as browser,
+        driver.chromium() as browser,
     ):
         bench = Bench(browser, ours, bare, folder)
         yield bench.redraws("A CAPLS step shown", "capls", ["projection", "accuracy"], _step)

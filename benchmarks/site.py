@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.browser import AS_FOR_A_VISITOR, LOADS, compared, first_picture
+from benchmarks.browser import LOADS, compared, first_picture
 from benchmarks.measure import Row
 from tests import driver
 
@@ -24,7 +24,7 @@ def rows() -> Iterator[Row]:
         with (
             driver.serve() as (app, _),
             driver.serve_files(folder) as site,
-            driver.chromium(AS_FOR_A_VISITOR) as browser,
+            driver.chromium() as browser,
         ):
             driver.Visit(browser, app).open().context.close()  # so that the app's caches are warm
             ours, theirs = [], []

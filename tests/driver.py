@@ -101,11 +101,11 @@ def _answers(url):
 
 
 @contextmanager
-def chromium(*flags):
+def chromium():
     quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(
-            executable_path=CHROMIUM, args=[*quiet, "--disable-quic", "--disable-gpu", *flags]
+            executable_path=CHROMIUM, args=[*quiet, "--disable-quic", "--disable-gpu"]
         )
 
 
@@ -119,16 +119,6 @@ class Visit:
         )
         self.context.set_default_timeout(PATIENCE_MS)
         self._new_page()
-
-    def leave(self, blank):
-        """Go to the empty page ``blank`` and forget the visit, but not the scripts it compiled."""
-        for page in self.context.pages:
-            if page is not self.page:
-                page.close()
-        self.page.goto(blank)
-        self.page.evaluate("localStorage.clear(); sessionStorage.clear()")
-        self.page.mouse.move(0, 0)
-        self.context.clear_cookies()
 
     def second_tab(self):
         other = copy.copy(self)

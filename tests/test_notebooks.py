@@ -3,8 +3,6 @@ from pathlib import Path
 
 import nbformat
 import pytest
-from jupyter_client import AsyncKernelManager
-from jupyter_core.utils import run_sync
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell
 
@@ -30,20 +28,10 @@ def unsolved_then_solved(path):
     return notebook
 
 
-@pytest.fixture(scope="module")
-def kernel(tmp_path_factory):
-    """One for all the notebooks, since each would spend seconds on the same imports."""
-    manager = AsyncKernelManager()
-    run_sync(manager.start_kernel)(cwd=tmp_path_factory.mktemp("notebooks"))
-    yield manager
-    run_sync(manager.shutdown_kernel)(now=True)
-
-
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
-def test_each_check_fails_until_its_exercise_is_solved(path, kernel):
+def test_each_check_fails_until_its_exercise_is_solved(path, tmp_path):
     notebook = unsolved_then_solved(path)
-    notebook.cells.insert(0, new_code_cell("%reset -f"))  # forget the last notebook's names
-    NotebookClient(notebook, km=kernel).execute()
+    NotebookClient(notebook).execute(cwd=tmp_path)
 
     unsolved = [cell for cell in notebook.cells if tagged(cell, "raises-exception")]
     assert len(unsolved) >= 2

@@ -5,8 +5,9 @@ import subprocess
 import sys
 import sysconfig
 import venv
-from importlib.metadata import distributions
 from pathlib import Path
+
+import pytest
 
 from tests import driver
 
@@ -16,7 +17,7 @@ def run(*command, **options):
 
 
 def install(package, folder):
-    """In a new environment. Gives its programs' folder, and the installed files with hashes."""
+    """In a new environment. Gives its programs' folder."""
     venv.create(folder)
     paths = sysconfig.get_paths("venv", {"base": folder, "platbase": folder})
     # A folder named here has its own .pth files ignored, so the checkout stays out of reach.
@@ -24,25 +25,24 @@ def install(package, folder):
     programs = Path(paths["scripts"])
     pip = programs / "python", "-m", "pip"
     run(*pip, "install", "--no-deps", "--no-build-isolation", "-I", package)
-    (installed,) = distributions(path=[paths["purelib"]])
-    # The launcher names its environment, and direct_url.json where the package came from.
-    kept = (file for file in installed.files if file.name not in ("zsda", "direct_url.json"))
-    return programs, {file: file.hash and file.hash.value for file in kept}
+    return programs
 
 
-def test_copies_from_a_wheel_and_from_git_run_and_serve_the_app(tmp_path, monkeypatch, visit):
-    monkeypatch.chdir(tmp_path)
+def wheel():
     run(sys.executable, "-m", "build", "--wheel", "--no-isolation", "-o", ".", driver.ROOT)
-    (wheel,) = tmp_path.glob("*.whl")
-    from_wheel, wheel_files = install(wheel, tmp_path / "wheel")
-    from_git, git_files = install(f"git+{driver.ROOT.as_uri()}", tmp_path / "git")
-    assert_works(from_wheel, visit)
-    # With everything committed, the two are the same byte for byte, and one stands for both.
-    if git_files != wheel_files:
-        assert_works(from_git, visit)
+    (built,) = Path().glob("*.whl")
+    return built
 
 
-def assert_works(programs, visit):
+def git_address():
+    return f"git+{driver.ROOT.as_uri()}"
+
+
+@pytest.mark.parametrize("package", [wheel, git_address])
+def test_an_installed_copy_runs_and_serves_the_app(package, tmp_path, monkeypatch, visit):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+    programs = install(package(), tmp_path / "environment")
     python, zsda = programs / "python", programs / "zsda"
     imported = run(python, "-c", "import zsda_core; print(zsda_core.__file__)")
     assert str(programs.parent) in imported
