@@ -1,4 +1,4 @@
-"""``python -m benchmarks [NAME ...]`` prints a Markdown table, and fails if a target is missed."""
+"""``python -m benchmarks [NAME ...]`` prints a Markdown table, and fails if a bound is broken."""
 
 import subprocess
 import sys
@@ -23,14 +23,14 @@ NAMES = (
 def table_line(row: Row) -> str:
     peak = f"{row.peak_bytes / 1e6:.0f} MB" if row.peak_bytes is not None else ""
     rate = f"{row.flops / row.seconds / matmul_rate():.0%}" if row.flops and row.seconds else ""
-    verdict = "met" if row.met else "**missed**"
-    cells = (row.work, row.ours, row.beside, row.ratio, f"{row.target}: {verdict}", peak, rate)
+    verdict = "kept" if row.met else "**broken**"
+    cells = (row.work, row.ours, row.beside, row.ratio, f"{row.bound}: {verdict}", peak, rate)
     return f"| {' | '.join(cells)} |"
 
 
 def run(name: str) -> bool:
     print(f"\n{name} (matrix products run at {matmul_rate() / 1e9:.0f} GFLOP/s in float32)\n")
-    print("| Work | Ours | Beside | Ratio | Target | Peak memory | Of the product rate |")
+    print("| Work | Ours | Beside | Ratio | Bound | Peak memory | Of the product rate |")
     print("| --- " * 7 + "|")
     met = True
     for row in import_module(f"benchmarks.{name}").rows():

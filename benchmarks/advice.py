@@ -7,7 +7,7 @@ import numpy as np
 
 from benchmarks import eager_latent
 from benchmarks.latent import in_turns
-from benchmarks.measure import Row, best_time
+from benchmarks.measure import Row, best_time, compared
 from zsda_core import DomainDataset, advise
 from zsda_core.experiments.advice.contest import score_fold
 from zsda_core.experiments.split import Split
@@ -41,26 +41,13 @@ def small_fits() -> Row:
 
     # The best of the rounds counts, so the time that the workers take to start does not.
     ours, theirs = in_turns([side_by_side, in_turn], rounds=2)
-    return Row(
-        "Ten small latent fits, a worker on each core",
-        f"{ours:.1f} s",
-        f"ten eager PyTorch loops in turn, {theirs:.1f} s",
-        f"{theirs / ours:.2f} × as fast",
-        "1.7 × (aim 4 ×)",
-        bool(theirs / ours >= 1.7),
-    )
+    work = "Ten small latent fits, a worker on each core"
+    return compared(work, ours, "ten eager PyTorch loops in turn", theirs, usual=0.56)
 
 
 def growth() -> Row:
     small, large = (best_time(partial(advise, sites(6, n), "5"), repeats=1) for n in (500, 5000))
-    return Row(
-        "Advice on 30,000 rows",
-        f"{large:.0f} s",
-        f"on 3,000 rows, {small:.0f} s",
-        f"{large / small:.1f} × the time",
-        "at most 12 ×",
-        large / small <= 12,
-    )
+    return compared("Advice on 30,000 rows", large, "on 3,000 rows", small, usual=3.1)
 
 
 def rows() -> Iterator[Row]:

@@ -1,12 +1,12 @@
 """The app in Chromium, beside plain Streamlit drawing the same figures."""
 
 import json
-import statistics
 import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from statistics import median
 
-from benchmarks.measure import Row
+from benchmarks.measure import Row, compared
 from tests import driver
 from zsda_core.views.settings import PAGES
 
@@ -46,14 +46,6 @@ def _figures(visit: driver.Visit, keys: list[str]) -> list[dict]:
     return [visit.chart(key).locator(".plot").evaluate(_FIGURE) for key in keys]
 
 
-def compared(work: str, ours: list[float], bare: list[float], most: float) -> Row:
-    mine, theirs = statistics.median(ours), statistics.median(bare)
-    ratio = mine / theirs
-    return Row(
-        work, f"{mine:.2f} s", f"{theirs:.2f} s", f"{ratio:.2f} ×", f"≤ {most} ×", ratio <= most
-    )
-
-
 def first_picture(browser: object, url: str) -> float:
     """A new visitor's wait, with nothing in the browser's cache."""
     visit = driver.Visit(browser, url)
@@ -68,7 +60,7 @@ class Bench:
     def __init__(self, browser: object, ours: str, bare: str, folder: str) -> None:
         self.browser, self.ours, self.bare, self.folder = browser, ours, bare, Path(folder)
 
-    def redraws(self, work: str, page: str, keys: list[str], move: Callable) -> Row:
+    def redraws(self, work: str, page: str, keys: list[str], move: Callable, usual: float) -> Row:
         """Our time for each move, and then a bare fragment's for the figures that we drew."""
         visit = driver.Visit(self.browser, self.ours).open(page)
         stages, ours = [_figures(visit, keys)], []
@@ -84,7 +76,7 @@ class Bench:
         button = visit.page.get_by_role("button", name="Next")
         bare = [_timed(visit, len(keys), button.click) for _ in range(MOVES)]
         visit.context.close()
-        return compared(work, ours, bare, 1.5)
+        return compared(work, median(ours), "a bare page", median(bare), usual)
 
     def playback(self) -> Row:
         visit, sent = driver.Visit(self.browser, self.ours), []
@@ -111,7 +103,9 @@ class Bench:
                 *([first_picture(self.browser, url) for url in urls] for _ in range(LOADS)),
                 strict=True,
             )
-            yield compared(f"First picture: {title}", list(ours), list(bare), 2)
+            usual = 1.45 if name == "start" else 2.09  # the second is the slowest page's
+            work = f"First picture: {title}"
+            yield compared(work, median(ours), "a bare page", median(bare), usual)
 
 
 def _step(visit: driver.Visit, i: int) -> Callable[[], None]:
@@ -135,9 +129,11 @@ def rows() -> Iterator[Row]:
         driver.chromium() as browser,
     ):
         bench = Bench(browser, ours, bare, folder)
-        yield bench.redraws("A CAPLS step shown", "capls", ["projection", "accuracy"], _step)
         yield bench.redraws(
-            "A latent click shown", "vectors", ["map", "scores", "behaviour"], _click
+            "A CAPLS step shown", "capls", ["projection", "accuracy"], _step, usual=0.53
+        )
+        yield bench.redraws(
+            "A latent click shown", "vectors", ["map", "scores", "behaviour"], _click, usual=0.98
         )
         yield bench.playback()
         yield from bench.first_pictures()

@@ -7,7 +7,7 @@ import numpy as np
 import torch
 
 from benchmarks import eager_latent
-from benchmarks.measure import DATA, Row, best_time, peak_memory
+from benchmarks.measure import DATA, Row, best_time, compared, peak_memory
 from zsda_core import DomainDataset, LatentDomainClassifier, LatentDomainRegressor
 from zsda_core.baselines.pooled import BaselineClassifier
 from zsda_core.datasets.downloads import read_download
@@ -27,21 +27,22 @@ def in_turns(works: list[Callable[[], object]], rounds: int, repeats: int = 1) -
     return np.min([[best_time(work, repeats) for work in works] for _ in range(rounds)], axis=0)
 
 
-def training_row(work: str, model, eager: Callable[..., float], packed: tuple, flops: int) -> Row:
+def training_row(
+    work: str, model, eager: Callable[..., float], packed: tuple, flops: int, usual: float
+) -> Row:
     fit, eager_scores = partial(model.fit, *packed), []
     peak = peak_memory(fit)
     eager(*packed, n_epochs=1)
     ours, theirs = in_turns([fit, lambda: eager_scores.append(eager(*packed, N_EPOCHS))], rounds=5)
-    return Row(
-        work,
-        f"{ours:.2f} s (validation {model.validation_score_:.3g})",
-        f"eager PyTorch, {theirs:.2f} s (validation {eager_scores[0]:.3g})",
-        f"{ours / theirs:.2f} × its time",
-        "at most 1.15 × (aim 0.8 ×)",
-        bool(ours / theirs <= 1.15),
-        peak,
-        flops,
+    return compared(
+        f"{work} (validation {model.validation_score_:.3g})",
         ours,
+        f"eager PyTorch (validation {eager_scores[0]:.3g})",
+        theirs,
+        usual,
+        peak_bytes=peak,
+        flops=flops,
+        seconds=ours,
     )
 
 
@@ -55,16 +56,16 @@ def adapting_row(model: LatentDomainClassifier, data: DomainDataset) -> Row:
 
     forward = partial(baseline, torch.from_numpy(X))
     ours, theirs = in_turns([adapt_and_predict, forward], rounds=5, repeats=200)
-    return Row(
+    return compared(
         "Adapting to 1,000 unseen rows and predicting them",
-        f"{1000 * ours:.2f} ms",
-        f"the baseline's forward pass, {1000 * theirs:.2f} ms",
-        f"{ours / theirs:.1f} × its time",
-        "at most 10 × (aim 4 ×)",
-        bool(ours / theirs <= 10),
-        peak_memory(adapt_and_predict),
-        2 * len(X) * 100 * (2 * X.shape[1] + 10 * 10),
-        ours,
+        1000 * ours,
+        "the baseline's forward pass",
+        1000 * theirs,
+        usual=6.1,
+        unit="ms",
+        peak_bytes=peak_memory(adapt_and_predict),
+        flops=2 * len(X) * 100 * (2 * X.shape[1] + 10 * 10),
+        seconds=ours,
     )
 
 
@@ -78,6 +79,7 @@ def rows() -> Iterator[Row]:
         eager_latent.classify_equal_domains,
         packed,
         training_flops(*X.shape, n_hidden=100, n_outputs=10, depth=1),
+        usual=1.22,
     )
     schools = read_download("school", DATA / "school")
     X, _, _ = packed = schools.pack(sources=schools.domain_names[:70])
@@ -87,5 +89,6 @@ def rows() -> Iterator[Row]:
         eager_latent.regress_ragged_domains,
         packed,
         training_flops(*X.shape, n_hidden=10, n_outputs=1, depth=2),
+        usual=1.06,
     )
     yield adapting_row(classifier, digits)

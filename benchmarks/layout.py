@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from openTSNE import TSNE
 
-from benchmarks.measure import DATA, Row, best_time
+from benchmarks.measure import DATA, Row, best_time, compared
 from zsda_core import load_dataset
 from zsda_core.experiments.split import Split
 from zsda_core.experiments.trial import Trial
@@ -19,20 +19,15 @@ from zsda_core.reproduce.benchmark_data import load_source
 STEP = 10
 
 
-def compared(name: str, split: Split, n_components: int) -> Iterator[Row]:
+def rows_of(name: str, split: Split, n_components: int) -> Iterator[Row]:
     drawn = drawn_rows(split, split.target_rows)
     trial = Trial.of("capls", split, params={"n_components": n_components})
     *_, run = record(trial, drawn, neighbour_view)
     cloud = cloud_in(run.model.steps_[STEP], split.data.X[drawn.rows])
     ours = best_time(partial(neighbour_view, cloud, run.views[STEP - 1]))
     fresh = best_time(partial(TSNE(neighbors="exact", random_state=0).fit, np.vstack(cloud)))
-    yield Row(
-        f"Laying out step {STEP}, {name}",
-        f"{ours:.2f} s",
-        f"openTSNE's defaults, {fresh:.2f} s",
-        f"{ours / fresh:.2f} × its time",
-        "at most 0.2 ×",
-        ours / fresh <= 0.2,
+    yield compared(
+        f"Laying out step {STEP}, {name}", ours, "openTSNE's defaults", fresh, usual=0.08
     )
     first, last = (run.views[step].nearest_kept(drawn) for step in (0, -1))
     yield Row(
@@ -46,6 +41,6 @@ def compared(name: str, split: Split, n_components: int) -> Iterator[Row]:
 
 
 def rows() -> Iterator[Row]:
-    yield from compared("digit-edges", Split.of(load_dataset("digit-edges"), "mnist"), 16)
+    yield from rows_of("digit-edges", Split.of(load_dataset("digit-edges"), "mnist"), 16)
     office = Split.of(load_source("office31-resnet50", DATA), "webcam", "amazon")
-    yield from compared("Office-31 amazon→webcam", office, 128)
+    yield from rows_of("Office-31 amazon→webcam", office, 128)

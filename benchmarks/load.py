@@ -13,7 +13,7 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import connect
 
-from benchmarks.measure import ROOT, Row
+from benchmarks.measure import ROOT, Row, compared, memory
 from pages.parts.runtime.environment import POLL_SECONDS
 from pages.parts.runtime.visitors import COOKIE
 from tests import driver
@@ -124,17 +124,18 @@ async def _round(url: str, number: int, errors: list[str]) -> tuple[float, float
 
 def rows() -> Iterator[Row]:
     errors: list[str] = []
-    memory = []
+    sizes = []
     script = Path(__file__).with_name("crowded.py")
     with driver.serve(script, PYTHONPATH=str(ROOT)) as (url, process):
         for number in range(2):
             ours, bare = asyncio.run(_round(url, number, errors))
-            memory.append(psutil.Process(process.pid).memory_info().rss)
-            work, ratio = f"A click's 95th percentile, round {number + 1}", ours / bare
-            times = f"{ours * 1e3:.0f} ms", f"{bare * 1e3:.0f} ms"
-            yield Row(work, *times, f"{ratio:.2f} ×", "≤ 3 ×", ratio <= 3, memory[-1])
-    first, second = (f"{size / 1e6:.0f} MB" for size in memory)
-    growth = memory[1] / memory[0]
-    level = max(memory) < 2e9 and growth <= 1.15
-    yield Row("Memory after round 2", second, first, f"{growth:.2f} ×", "< 2 GB, ≤ 1.15 ×", level)
+            sizes.append(psutil.Process(process.pid).memory_info().rss)
+            work = f"A click's 95th percentile, round {number + 1}"
+            yield compared(work, ours, "a bare page", bare, usual=26, peak_bytes=sizes[-1])
+    first, second = (f"{size / 1e6:.0f} MB" for size in sizes)
+    growth = sizes[1] / sizes[0]
+    yield Row(
+        "Memory after round 2", second, first, f"{growth:.2f} ×", "at most 1.15 ×", growth <= 1.15
+    )
+    yield memory("The server's memory", max(sizes), usual_bytes=793e6)
     yield Row("Errors", "; ".join(set(errors)) or "0", "", "", "none", not errors)

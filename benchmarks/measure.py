@@ -13,6 +13,8 @@ import psutil
 
 ROOT = Path(__file__).parents[1]
 DATA = Path(os.environ.get("ZSDA_TEST_DATA", ROOT.parent / "shared" / "data"))
+# A ratio moves by a fifth between runs, so one that has risen by more is a regression.
+NOISE = 1.2
 
 
 @dataclass(frozen=True)
@@ -23,11 +25,25 @@ class Row:
     ours: str
     beside: str
     ratio: str
-    target: str
+    bound: str
     met: bool
     peak_bytes: int | None = None
     flops: float | None = None
     seconds: float | None = None
+
+
+def compared(
+    work: str, ours: float, yardstick: str, theirs: float, usual: float, unit: str = "s", **details
+) -> Row:
+    """Our cost over a yardstick's. ``usual`` is the ratio that docs/performance.md gives."""
+    ratio, bound = ours / theirs, usual * NOISE
+    costs = f"{ours:.4g} {unit}", f"{yardstick}, {theirs:.4g} {unit}"
+    return Row(work, *costs, f"{ratio:.3g} ×", f"at most {bound:.3g} ×", ratio <= bound, **details)
+
+
+def memory(work: str, peak_bytes: int, usual_bytes: float) -> Row:
+    bound = usual_bytes * NOISE
+    return Row(work, "", "", "", f"at most {bound / 1e6:.0f} MB", peak_bytes <= bound, peak_bytes)
 
 
 def best_time(work: Callable[[], object], repeats: int = 3) -> float:

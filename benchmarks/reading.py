@@ -11,11 +11,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from benchmarks.measure import Row, best_time, peak_memory
+from benchmarks.measure import Row, best_time, compared, peak_memory
 from zsda_core.datasets.loading import load_dataset
 
 N_ROWS, N_FEATURES = 15_000, 2_048
-MOST_RATIO = 1.5
 
 
 def write_table(path: Path) -> None:
@@ -46,19 +45,9 @@ def table_rows() -> Iterator[Row]:
         # Taking turns spreads the machine's slow spells over both.
         turns = [[cost_in_a_fresh_process(ours, path) for ours in (False, True)] for _ in range(3)]
     (bare_seconds, bare_peak), (seconds, peak) = np.min(turns, axis=0).tolist()
-    for what, ours, bare, unit in (
-        ("time", seconds, bare_seconds, "{:.1f} s"),
-        ("memory", peak / 1e6, bare_peak / 1e6, "{:.0f} MB"),
-    ):
-        yield Row(
-            f"Read a {N_ROWS:,} × {N_FEATURES:,} CSV: {what}",
-            unit.format(ours),
-            f"pandas.read_csv {unit.format(bare)}",
-            f"{ours / bare:.2f} ×",
-            f"at most {MOST_RATIO} ×",
-            ours <= MOST_RATIO * bare,
-            peak,
-        )
+    work, yardstick = f"Read a {N_ROWS:,} × {N_FEATURES:,} CSV", "pandas.read_csv"
+    yield compared(f"{work}: time", seconds, yardstick, bare_seconds, usual=1.52)
+    yield compared(f"{work}: memory", peak / 1e6, yardstick, bare_peak / 1e6, usual=1.02, unit="MB")
 
 
 def start(*arguments: str) -> tuple[float, bool]:

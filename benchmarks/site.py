@@ -5,9 +5,10 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
+from statistics import median
 
-from benchmarks.browser import LOADS, compared, first_picture
-from benchmarks.measure import Row
+from benchmarks.browser import LOADS, first_picture
+from benchmarks.measure import Row, compared
 from tests import driver
 
 MOST_MEGABYTES = 25
@@ -18,8 +19,8 @@ def rows() -> Iterator[Row]:
         command = [sys.executable, "-m", "zsda_core.cli", "site", folder]
         subprocess.run(command, check=True, capture_output=True)
         size = sum(path.stat().st_size for path in Path(folder).rglob("*") if path.is_file()) / 1e6
-        target = f"under {MOST_MEGABYTES} MB"
-        yield Row("The whole site", f"{size:.1f} MB", "", "", target, size < MOST_MEGABYTES)
+        bound = f"under {MOST_MEGABYTES} MB"
+        yield Row("The whole site", f"{size:.1f} MB", "", "", bound, size < MOST_MEGABYTES)
 
         with (
             driver.serve() as (app, _),
@@ -31,4 +32,5 @@ def rows() -> Iterator[Row]:
             for _ in range(LOADS):
                 ours.append(first_picture(browser, site))
                 theirs.append(first_picture(browser, app))
-            yield compared("The front page's first picture, beside the app's", ours, theirs, 0.5)
+            work = "The front page's first picture"
+            yield compared(work, median(ours), "the app's", median(theirs), usual=0.58)

@@ -1,12 +1,11 @@
 """CAPLS beside its dense solver and SKADA's methods, and its growth with the rows."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import islice
 
 import numpy as np
 
-from benchmarks.measure import DATA, Row, best_time, peak_memory
+from benchmarks.measure import DATA, Row, best_time, compared, memory, peak_memory
 from zsda_core import CAPLS, load_dataset
 from zsda_core.datasets.downloads import read_download
 
@@ -49,45 +48,24 @@ def skada_times(task: Task) -> tuple[float, float]:
     return seconds(CORALAdapter()), seconds(SubspaceAlignmentAdapter(n_components=128))
 
 
-def beside(work: str, ours: float, name: str, theirs: float, target: str, least: float) -> Row:
-    ratio = theirs / ours
-    return Row(
-        work,
-        f"{ours:.2f} s",
-        f"{name}, {theirs:.1f} s",
-        f"{ratio:.1f} × as fast",
-        target,
-        ratio >= least,
-    )
-
-
 def office31_rows() -> Iterator[Row]:
     task = load_dataset(DATA / "office-features" / "office31-resnet50.npz").pack("webcam", "amazon")
     work, model = "CAPLS, Office-31 ResNet-50 amazon→webcam", CAPLS()
     peak = peak_memory(lambda: model.fit(*task))
     ours = best_time(lambda: model.fit(*task), repeats=2)
-    row = beside(work, ours, "dense float64", dense_time(task, N_STEPS), "3 × (aim: 10 ×)", 3)
-    yield replace(row, peak_bytes=peak, flops=flops(model, len(task[0])), seconds=ours)
+    details = {"peak_bytes": peak, "flops": flops(model, len(task[0])), "seconds": ours}
+    yield compared(work, ours, "dense float64", dense_time(task, N_STEPS), usual=0.17, **details)
     coral, alignment = skada_times(task)
-    yield Row(
-        "the same",
-        f"{ours:.2f} s",
-        f"SKADA's CORAL, {coral:.1f} s; its subspace alignment (d = 128), {alignment:.1f} s",
-        f"{coral / ours:.1f} × and {alignment / ours:.1f} × as fast",
-        "faster than CORAL (aim: than both)",
-        ours < coral,
-    )
+    yield compared(work, ours, "SKADA's CORAL", coral, usual=0.47)
+    yield compared(work, ours, "SKADA's subspace alignment (d = 128)", alignment, usual=2.4)
 
 
 def decaf_rows() -> Iterator[Row]:
     task = read_download("office-caltech-decaf6", DATA).pack("webcam", "dslr")
     peak = peak_memory(lambda: CAPLS().fit(*task))
     ours = best_time(lambda: CAPLS().fit(*task))
-    name = "dense float64 (scaled from 2 steps)"
-    row = beside(
-        "CAPLS, DeCAF6 dslr→webcam", ours, name, dense_time(task, 2), "30 × (aim: 100 ×)", 30
-    )
-    yield replace(row, peak_bytes=peak)
+    work, yardstick = "CAPLS, DeCAF6 dslr→webcam", "dense float64 (scaled from 2 steps)"
+    yield compared(work, ours, yardstick, dense_time(task, 2), usual=0.0045, peak_bytes=peak)
 
 
 def office_home_sized(n_rows: int) -> Task:
@@ -102,28 +80,25 @@ def office_home_sized(n_rows: int) -> Task:
     return X, y, domain
 
 
-def growth_row(n_rows: int, smaller: Row | None) -> Row:
+def synthetic_fit(n_rows: int) -> tuple[float, int, float]:
+    """Its seconds, its peak memory with the input, and its arithmetic."""
     task, model, times = office_home_sized(n_rows), CAPLS(), []
-    size = task[0].nbytes
-    peak = size + peak_memory(lambda: times.append(best_time(lambda: model.fit(*task), repeats=1)))
-    seconds, bound = times[0], 3 * size + 1e9
-    growth = seconds / smaller.seconds if smaller and smaller.seconds else 1.0
-    return Row(
-        f"CAPLS, {n_rows:,} × 2,048, 65 classes (synthetic)",
-        f"{seconds:.1f} s",
-        f"a tenth of the rows, {smaller.ours}" if smaller else "",
-        f"{growth:.1f} × the time" if smaller else "",
-        ("12 × at most; " if smaller else "") + f"peak with the input under {bound / 1e6:.0f} MB",
-        growth <= 12 and peak <= bound,
-        peak,
-        flops(model, n_rows),
-        seconds,
+    peak = peak_memory(lambda: times.append(best_time(lambda: model.fit(*task), repeats=1)))
+    return times[0], task[0].nbytes + peak, flops(model, n_rows)
+
+
+def growth_rows() -> Iterator[Row]:
+    tenth, peak, _ = synthetic_fit(8_800)
+    yield memory("CAPLS, 8,800 × 2,048, 65 classes (synthetic)", peak, usual_bytes=693e6)
+    work = "CAPLS, 88,000 × 2,048, 65 classes (synthetic)"
+    ours, peak, operations = synthetic_fit(88_000)
+    yield memory(work, peak, usual_bytes=2356e6)
+    yield compared(
+        work, ours, "a tenth of the rows", tenth, usual=5.1, flops=operations, seconds=ours
     )
 
 
 def rows() -> Iterator[Row]:
     yield from office31_rows()
     yield from decaf_rows()
-    smaller = growth_row(8_800, None)
-    yield smaller
-    yield growth_row(88_000, smaller)
+    yield from growth_rows()
