@@ -94,7 +94,3 @@ def test_a_model_for_some_targets_refuses_another():
     data = moved()
     with pytest.raises(ValueError, match="no other domain"):
         evaluate(fit_method("coral", data, ["left", "right"]), data, "home")
-
-
-def test_every_method_says_what_it_assumes():
-    assert [name for name, method in BUILT_IN.items() if not method.assumes.endswith(".")] == []

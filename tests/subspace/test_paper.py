@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose
 from zsda_core import evaluate, fit_method
 from zsda_core.experiments.zero_shot import run_zero_shot
 from zsda_core.reproduce.benchmark_data import load_source
-from zsda_core.subspace.lda import discriminants
+from zsda_core.subspace.discriminants import discriminants
 from zsda_core.subspace.selection import select
 
 

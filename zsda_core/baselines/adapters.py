@@ -147,10 +147,6 @@ class AdaptedClassifier(Classifier, Adapter):
 class AdaptedRegressor(Regressor, Adapter):
     """``AdaptedClassifier`` for a regressor.
 
-    References
-    ----------
-    Gnassounou et al., SKADA: Scikit Adaptation, for the convention of ``sample_domain``.
-
     Examples
     --------
     >>> from sklearn.linear_model import LinearRegression

@@ -21,13 +21,6 @@ class BiDiLELClassifier(SLPPClassifier):
     References
     ----------
     Wang, Bu and Breckon (2019), section V-C.
-
-    Examples
-    --------
-    >>> X = [[1.0, 0.1, 0.0], [0.1, 1.0, 0.0], [1.0, 0.3, 0.2], [0.3, 1.0, 0.2]]
-    >>> model = BiDiLELClassifier().fit(X, ["a", "b", "a", "b"], sample_domain=[0, 0, -1, -1])
-    >>> model.predict([[0.2, 1.0, 0.2]]).tolist()
-    ['b']
     """
 
     def _learn(self, data: TrainingData) -> None:

@@ -83,10 +83,6 @@ class CCSAClassifier(Classifier, _CCSA):
 class CCSARegressor(Regressor, _CCSA):
     """``CCSAClassifier`` for numbers: targets within a quarter of their spread count as equal.
 
-    References
-    ----------
-    Motiian, Piccirilli, Adjeroh and Doretto (2017).
-
     Examples
     --------
     >>> X, y = [[0.0], [1.0], [2.0], [3.0]], [10.0, 20.0, 30.0, 40.0]

@@ -121,10 +121,6 @@ class CrossGradClassifier(Classifier, _CrossGrad):
 class CrossGradRegressor(Regressor, _CrossGrad):
     """``CrossGradClassifier`` with a Gaussian likelihood, and a two-layer domain network.
 
-    References
-    ----------
-    Shankar, Piratla, Chakrabarti, Chaudhuri, Jyothi and Sarawagi (2018).
-
     Examples
     --------
     >>> X, y = [[0.0], [1.0], [2.0], [3.0]], [10.0, 20.0, 30.0, 40.0]

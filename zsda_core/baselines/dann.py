@@ -96,10 +96,6 @@ class DANNClassifier(Classifier, _DANN):
 class DANNRegressor(Regressor, _DANN):
     """``DANNClassifier`` with a Gaussian likelihood.
 
-    References
-    ----------
-    Ganin et al. (2016).
-
     Examples
     --------
     >>> X, y = [[0.0], [1.0], [0.1], [1.1]], [10.0, 20.0, None, None]

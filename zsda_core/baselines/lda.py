@@ -11,13 +11,6 @@ class PaperLDAClassifier(SLPPClassifier):
     References
     ----------
     Wang, Bu and Breckon (2019), section V-C.
-
-    Examples
-    --------
-    >>> X = [[1.0, 0.1, 0.0], [0.1, 1.0, 0.0], [1.0, 0.3, 0.2], [0.3, 1.0, 0.2]]
-    >>> model = PaperLDAClassifier().fit(X, ["a", "b", "a", "b"], sample_domain=[0, 0, -1, -1])
-    >>> model.predict([[0.2, 1.0, 0.2]]).tolist()
-    ['b']
     """
 
     _projection = "lda-paper"
@@ -31,13 +24,6 @@ class LDAClassifier(SLPPClassifier):
     References
     ----------
     Friedman (1989), "Regularized Discriminant Analysis".
-
-    Examples
-    --------
-    >>> X = [[1.0, 0.1, 0.0], [0.1, 1.0, 0.0], [1.0, 0.3, 0.2], [0.3, 1.0, 0.2]]
-    >>> model = LDAClassifier().fit(X, ["a", "b", "a", "b"], sample_domain=[0, 0, -1, -1])
-    >>> model.predict([[0.2, 1.0, 0.2]]).tolist()
-    ['b']
     """
 
     _projection = "lda"

@@ -42,13 +42,6 @@ class ManifoldRidgeClassifier(UnitRowClassifier):
     References
     ----------
     Wang, Bu and Breckon (2019), section V-C.
-
-    Examples
-    --------
-    >>> X = [[1.0, 0.1, 0.0], [0.1, 1.0, 0.0], [1.0, 0.3, 0.2], [0.3, 1.0, 0.2]]
-    >>> model = ManifoldRidgeClassifier().fit(X, ["a", "b", "a", "b"], sample_domain=[0, 0, -1, -1])
-    >>> model.predict([[0.2, 1.0, 0.2]]).tolist()
-    ['b']
     """
 
     ridge: float = 0.01

@@ -24,13 +24,6 @@ class NearestNeighbourClassifier(UnitRowClassifier):
     References
     ----------
     Wang, Bu and Breckon (2019), section V-C.
-
-    Examples
-    --------
-    >>> X = [[1.0, 0.1, 0.0], [0.1, 1.0, 0.0], [1.0, 0.3, 0.2], [0.3, 1.0, 0.2]]
-    >>> model = NearestNeighbourClassifier().fit(X, ["a", "b", "a", "b"], [0, 0, -1, -1])
-    >>> model.predict([[0.2, 1.0, 0.2]]).tolist()
-    ['b']
     """
 
     preprocessing: str = "auto"

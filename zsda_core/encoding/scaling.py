@@ -4,6 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from zsda_core.validation import check_choice
+
 PREPROCESSING = ("auto", "none", "l2", "standardise")
 
 # Pixels and a network's features come at least this many at a time; fewer columns are a table.
@@ -20,8 +22,7 @@ def unit_rows(X: np.ndarray) -> np.ndarray:
 
 def resolve_preprocessing(kind: str, X: np.ndarray) -> str:
     """What ``"auto"`` means for these rows: standardise all but pixels and a network's features."""
-    if kind not in PREPROCESSING:
-        raise ValueError(f"preprocessing must be one of {', '.join(PREPROCESSING)}; got {kind!r}.")
+    check_choice("preprocessing", kind, PREPROCESSING)
     if kind != "auto":
         return kind
     return "none" if X.shape[1] >= _WIDE and _share_a_scale(X) else "standardise"

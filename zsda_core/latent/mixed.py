@@ -129,10 +129,6 @@ class MixedDomainClassifier(Classifier, MixedEstimator):
 class MixedDomainRegressor(Regressor, MixedEstimator):
     """``MixedDomainClassifier``'s model and parameters, with a Gaussian likelihood.
 
-    References
-    ----------
-    Laird and Ware (1982), "Random-Effects Models for Longitudinal Data".
-
     Examples
     --------
     Three sites differ by an offset that their rows do not show. One label finds a fourth's.

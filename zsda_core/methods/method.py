@@ -143,13 +143,6 @@ class OwnMethod(Method):
         return clone(self.estimator)
 
 
-def offers_of_class(name: str) -> set[Offer]:
-    from zsda_core.methods.built_in import entry_of_class
-
-    entry = entry_of_class(name)
-    return entry.offers if entry else set()
-
-
 def open_seeds(estimator: Any) -> list[str]:
     """The ``random_state`` parameters, its parts' included, that nobody has set."""
     return [

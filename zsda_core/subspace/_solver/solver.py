@@ -9,7 +9,7 @@ from zsda_core.subspace._solver.blas import product
 from zsda_core.subspace._solver.iterative import pays_off, solve_iterative
 from zsda_core.subspace._solver.problem import Eigenpairs, Problem, solve_dense, solve_low_rank
 from zsda_core.subspace._solver.scatter import SourceScatter
-from zsda_core.subspace.lda import discriminants
+from zsda_core.subspace.discriminants import discriminants
 
 PROJECTIONS = ("slpp", "lda-paper", "lda")
 

@@ -9,7 +9,7 @@ from tests.oversized import model_file, with_classes
 from zsda_core import load_model, make_estimator, save_model
 from zsda_core.methods.model_files import model_from_bytes, model_to_bytes
 
-FIXTURES = Path(__file__).parent / "fixtures"
+FIXTURES = Path(__file__).parents[1] / "fixtures"
 
 
 @pytest.fixture(scope="module")
