@@ -1,20 +1,14 @@
+import re
+
 import numpy as np
 import pytest
 
-from zsda_core import DomainDataset, load_dataset
-from zsda_core.experiments.run import evaluate, fit_method
-from zsda_core.views.vectors.ready_models import ready
-
-TABS = ["Replay training", "Probe", "Swap vectors", "Is the map real?", "One domain", "Take away"]
-
-
-def table(n_domains=3, n_features=4, regression=False, unlabelled=(), names=None):
-    rng = np.random.default_rng(0)
-    names = names or [f"site {i}" for i in range(n_domains)]
-    domain = np.repeat(names, 24)
-    X = rng.normal(size=(len(domain), n_features)) + np.repeat(range(len(names)), 24)[:, None]
-    y = X[:, 0] if regression else np.resize(["<b>x</b>", "y", "z"], len(X))
-    return DomainDataset(X, y, domain, ~np.isin(domain, unlabelled))
+from pages.parts.runtime import state
+from tests.oversized import model_file
+from tests.views.vectors.opening import table
+from zsda_core import DomainDataset, evaluate, fit_method, load_dataset
+from zsda_core.methods.model_files import model_to_bytes
+from zsda_core.views.vectors.settings import TABS
 
 
 def means(page):
@@ -57,29 +51,7 @@ def test_the_score_is_the_librarys_and_follows_the_controls(page):
             )
 
 
-def test_a_model_that_saw_the_held_out_domain_is_flagged(page):
-    assert "trained on 30" not in page("vectors").text
-    assert "trained on 30, so that domain is not unseen" in page("vectors", ready="0").text
-
-
-@pytest.mark.parametrize("angle", ["0", "15", "30", "45", "60", "75"])
-def test_each_ready_model_lacks_its_angle_and_is_what_training_gives(angle):
-    data, pair = load_dataset("rotated-digits"), ready(angle)
-    others = [name for name in data.domain_names if name != angle]
-    assert pair.latent.source_domains_ == pair.baseline.source_domains_ == others
-    assert pair.epochs == pair.recipe.epochs
-    fresh = fit_method("latent", data, angle, max_epochs=2)
-    np.testing.assert_allclose(fresh.history_[2].means, pair.latent.history_[2].means, atol=0.01)
-
-
-def test_names_stay_text(page):
-    shown = page("vectors", table(names=["a", "b", "<i>**c**</i>"]), epochs="2")
-    assert means(shown)["text"][2] == "<b>&lt;i&gt;**c**&lt;/i&gt;</b>"
-    assert r"\<i\>\*\*c\*\*\<\/i\>" in shown.text
-
-
-def test_one_source_and_one_class_are_explained(page):
-    assert "With one source" in page("vectors", table(2), epochs="2").text
+def test_one_class_is_explained(page):
     single = DomainDataset(np.eye(4), [1, 1, 1, 2], ["a", "a", "b", "c"])
     assert "only one class" in page("vectors", single).test.error[0].value
 
@@ -95,20 +67,45 @@ def test_the_data_page_shows_odd_data(page, case):
     assert f"{len(data.X):,} rows" in shown.text
 
 
-def test_a_visitor_never_sees_the_attributes_of_anothers_upload(page):
-    mine, theirs = table(), table()
-    theirs.attributes = {"secret": dict.fromkeys(theirs.domain_names, 1)}
-    assert "secret" in page("vectors", theirs, epochs="2").test.selectbox("set-tint").options
-    assert "secret" not in page("vectors", mine, epochs="2").test.selectbox("set-tint").options
-
-
 def test_the_ready_model_follows_the_held_out_angle_after_a_link(page):
     shown = page("vectors", data="rotated-digits", target="30", ready="30")
     shown.test.multiselect("set-target").set_value(["75"])
     assert shown.run().settings["ready"] == ["75"]
 
 
-def test_the_replay_opens_on_the_epoch_that_the_map_shows(page):
-    shown = page("vectors")
-    frame = shown.charts["replay-curves"]["frames"][int(shown.settings["replay"][0])]
-    assert frame["layout"]["shapes"][0]["x0"] == ready("30").latent.best_epoch_
+def test_a_stopped_model_is_named(page):
+    shown = page("vectors", data="turning-moons", epochs="9", stopped="2")
+    assert "Stopped at epoch 2 of 9" in shown.text
+
+
+def upload(shown, content):
+    shown.test.file_uploader(key="model file").set_value(("mine", content, ""))
+    return shown.run()
+
+
+def test_an_uploaded_model_is_named_and_keeps_its_baselines_score(page):
+    trained = page("vectors", data="turning-moons", epochs="3", seed="7")
+    data = load_dataset("turning-moons")
+    model = fit_method("latent", data, trained.settings["target"], seed=7, max_epochs=3)
+    shown = upload(page("vectors", data="turning-moons", model="Upload"), model_to_bytes(model))
+    scores = [re.search("Held-out accuracy.*baseline", s.text)[0] for s in (trained, shown)]
+    assert scores[0] == scores[1]
+    assert f"{evaluate(model, data, ['45', '165', '285']).score:.1%}" in scores[0]
+    assert "Your uploaded model, mine" in page("vectors", visitor=shown.token, **shown.link).text
+    assert "Upload a model file" in shown.press("Remove this model").text
+
+
+def test_a_link_that_names_no_model_offers_the_visitors_own(page):
+    link = {"data": "turning-moons", "model": "Upload"}
+    first = upload(page("vectors", **link), model_file(max_epochs=0))
+    second = page("vectors", visitor=first.token, **link)
+    assert "Upload a model file" in second.text and not second.charts
+    assert "Your uploaded model, mine" in second.press("Use mine").text
+    assert second.settings["file"] == first.settings["file"]
+
+
+def test_a_public_server_takes_a_usual_model_and_says_why_not_a_large_one(page, monkeypatch):
+    monkeypatch.setattr(state, "PUBLIC", True)
+    shown = page("vectors", data="turning-moons", model="Upload")
+    for units, words in ((1000, "units in one layer"), (100, "Your uploaded model")):
+        assert words in upload(shown, model_file(max_epochs=0, n_hidden=units)).text

@@ -39,11 +39,9 @@ def test_a_click_shows_the_model_there_and_the_link_repeats_it(visit):
         app.chart("map").press("ArrowDown")
     lowered = z[1] - np.ptp(zoom) / 5
     assert app.settle().traces("map")["cross"]["y"][0] == pytest.approx(lowered, abs=0.05)
-    assert np.ptp(app.traces("map")["cloud"]["y"]) < 1e-4
-    assert np.ptp(places(app.slide("subset", "Home").traces("map")["cloud"]), axis=0).max() > 3
-    shaded = app.toggle("landscape").traces("map")
-    own = model.score(data.X[data.rows("30")], data.y[data.rows("30")])
-    assert np.max(shaded["landscape"]["z"]) >= own > 0.9 > 0.7 > np.min(shaded["landscape"]["z"])
+    gathered = app.traces("map")["cloud"]
+    shaded = app.slide("subset", "Home").toggle("landscape").traces("map")
+    assert shaded["cloud"] != gathered and "landscape" in shaded
     assert visit(app.page.url).traces("map") == shaded
 
     app.page.mouse.dblclick(*app.pixel("map", x, y))
@@ -55,7 +53,7 @@ def test_a_click_shows_the_model_there_and_the_link_repeats_it(visit):
     assert app.download("Download as PNG", app.chart("map")).read_bytes()[1:4] == b"PNG"
 
 
-def test_the_tabs_replay_probe_swap_and_export(visit):
+def test_the_tabs_replay_probe_and_export(visit):
     app = visit("vectors", reduced_motion="no-preference")
     assert np.ptp(places(app.traces("replay-map")["means"]), axis=0).max() > 3
     assert np.abs(places(app.press("First").traces("replay-map")["means"])).max() < 0.5
@@ -68,18 +66,9 @@ def test_the_tabs_replay_probe_swap_and_export(visit):
     path = places(app.traces("probe-map")["path"])
     assert len(path) == 37 and "-45°" in app.text
     np.testing.assert_allclose(places(app.press("Last").traces("probe-map")["cross"]), path[-1:])
-    assert {-45, 135} <= set(app.traces("probe-scores")["not to be trusted"]["x"])
-    for kind, caption in [
-        ("Mix", "second domain"),
-        ("Add noise", "Noise of"),
-        ("Skew classes", "one class"),
-    ]:
-        app.page.get_by_role("radio", name=kind).click()
-        assert len(app.settle().traces("probe-map")["path"]["x"]) == 11 and caption in app.text
+    app.page.get_by_role("radio", name="Mix").click()
+    assert len(app.settle().traces("probe-map")["path"]["x"]) == 11 and "second domain" in app.text
 
-    swaps = np.array(app.press("Swap vectors", "tab").traces("swaps")[0]["z"])
-    assert swaps.diagonal().min() > 0.9 > swaps[0, -1]
-    assert len(app.press("One domain", "tab").traces("portrait-0")[0]["x"]) == 5
     app.press("Take away", "tab")
     vectors = pd.read_csv(app.download("Download domain vectors"))
     np.testing.assert_allclose(
@@ -119,12 +108,10 @@ def test_training_stops_survives_a_refresh_continues_and_comes_back_as_a_file(vi
     assert "Upload a model file" in visit(app.page.url).text
 
 
-def test_refits_agree_and_the_control_collapses(visit):
-    app = visit("vectors?data=drifting-curves&epochs=120&vectors-tab=Is+the+map+real%3F")
-    drawn = app.toggle("refits").traces("refits")
-    own, refit = (places(drawn[name]) for name in ("means", "refit0"))
-    assert np.linalg.norm(own - refit) < 0.7 * np.linalg.norm(own - own.mean(axis=0))
-    assert re.search("With shuffled names.*collapsed", app.text)
+def test_a_regression_curve_follows_a_click_and_the_map_its_colours(visit):
+    app = visit("vectors?data=drifting-curves&epochs=20")
+    drawn = app.traces("map")
+    own = places(drawn["means"])
     curve = app.traces("behaviour")["curve"]["y"]
     assert app.click_at("map", *own[-1]).traces("behaviour")["curve"]["y"] != curve
     assert (

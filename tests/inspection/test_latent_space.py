@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from scipy.stats import special_ortho_group
 
+from tests.oversized import dataset
 from zsda_core import DomainDataset, load_dataset
 from zsda_core.experiments.run import evaluate, fit_method
 from zsda_core.figures.domain_map import DomainMap
@@ -95,3 +96,19 @@ def test_skews_and_noise_are_of_the_size_that_they_say(data):
         np.testing.assert_allclose(
             (probe.X - clean).std(axis=0), level * clean.std(axis=0), rtol=0.15
         )
+
+
+def test_rotate_turns_the_held_out_domains_own_digits():
+    data = load_dataset("rotated-digits-disjoint")
+    turned = dict(probes.rotations(data.name, "30"))[30]
+    np.testing.assert_array_equal(turned.X, data.X[data.rows("30")])
+
+
+def test_many_classes_are_scored_on_fewer_rows_and_in_smaller_pieces():
+    data, pieces = dataset(4000, classes=1000), []
+    model = fit_method("latent", data, "d1", max_epochs=0)
+    rows = latent_space.scored_rows(model, data, "d1")
+    assert len(rows) == 400 and set(data.domain[rows]) == {"d1"}
+    model._for_float64.register_forward_hook(lambda *call: pieces.append(call[2].numel()))
+    model.predict_at(data.X[rows], np.zeros((32, 2)))
+    assert sum(pieces) == 32 * 400 * 1000 and max(pieces) <= 2**22
