@@ -7,7 +7,7 @@ from zsda_core.figures.parts import Finding, Notice, Part
 from zsda_core.inspection import latent_space
 from zsda_core.metrics import ACCURACY
 from zsda_core.views.cache import shared
-from zsda_core.views.phrases import accuracy_text, interval_text, listed
+from zsda_core.views.phrases import accuracy_text, interval_remark, listed
 from zsda_core.views.vectors.training import Models
 
 _EXPLANATION = (
@@ -32,10 +32,9 @@ def summary(split: Split, models: Models) -> str:
         return f"The held-out rows have no labels to score. *Take away* has predictions.{badge}"
     ours = evaluate(models.latent, split.data, split.targets)
     theirs = evaluate(models.baseline, split.data, split.targets)
-    interval = interval_text(split.data.task, ours.interval, ours.auroc)
     return (
         f"Held-out {ours.metric.label}: {_score_text(ours)} with domain vectors, "
-        f"{_score_text(theirs)} for the baseline.{interval}{badge}"
+        f"{_score_text(theirs)} for the baseline.{interval_remark(ours)}{badge}"
     )
 
 
