@@ -13,7 +13,7 @@ from pages.parts.subspace import slpp_widgets
 from zsda_core.experiments.exports import history_bytes, history_table, predictions_table
 from zsda_core.experiments.scripts import script_for
 from zsda_core.experiments.trial import Trial
-from zsda_core.inspection.recording import PHASES
+from zsda_core.inspection.capls_recording import PHASES
 from zsda_core.views.capls import charts, findings, phases, standalone, tabs
 from zsda_core.views.capls.settings import CaplsSettings, recordings
 from zsda_core.views.phrases import method_label
@@ -61,9 +61,9 @@ with st.container():
     edits = what_if_tab.read_edits(split, trunk)
     what_if_tab.work_on(split).mark_address()
     settings = settings.with_branches(state.current(), trunk, edits)
-    plan = settings.plans.get(settings.follow) if trunk_done else None
-    branch, done = None, trunk_done
-    if plan:
+    plan, branch, done = None, None, trunk_done
+    if trunk_done and settings.follow in settings.plans:
+        plan = settings.plans[settings.follow]
         branch, done = what_if_tab.run_branch(settings, trunk, settings.follow, settings.flattening)
 run = branch or trunk
 with top:

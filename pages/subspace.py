@@ -22,7 +22,7 @@ with st.sidebar:
         widgets.seed()
 
 top = st.container()
-settings = before_after.completed(settings, state.current(), jobs.result)
+settings = before_after.with_flattening(settings, state.current(), jobs.result)
 with st.container(horizontal=True, key="looks"):
     widgets.segments("Colour by", "paint")
     widgets.segments("Show", "shown")

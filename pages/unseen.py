@@ -45,7 +45,7 @@ with beside:
         "labels, for the known classes only. Another seed, under Advanced, draws other classes.",
     )
 with picture:
-    settings = unseen.completed(settings, state.current(), jobs.result)
+    settings = unseen.with_flattening(settings, state.current(), jobs.result)
     with st.container(horizontal=True):
         slpp_widgets.flattening()
         widgets.segments("Colour by", "mark")

@@ -13,8 +13,8 @@ from streamlit.testing.v1.local_script_runner import require_widgets_deltas
 from pages.parts.common import split_picker
 from pages.parts.runtime import visitors
 from pages.parts.runtime.work import Work
-from zsda_core.inspection import neighbours, probes
-from zsda_core.views.subspace import flattening
+from tests.views.conftest import no_layout_is_computed  # noqa: F401
+from zsda_core.inspection import probes
 
 ROOT = Path(__file__).parents[2]
 
@@ -117,13 +117,6 @@ def digits_turned_once():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(probes, "rotations", lambda *which: iter(kept(*which)))
         yield
-
-
-@pytest.fixture
-def no_layout_is_computed(monkeypatch):
-    """If this fails, run python -m scripts.build_ready_layouts."""
-    assert flattening.ready_layouts().places
-    monkeypatch.delattr(neighbours, "neighbour_view")
 
 
 @pytest.fixture

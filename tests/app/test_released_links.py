@@ -5,14 +5,14 @@ from urllib.parse import parse_qs
 import pytest
 
 from tests.release.stored import FIRST, SECOND, read_json
-from zsda_core.inspection import neighbours
+from zsda_core.inspection import tsne
 
 CHARTS = read_json(FIRST / "links.json") | read_json(SECOND / "links.json")
 
 
 @pytest.mark.parametrize("link", CHARTS, ids=lambda link: link.partition("?")[0])
 def test_a_released_link_keeps_its_settings_and_its_charts(page, link, monkeypatch):
-    monkeypatch.setattr(neighbours, "FRESH", ((10, 1.5),))  # a rough t-SNE is a chart too
+    monkeypatch.setattr(tsne, "FRESH", ((10, 1.5),))  # a rough t-SNE is a chart too
     name, _, query = link.partition("?")
     settings = parse_qs(query, keep_blank_values=True)
     shown = page(name, **settings)

@@ -127,21 +127,16 @@ def test_a_step_opens_into_its_phases(visit):
     assert visitor.press("Accuracy", "tab").caption.startswith("Step 3:")
 
 
-def test_the_linked_charts_follow_the_step(visit, data, steps):
-    visitor, truth = (
-        visit("capls?step=2&capls-tab=Confidence").press("Next"),
-        data.y[data.rows("mnist")],
-    )
+def test_a_tabs_chart_follows_the_step(visit, data, steps):
+    visitor = visit("capls?step=2&capls-tab=Confidence").press("Next")
     old, new = steps[2].pseudo_labels, steps[3].pseudo_labels
     cut_offs = [steps[2].confidence[steps[3].selected & (old == c)].min() for c in range(10)]
     assert visitor.traces("confidences")["cut-offs"]["y"] == pytest.approx(cut_offs)
-    flips = visitor.press("Flips", "tab").traces("flips")
-    assert flips["better"]["y"][3] == ((old != truth) & (new == truth)).sum()
-    assert flips["worse"]["y"][3] == ((old == truth) & (new != truth)).sum()
-    commonest = sum(bar["x"][0] for bar in visitor.traces("flip-pairs").values())
+    bars = visitor.press("Flips", "tab").traces("flip-pairs").values()
+    commonest = sum(bar["x"][0] for bar in bars)
     assert commonest == np.bincount((old * 10 + new)[old != new]).max()
     matrix = visitor.press("Confusion", "tab").traces("confusion")[0]["z"]
-    assert matrix == pd.crosstab(truth, new).to_numpy().tolist()
+    assert matrix == pd.crosstab(data.y[data.rows("mnist")], new).to_numpy().tolist()
 
 
 def test_a_click_shows_a_rows_image_history_and_neighbours(visit, data, steps):

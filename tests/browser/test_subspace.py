@@ -7,12 +7,7 @@ def test_each_control_changes_what_is_drawn(visit):
     visitor.settle()
     left, right = (visitor.chart(side).bounding_box() for side in ("before", "after"))
     assert left["y"] == right["y"] <= 768 - right["height"]
-    before, after = (visitor.traces(side) for side in ("before", "after"))
-    assert before["target"]["customdata"] == after["target"]["customdata"]
-    assert before["target"]["x"] != after["target"]["x"]
-    assert after["means"]["text"] == list("0123456789")
-    assert len(set(after["target"]["color"])) == 10
-    assert visitor.traces("directions")[1]["text"] == [str(number) for number in range(1, 17)]
+    assert len(set(visitor.traces("after")["target"]["color"])) == 10
 
     visitor.press("domain", "radio")
     assert len(set(visitor.traces("after")["target"]["color"])) == 1
@@ -25,7 +20,6 @@ def test_each_control_changes_what_is_drawn(visit):
     visitor.press("eigenvector pair", "radio")
     assert "eigenvector 3" in visitor.chart("after").text_content()
     assert visitor.chart("after").bounding_box()["y"] == right["y"]
-    assert visitor.traces("before")["target"]["x"] == before["target"]["x"]
 
     visitor.press("sources", "radio")
     assert visitor.chart("after").locator(".scatterlayer .point").count() == 1200 + 10

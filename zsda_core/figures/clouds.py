@@ -1,4 +1,4 @@
-"""Source and target rows in a flat view, with the class means: what those figures share."""
+"""Source and target rows in a layout, with the class means: what those figures share."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -11,8 +11,7 @@ from zsda_core.experiments.split import Split
 from zsda_core.figures import names, style
 from zsda_core.figures.samples import label_texts, with_sentences
 from zsda_core.figures.style import Trace, texts
-from zsda_core.inspection.flat_views import Drawn, View
-from zsda_core.words import counted
+from zsda_core.inspection.layouts import Drawn, Layout
 
 # Plotly's numbers for marker shapes. Adding OPEN to one makes it hollow.
 CIRCLE, SQUARE, DIAMOND, CROSS, TRIANGLE, STAR, OPEN = 0, 1, 2, 4, 5, 17, 100
@@ -23,26 +22,12 @@ WRONG_RIGHT = (style.CONTRAST, style.OURS, style.GREY)
 _LETTER_SHARE = 0.016
 # Fewer than a still picture may have, since all of them glide at every step.
 _MOST_POINTS, _MOST_TARGET_POINTS = 1200, 800
-# A plane that holds less than this share of the variance crowds the classes together.
-_CROWDED_BELOW = 0.35
 
 
 def drawn_rows(split: Split, target: np.ndarray) -> Drawn:
     """A sample of the rows ``target``, and as many source rows as that leaves room for."""
     sample = style.sample_rows(target, _MOST_TARGET_POINTS)
     return Drawn(style.sample_rows(split.source_rows, _MOST_POINTS - len(sample)), sample)
-
-
-def hides(view: View, drawn: Drawn, width: int) -> str:
-    """What a view of ``width`` dimensions hides."""
-    share = view.nearest_kept(drawn)
-    rows = "the target rows" if len(drawn.target) else "the rows"
-    kept = f"It shows the right nearest class mean for {share:.0%} of {rows}."
-    if (variance := view.variance_shown) is None:
-        return f"t-SNE keeps neighbours together; its gaps and cluster sizes mean nothing. {kept}"
-    advice = " t-SNE may part the classes better." if share < _CROWDED_BELOW else ""
-    shown = f"{variance:.0%} of the variance in {counted(width, 'dimension')}"
-    return f"The picture holds {shown}. {kept}{advice}"
 
 
 def at(places: np.ndarray) -> dict[str, np.ndarray]:
@@ -142,28 +127,23 @@ def verdict_key() -> list[Trace]:
 
 def cloud_figure(
     traces: Sequence[Trace],
-    views: Sequence[View],
+    layouts: Sequence[Layout],
     titles: Sequence[str] = (),
     frames: Sequence[dict[str, Any]] = (),
 ) -> go.Figure:
-    """A figure with room for all of ``views``. Their units mean nothing, so it shows none."""
-    everything = np.vstack([part for view in views for part in (view.places, view.means)])
-    longest = max((len(n) for t in traces if t.get("uid") == "means" for n in t["text"]), default=0)
-    half_name = np.ptp(everything, axis=0) * [_LETTER_SHARE * longest / 2, 0]
-    ends = [view.means + side * half_name for view in views for side in (-1, 1)]
-    everything = np.vstack([everything, *ends])
-    bare = {
-        "showticklabels": False,
-        "showgrid": False,
-        "showline": True,
-        "automargin": bool(titles),
-        "mirror": True,
-    }
-    x, y = (
-        {**bare, "linecolor": style.GRID, "range": style.span(values, margin)}
-        | ({"title_text": title} if title else {})
-        for values, title, margin in zip(everything.T, titles or ["", ""], (0.05, 0.1), strict=True)
-    )
+    """A figure with room for all of ``layouts``. Their units mean nothing, so it shows none."""
+    longest_name = max(len(name) for t in traces if t.get("uid") == "means" for name in t["text"])
+    places = np.vstack([layout.places for layout in layouts])
+    means = np.vstack([layout.means for layout in layouts])
+    # A name is centred over its mean, and needs room on both sides.
+    width = np.ptp(np.vstack([places, means])[:, 0])
+    half_name = np.array([width * _LETTER_SHARE * longest_name / 2, 0])
+    x, y = np.vstack([places, means - half_name, means + half_name]).T
+    frame = {"showline": True, "mirror": True, "linecolor": style.GRID, "automargin": bool(titles)}
+    bare = {"showticklabels": False, "showgrid": False, **frame}
+    across, up = bare | {"range": style.span(x, 0.05)}, bare | {"range": style.span(y, 0.1)}
+    if titles:
+        across["title_text"], up["title_text"] = titles
     fixed_key = {"legend_itemclick": False, "legend_itemdoubleclick": False}
     small_key = {"legend_font_size": 11, "legend_bgcolor": "rgba(0,0,0,0)"}
-    return style.figure(traces, x, y, frames, **fixed_key, **small_key)
+    return style.figure(traces, across, up, frames, **fixed_key, **small_key)

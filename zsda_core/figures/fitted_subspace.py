@@ -9,8 +9,8 @@ import plotly.graph_objects as go
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.figures import clouds, style
 from zsda_core.figures.clouds import at
-from zsda_core.inspection.flat_views import Drawn, View
-from zsda_core.inspection.separability import tell_classes_apart
+from zsda_core.inspection.layouts import Drawn, Layout
+from zsda_core.inspection.slpp_effect import tell_classes_apart
 
 _LEAST_EIGENVALUE = 1e-6
 _DIRECTIONS_A_LINE = 6
@@ -19,35 +19,35 @@ _DIRECTIONS_A_LINE = 6
 def rows_and_means(
     data: DomainDataset,
     drawn: Drawn,
-    view: View,
+    layout: Layout,
     classes: np.ndarray,
     by_domain: bool = False,
     titles: Sequence[str] = (),
-    start: View | None = None,
+    start: Layout | None = None,
 ) -> go.Figure:
     """Source rows as squares, target rows as circles, and the means of ``classes``.
 
-    With ``start``, a view of the same rows, there are two frames: that view, and then ``view``.
+    With ``start``, a layout of the same rows, there are two frames: that, and then ``layout``.
     """
     paint = clouds.by_domain if by_domain else clouds.by_class
-    source, target = np.split(view.places, [len(drawn.source)])
+    source, target = np.split(layout.places, [len(drawn.source)])
     plain_means = {"color": style.PAPER} if by_domain else {}
     traces = [
         clouds.source_points(data, drawn.source, **paint(data, drawn.source)) | at(source),
         clouds.row_points("target", data, drawn.target, **paint(data, drawn.target)) | at(target),
-        clouds.mean_points(data, classes, **plain_means) | at(view.means),
+        clouds.mean_points(data, classes, **plain_means) | at(layout.means),
         clouds.source_key(),
         *([style.key_entry("target rows")] if len(target) else []),
         clouds.mean_key(),
         *(clouds.domain_key(data, drawn.rows) if by_domain else []),
     ]
     if start is None:
-        return clouds.cloud_figure(traces, [view], titles)
+        return clouds.cloud_figure(traces, [layout], titles)
     frames = [
         {"data": [*map(at, np.split(stage.places, [len(drawn.source)])), at(stage.means)]}
-        for stage in (start, view)
+        for stage in (start, layout)
     ]
-    return clouds.cloud_figure(traces, [start, view], titles, frames)
+    return clouds.cloud_figure(traces, [start, layout], titles, frames)
 
 
 def spectrum(eigenvalues: np.ndarray) -> go.Figure:

@@ -5,30 +5,30 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import plotly.graph_objects as go
 
-from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.experiments.known_classes import ZeroShotResult
 from zsda_core.figures import clouds, style
+from zsda_core.figures.capls_curves import confusion_table
 from zsda_core.figures.clouds import CIRCLE, DIAMOND, STAR, TRIANGLE, at
-from zsda_core.figures.curves import confusion_table
 from zsda_core.figures.names import clipped
 from zsda_core.figures.style import key_entry, text, texts
-from zsda_core.inspection.flat_views import Drawn, View
-from zsda_core.inspection.history import confusion
+from zsda_core.inspection.capls_history import confusion
+from zsda_core.inspection.layouts import Drawn, Layout
 
 _MOST_NAMED_CLASSES = 40
 
 
 def projection(
-    data: DomainDataset,
     result: ZeroShotResult,
+    classes: np.ndarray,
     drawn: Drawn,
-    view: View,
+    layout: Layout,
     by_verdict: bool = False,
     titles: Sequence[str] = (),
 ) -> go.Figure:
     """Test rows among the sources. Unseen classes have triangles for rows and stars for means."""
-    source, test = np.split(view.places, [len(drawn.source)])
-    truth, classes = data.y[drawn.target], result.model.classes_
+    data = result.data
+    source, test = np.split(layout.places, [len(drawn.source)])
+    truth = data.y[drawn.target]
     predicted = result.predicted[np.searchsorted(result.test_rows, drawn.target)]
     known_rows, known_means = np.isin(truth, result.known), np.isin(classes, result.known)
     if by_verdict:
@@ -43,7 +43,7 @@ def projection(
         clouds.row_points("target", data, drawn.target, **shapes, **paints[1])
         | {"text": texts(predicted), **at(test)}
         | {"hovertemplate": "%{hovertext}<br>predicted: %{text}<extra></extra>"},
-        means | at(view.means),
+        means | at(layout.means),
         key_entry("known"),
         key_entry("unseen", symbol=TRIANGLE),
         clouds.source_key(),
@@ -51,7 +51,7 @@ def projection(
         key_entry("unseen mean", symbol=STAR, size=12, line={"color": style.INK, "width": 1}),
         *(clouds.verdict_key() if by_verdict else []),
     ]
-    return clouds.cloud_figure(traces, [view], titles)
+    return clouds.cloud_figure(traces, [layout], titles)
 
 
 def class_accuracies(results: Mapping[str, ZeroShotResult]) -> go.Figure:
@@ -100,9 +100,9 @@ def class_accuracies(results: Mapping[str, ZeroShotResult]) -> go.Figure:
     )
 
 
-def mistakes(data: DomainDataset, result: ZeroShotResult) -> go.Figure:
+def mistakes(result: ZeroShotResult, classes: np.ndarray) -> go.Figure:
     """The test half's confusion matrix, with a star on each unseen class."""
-    table = confusion(result.model.classes_, data.y[result.test_rows], result.predicted)
+    table = confusion(classes, result.data.y[result.test_rows], result.predicted)
     stars = np.where(np.isin(table.index, result.known), "", "★ ")
     marked = table.set_axis(np.char.add(stars, table.index.to_numpy(str)))
     return confusion_table(marked, "true class", "predicted")

@@ -13,10 +13,10 @@ from zsda_core.experiments.zero_shot import run_zero_shot
 from zsda_core.figures import unseen as figures
 from zsda_core.figures.clouds import drawn_rows
 from zsda_core.figures.parts import Chart, Finding, Part, Text
-from zsda_core.inspection.flat_views import Drawn, View
-from zsda_core.inspection.separability import cloud_in, space_of
+from zsda_core.inspection.layouts import Drawn, Layout
+from zsda_core.inspection.slpp_effect import cloud_in, space_of
 from zsda_core.methods.protocols import Model, has_subspace
-from zsda_core.registry import METHODS
+from zsda_core.registry import METHODS, baseline_settings
 from zsda_core.views.cache import figure, hover_images, key_of, shared
 from zsda_core.views.link import Link
 from zsda_core.views.phrases import method_label, plain
@@ -71,9 +71,6 @@ class UnseenSettings(Settings):
             link.choice("unseen-tab", ["By class", "Confusion", "Take away"]),
         )
 
-    def with_flattening(self, link: Link, n_eigenvectors: int) -> Self:
-        return replace(self, flattening=Flattening.read(link, n_eigenvectors, self.seed))
-
     @property
     def params(self) -> dict[str, Any]:
         """The known classes, and those of the settings that the method has."""
@@ -84,22 +81,19 @@ class UnseenSettings(Settings):
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
-    """``results`` are by method label: the method's, and then any baseline's."""
+    """``results`` are by label: the method's, then any baseline's. ``classes`` are the model's."""
 
     fingerprint: object
+    model: Model
+    classes: np.ndarray
     results: dict[str, ZeroShotResult]
     drawn: Drawn
-    layout: View
+    layout: Layout
     flattening: Flattening
 
     @property
     def result(self) -> ZeroShotResult:
         return next(iter(self.results.values()))
-
-    @property
-    def model(self) -> Model:
-        model: Model = self.result.model
-        return model
 
 
 @shared
@@ -119,33 +113,32 @@ def _fitting(split: Split, method: str, params: dict[str, Any]) -> Iterator[int]
     yield model.n_components_ if has_subspace(model) else 0
 
 
-def completed(settings: UnseenSettings, link: Link, run: Runner) -> UnseenSettings:
-    """With the flattening, whose options depend on the dimensions of the method's subspace."""
+def with_flattening(settings: UnseenSettings, link: Link, run: Runner) -> UnseenSettings:
+    """Its options depend on the dimensions of the method's subspace, and so on the fit."""
     split, method = settings.domains.split, settings.learner
     doing = f"Fitting {method_label(method)}"
     n_eigenvectors = run("unseen-fit", doing, _fitting, split, method, settings.params)
-    return settings.with_flattening(link, n_eigenvectors)
+    return replace(settings, flattening=Flattening.read(link, n_eigenvectors, settings.seed))
 
 
 def _laying_out(
     split: Split, method: str, params: dict[str, Any], way: Flattening
 ) -> Iterator[Outcome]:
-    result = _fit(split, method, params)
-    results = {method_label(method): result}
+    data, result = split.data, _fit(split, method, params)
+    model, results = result.model, {method_label(method): result}
+    assert model is not None
     if baseline := METHODS[method].baseline:
-        same = {"known": params["known"]}
-        baseline_scales = "preprocessing" in METHODS[baseline].settings("classification")
-        if baseline_scales and "preprocessing" in params:
-            same["preprocessing"] = params["preprocessing"]
+        same = baseline_settings(model, baseline, data.task) | {"known": params["known"]}
         results[method_label(baseline)] = _scores_only(split, baseline, same)
     drawn = drawn_rows(split, result.test_rows)
     taught = np.concatenate([split.source_rows, result.labelled_rows])
-    cloud = cloud_in(space_of(result.model, split.data, taught), split.data.X[drawn.rows])
-    yield Outcome(key_of([split, method, params, way]), results, drawn, way.lay_out(cloud), way)
+    layout = way.lay_out(cloud_in(space_of(model, data, taught), data.X[drawn.rows]))
+    key = key_of([split, method, params, way])
+    yield Outcome(key, model, np.unique(data.y[taught]), results, drawn, layout, way)
 
 
 def laid_out(settings: UnseenSettings, run: Runner) -> Outcome:
-    """For ``completed`` settings."""
+    """For settings ``with_flattening``."""
     split, way = settings.domains.split, settings.flattening
     assert way is not None
     doing = f"Drawing by {way.flat}"
@@ -154,7 +147,7 @@ def laid_out(settings: UnseenSettings, run: Runner) -> Outcome:
 
 def finding(outcome: Outcome) -> Finding:
     result, (name, *others) = outcome.result, outcome.results
-    n_known, n_classes = len(result.known), len(result.model.classes_)
+    n_known, n_classes = len(result.known), len(outcome.classes)
     if n_known == n_classes:
         return Finding("Every class has target labels, so none is unseen.")
     sentence = (
@@ -169,7 +162,7 @@ def finding(outcome: Outcome) -> Finding:
 def _projection(outcome: Outcome, by_verdict: bool) -> go.Figure:
     titles = outcome.flattening.axis_titles
     return figures.projection(
-        outcome.result.data, outcome.result, outcome.drawn, outcome.layout, by_verdict, titles
+        outcome.result, outcome.classes, outcome.drawn, outcome.layout, by_verdict, titles
     )
 
 
@@ -220,6 +213,6 @@ def by_class(outcome: Outcome) -> list[Part]:
 
 @shared
 def confusion(outcome: Outcome) -> list[Part]:
-    matrix = figures.mistakes(outcome.result.data, outcome.result).to_json()
+    matrix = figures.mistakes(outcome.result, outcome.classes).to_json()
     note = "★ marks an unseen class. Look for its rows in the columns of known classes."
     return [Chart(matrix, "confusion", "The confusion matrix", 330), Text(note, small=True)]

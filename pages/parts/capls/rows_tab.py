@@ -10,7 +10,7 @@ from pages.parts.common import drawing, player, widgets
 from pages.parts.runtime import jobs, state
 from zsda_core.experiments.split import Split
 from zsda_core.figures.clouds import row_names
-from zsda_core.inspection.recording import Recording
+from zsda_core.inspection.capls_recording import Recording
 from zsda_core.views.capls import picked_rows
 from zsda_core.views.capls.edits import Edits
 from zsda_core.views.capls.settings import ROWS_A_PAGE, CaplsSettings

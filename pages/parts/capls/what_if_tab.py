@@ -8,7 +8,7 @@ from pages.parts.common import drawing, widgets
 from pages.parts.runtime import jobs, state
 from pages.parts.runtime.work import Work
 from zsda_core.experiments.split import Split
-from zsda_core.inspection.recording import Recording
+from zsda_core.inspection.capls_recording import Recording
 from zsda_core.views.capls import branches
 from zsda_core.views.capls.branches import LABELS
 from zsda_core.views.capls.edits import Edits

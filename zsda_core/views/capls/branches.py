@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from zsda_core.experiments.split import Split
-from zsda_core.figures import curves
+from zsda_core.figures import capls_curves
 from zsda_core.figures.parts import Chart
-from zsda_core.inspection.recording import Branch, Recording, record_branch
+from zsda_core.inspection.capls_recording import Branch, Recording, record_branch
 from zsda_core.views.cache import figure
 from zsda_core.views.capls.charts import PLAYER
 from zsda_core.views.capls.edits import Edits
@@ -54,7 +54,7 @@ def recordings(
 def comparison(trunk: Recording, runs: Mapping[str, Recording | None]) -> Chart:
     """``runs`` has None for a branch that has yet to take a step."""
     named = {LABELS[name] + edits_note(run): run for name, run in runs.items() if run}
-    picture, label = figure(curves.comparison, trunk, named), "The run beside its branches"
+    picture, label = figure(capls_curves.comparison, trunk, named), "The run beside its branches"
     return Chart(picture, "comparison", label, 250, str(list(named)), PLAYER)
 
 

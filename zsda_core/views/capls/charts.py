@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from zsda_core.experiments.split import Split
-from zsda_core.figures import curves, steps
+from zsda_core.figures import capls_curves, capls_rows
 from zsda_core.figures.parts import Caption, Chart, Part, Player
-from zsda_core.inspection.recording import PHASES, Moment, Recording, moments
+from zsda_core.inspection.capls_recording import PHASES, Moment, Recording, moments
 from zsda_core.views.cache import figure, hover_images, shared
 from zsda_core.views.subspace.flattening import sampling_note, what_is_hidden
 from zsda_core.words import percent
@@ -44,9 +44,9 @@ def projection(
     picked: Sequence[int] = (),
     height: int = 440,
 ) -> Chart:
-    picture = figure(steps.projection, split.data, run, shade, phases, picked)
+    picture = figure(capls_rows.projection, split.data, run, shade, phases, picked)
     label = "The source and target rows in the subspace of the current step"
-    zoom = f"{split.fingerprint} {run.views[0].fingerprint}"
+    zoom = f"{split.fingerprint} {run.layouts[0].fingerprint}"
     sheet = hover_images(split.data, run.drawn.rows)
     return Chart(picture, "projection", label, height, zoom, PLAYER, sheet)
 
@@ -56,18 +56,18 @@ def below_projection(
     split: Split, run: Recording, phases: bool = False, hint: str = ""
 ) -> list[Part]:
     """What the picture hides at each frame, followed by ``hint``, and the rows that it omits."""
-    hidden = [what_is_hidden(layout, run.drawn, run.model.n_components_) for layout in run.views]
+    hidden = [what_is_hidden(layout, run.drawn, run.model.n_components_) for layout in run.layouts]
     lines = [hidden[moment.subspace] + hint for moment in moments(len(run.history), phases)]
     return [Caption(PLAYER, lines), sampling_note(split, run.drawn)]
 
 
 def accuracy(run: Recording, height: int) -> Chart:
-    picture = figure(curves.accuracy, run)
+    picture = figure(capls_curves.accuracy, run)
     return Chart(picture, "accuracy", "Accuracy at each step", height, player=PLAYER)
 
 
 def confidences(split: Split, run: Recording, height: int = Chart.height) -> Chart:
-    picture = figure(steps.confidences, split.data, run)
+    picture = figure(capls_rows.confidences, split.data, run)
     label = "The confidence of each target row, by class, with each class's cut-off"
     sheet = hover_images(split.data, run.drawn.rows)
     return Chart(picture, "confidences", label, height, player=PLAYER, sheet=sheet)

@@ -3,9 +3,9 @@
 import plotly.graph_objects as go
 
 from zsda_core.datasets.dataset import DomainDataset
-from zsda_core.figures import samples, steps
+from zsda_core.figures import capls_rows, samples
 from zsda_core.figures.parts import Chart, Part, Player, Strip, Text
-from zsda_core.inspection.recording import Recording
+from zsda_core.inspection.capls_recording import Recording
 from zsda_core.views.cache import figure, hover_images
 from zsda_core.views.capls.settings import CaplsSettings, finished_run
 from zsda_core.views.link import Link
@@ -15,7 +15,7 @@ _N_DIGITS = 12
 
 
 def _clusters(data: DomainDataset, run: Recording) -> go.Figure:
-    return steps.projection(data, run, "true class", plain=True)
+    return capls_rows.projection(data, run, "true class", plain=True)
 
 
 def parts(run: Runner, height: int = 315, strip_height: int = 78) -> list[Part]:
@@ -39,7 +39,7 @@ def parts(run: Runner, height: int = 315, strip_height: int = 78) -> list[Part]:
         sheet=hover_images(data, recording.drawn.rows),
     )
     guesses = Chart(
-        figure(steps.answers, data, recording, digits),
+        figure(capls_rows.answers, data, recording, digits),
         "start-guesses",
         "New digits, and the model's guesses",
         strip_height,

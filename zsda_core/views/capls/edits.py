@@ -10,7 +10,7 @@ import pandas as pd
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.figures.clouds import row_names
 from zsda_core.figures.parts import Fold, Table
-from zsda_core.inspection.recording import Branch, Recording
+from zsda_core.inspection.capls_recording import Branch, Recording
 from zsda_core.views.link import within
 from zsda_core.visible import visible
 

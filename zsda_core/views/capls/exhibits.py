@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from zsda_core.figures.parts import Columns, Part
-from zsda_core.inspection.history import History
-from zsda_core.inspection.recording import Recording
+from zsda_core.inspection.capls_history import History
+from zsda_core.inspection.capls_recording import Recording
 from zsda_core.views.capls import charts
 from zsda_core.views.capls.edits import Edits
 from zsda_core.views.capls.settings import CaplsSettings, finished_run, recordings

@@ -3,7 +3,7 @@
 from zsda_core.experiments.split import Split
 from zsda_core.experiments.warning import capls_warning
 from zsda_core.figures.parts import Finding, Notice, Part
-from zsda_core.inspection.recording import Recording
+from zsda_core.inspection.capls_recording import Recording
 from zsda_core.views.phrases import accuracy_remark, accuracy_text
 from zsda_core.words import percent
 

@@ -1,7 +1,7 @@
 """The three phases of a step, each in words and as an equation."""
 
 from zsda_core.figures.parts import Part, Text
-from zsda_core.inspection.recording import PHASES, Recording
+from zsda_core.inspection.capls_recording import PHASES, Recording
 from zsda_core.methods.protocols import SteppedModel
 
 _SELECTIONS = {

@@ -7,11 +7,11 @@ import pandas as pd
 
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.experiments.split import Split
-from zsda_core.figures import steps
+from zsda_core.figures import capls_rows
 from zsda_core.figures.clouds import row_names
 from zsda_core.figures.images import has_images
 from zsda_core.figures.parts import Chart, Part, Table, Text
-from zsda_core.inspection.recording import Recording, nearest_sources
+from zsda_core.inspection.capls_recording import Recording, nearest_sources
 from zsda_core.views.cache import figure, hover_images, shared
 from zsda_core.views.capls.charts import PLAYER
 from zsda_core.views.capls.settings import ROWS_A_PAGE, CaplsSettings
@@ -45,7 +45,7 @@ def true_labels(data: DomainDataset, run: Recording, rows: np.ndarray) -> dict[i
 
 
 def histories(data: DomainDataset, run: Recording, rows: np.ndarray) -> list[Part]:
-    lanes, height = figure(steps.row_histories, data, run, rows), 70 + 42 * len(rows)
+    lanes, height = figure(capls_rows.row_histories, data, run, rows), 70 + 42 * len(rows)
     label = "The pseudo-label and the confidence of the picked rows at each step"
     note = "Height is confidence. A mark is filled once selected, and named where it changes."
     return [
@@ -62,7 +62,7 @@ def neighbours(split: Split, run: Recording, rows: np.ndarray) -> list[Part]:
     label = "Each row, and to its right its nearest source rows at the last step, with true labels"
     note = Text(f"{label}.", small=True)
     if has_images(data):
-        images = steps.neighbours(data, rows, nearest).to_json()
+        images = capls_rows.neighbours(data, rows, nearest).to_json()
         return [Chart(images, "neighbours", label, 40 + 55 * len(rows), str(rows)), note]
 
     def described(row: int) -> str:

@@ -8,7 +8,7 @@ from typing import Any, Self
 from zsda_core.experiments.split import Split
 from zsda_core.experiments.trial import Trial
 from zsda_core.figures.clouds import drawn_rows
-from zsda_core.inspection.recording import Branch, Recording, record
+from zsda_core.inspection.capls_recording import Branch, Recording, record
 from zsda_core.registry import METHODS
 from zsda_core.views.capls import branches
 from zsda_core.views.capls.edits import Edits, parse_rows
@@ -52,7 +52,7 @@ class CaplsSettings(Settings):
     rows_page: int | None = None
     branch: int | None = None
     rules: tuple[str, ...] | None = None
-    follow: str = branches.ORIGINAL
+    follow: str | None = None
     plans: dict[str, Branch] = field(default_factory=dict, metadata=UNLINKED)
 
     @classmethod
@@ -67,13 +67,14 @@ class CaplsSettings(Settings):
         variants = [name for name, m in METHODS.items() if "steps" in m.offers and m.baseline]
         scored_shades = ["true class", "right or wrong"] if split.scored else []
         steps = link.number("steps", 1, 40, default=20)
+        step = link.position("step", steps + 1, 0, under=split) or 0
         settings = cls(
             domains,
             SlppChoice.read(link, split.data),
             Flattening.read(link),
             link.choice("variant", variants),
             steps,
-            link.position("step", steps + 1, 0, under=split) or 0,
+            int(step) if step == int(step) else step,  # so that a link says 2, and not 2.0
             link.choice("shade", ["pseudo-label", "domain", *scored_shades]),
             link.choice("capls-tab", TABS),
             link.read("rows", "", checked_rows, under=split),

@@ -9,7 +9,7 @@ from zsda_core.experiments.warning import source_warning
 from zsda_core.figures.clouds import drawn_rows
 from zsda_core.figures.images import has_images
 from zsda_core.figures.parts import Columns, Notice, Part
-from zsda_core.inspection.recording import Recording, replay
+from zsda_core.inspection.capls_recording import Recording, replay
 from zsda_core.methods.protocols import Model, has_steps
 from zsda_core.validation import check_choice
 from zsda_core.views.capls import charts, findings

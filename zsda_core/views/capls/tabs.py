@@ -2,9 +2,9 @@
 
 import pandas as pd
 
-from zsda_core.figures import curves
+from zsda_core.figures import capls_curves
 from zsda_core.figures.parts import Chart, Part, Text
-from zsda_core.inspection.recording import Recording
+from zsda_core.inspection.capls_recording import Recording
 from zsda_core.views.cache import figure
 from zsda_core.views.capls import charts
 from zsda_core.views.capls.charts import PLAYER
@@ -28,7 +28,10 @@ def accuracy(run: Recording) -> list[Part]:
 
 
 def flips(run: Recording) -> list[Part]:
-    by_step, commonest = figure(curves.flips_by_step, run), figure(curves.commonest_flips, run)
+    by_step, commonest = (
+        figure(capls_curves.flips_by_step, run),
+        figure(capls_curves.commonest_flips, run),
+    )
     note = (
         "A flip is a pseudo-label that differs from the step before's: for the better if it is "
         "now right, and for the worse if it was."
@@ -44,7 +47,7 @@ def confusion(run: Recording) -> list[Part]:
     note = "With no labels, this counts where the rows of each first guess have gone."
     if run.history.scored:
         note = "Each cell counts a true class's rows with one pseudo-label. The diagonal is right."
-    matrix, label = figure(curves.confusion, run), "The confusion matrix of this step"
+    matrix, label = figure(capls_curves.confusion, run), "The confusion matrix of this step"
     return [Chart(matrix, "confusion", label, 400, player=PLAYER), Text(note, small=True)]
 
 

@@ -1,7 +1,7 @@
 """The rows before and after SLPP, side by side."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -11,9 +11,9 @@ from zsda_core.experiments.split import Split
 from zsda_core.figures import fitted_subspace
 from zsda_core.figures.clouds import drawn_rows
 from zsda_core.figures.parts import Chart, Columns, Finding, Part, Player, Strip, Text
-from zsda_core.inspection.flat_views import Drawn, View, principal_view, turned_like
-from zsda_core.inspection.neighbours import OTHER_SPACE
-from zsda_core.inspection.separability import BeforeAfter, before_and_after, cloud_in
+from zsda_core.inspection.layouts import Drawn, Layout, principal_layout, turned_like
+from zsda_core.inspection.slpp_effect import BeforeAfter, before_and_after, cloud_in
+from zsda_core.inspection.tsne import OTHER_SPACE
 from zsda_core.methods.protocols import SubspaceModel
 from zsda_core.views.cache import figure, hover_images, key_of, shared
 from zsda_core.views.link import Link
@@ -33,7 +33,7 @@ class Pictures:
     fingerprint: object
     fit: BeforeAfter
     drawn: Drawn
-    layouts: dict[str, View]
+    layouts: dict[str, Layout]
     flattening: Flattening
 
     @property
@@ -50,11 +50,11 @@ def _fitting(split: Split, params: dict[str, Any]) -> Iterator[int]:
     yield _fit(split, params).model.n_components_
 
 
-def completed(settings: SubspaceSettings, link: Link, run: Runner) -> SubspaceSettings:
-    """With the flattening, whose options depend on how many dimensions the data allow."""
+def with_flattening(settings: SubspaceSettings, link: Link, run: Runner) -> SubspaceSettings:
+    """Its options depend on how many dimensions the data allow, and so on the fit."""
     split, params = settings.domains.split, settings.slpp.params
     n_eigenvectors = run("subspace-fit", "Fitting SLPP", _fitting, split, params)
-    return settings.with_flattening(link, n_eigenvectors)
+    return replace(settings, flattening=Flattening.read(link, n_eigenvectors, settings.seed))
 
 
 def _laying_out(
@@ -65,10 +65,10 @@ def _laying_out(
     X = split.data.X[drawn.rows]
     features, subspace = cloud_in(fit.before, X), cloud_in(fit.model.subspace_, X)
     if way.flat == PAIR:  # the features have no eigenvectors
-        before, after = principal_view(features), way.lay_out(subspace)
+        before, after = principal_layout(features), way.lay_out(subspace)
     elif way.flat == PCA:
-        before = principal_view(features)
-        after = turned_like(principal_view(subspace), before)
+        before = principal_layout(features)
+        after = turned_like(principal_layout(subspace), before)
     else:
         before = way.lay_out(features)
         after = way.lay_out(subspace, before, OTHER_SPACE)
@@ -77,7 +77,7 @@ def _laying_out(
 
 
 def laid_out(settings: SubspaceSettings, run: Runner) -> Pictures:
-    """For ``completed`` settings."""
+    """For settings ``with_flattening``."""
     split, way = settings.domains.split, settings.flattening
     assert way is not None
     doing, with_target = f"Drawing by {way.flat}", settings.shown == "all"
@@ -137,6 +137,6 @@ def parts(settings: SubspaceSettings, pictures: Pictures, height: int = 440) -> 
 
 def standalone(link: Link) -> list[Part]:
     """The view for the static site."""
-    settings = completed(SubspaceSettings.read(link), link, at_once)
+    settings = with_flattening(SubspaceSettings.read(link), link, at_once)
     pictures = laid_out(settings, at_once)
     return [finding(settings.domains.split, pictures), *parts(settings, pictures)]

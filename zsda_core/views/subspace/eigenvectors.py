@@ -3,7 +3,7 @@
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.figures import fitted_subspace
 from zsda_core.figures.parts import Chart, Columns, Fold, Part, Text
-from zsda_core.inspection.separability import tell_classes_apart
+from zsda_core.inspection.slpp_effect import tell_classes_apart
 from zsda_core.methods.protocols import SubspaceModel
 from zsda_core.views.cache import figure
 

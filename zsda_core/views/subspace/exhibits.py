@@ -10,7 +10,7 @@ from zsda_core.views.subspace.settings import SubspaceSettings
 def subspace(link: Link, run: Runner) -> Exhibit:
     settings = SubspaceSettings.read(link)
     need_target(settings.domains.split)
-    settings = before_after.completed(settings, link, run)
+    settings = before_after.with_flattening(settings, link, run)
     pictures = before_after.laid_out(settings, run)
     facts: Facts = {"features": pictures.model.n_features_in_, "d": pictures.model.n_components_}
     for side, scores in pictures.fit.scores.iterrows():

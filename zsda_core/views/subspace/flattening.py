@@ -7,8 +7,8 @@ from typing import Self
 from zsda_core.experiments.split import Split
 from zsda_core.figures.parts import Text
 from zsda_core.files import ASSETS
-from zsda_core.inspection import neighbours
-from zsda_core.inspection.flat_views import Cloud, Drawn, View, aligned_view, pair_view
+from zsda_core.inspection import tsne
+from zsda_core.inspection.layouts import Cloud, Drawn, Layout, aligned_layout, pair_layout
 from zsda_core.views.link import Link
 from zsda_core.views.settings import UNLINKED, Group
 from zsda_core.words import counted, sampled
@@ -21,9 +21,9 @@ _CROWDED_BELOW = 0.35
 
 
 @cache
-def ready_layouts() -> neighbours.StoredViews:
+def ready_layouts() -> tsne.StoredLayouts:
     """The t-SNE of the first views and the lessons, for which nobody should wait."""
-    return neighbours.StoredViews.load(READY_LAYOUTS)
+    return tsne.StoredLayouts.load(READY_LAYOUTS)
 
 
 @dataclass(frozen=True)
@@ -48,23 +48,23 @@ class Flattening(Group):
     def lay_out(
         self,
         cloud: Cloud,
-        previous: View | None = None,
-        schedule: neighbours.Schedule = neighbours.NEXT_STEP,
-    ) -> View:
+        previous: Layout | None = None,
+        schedule: tsne.Schedule = tsne.NEXT_STEP,
+    ) -> Layout:
         """As near as it can be to a ``previous`` layout of the same rows."""
         if self.across and self.up:
-            return pair_view(cloud, (self.across - 1, self.up - 1))
+            return pair_layout(cloud, (self.across - 1, self.up - 1))
         if self.flat == PCA:
-            return aligned_view(cloud, previous)
+            return aligned_layout(cloud, previous)
         ready = ready_layouts().find(cloud, previous) if self.seed == 0 else None
-        return ready or neighbours.neighbour_view(cloud, previous, self.seed, schedule)
+        return ready or tsne.tsne_layout(cloud, previous, self.seed, schedule)
 
     @property
     def axis_titles(self) -> list[str]:
         return [f"eigenvector {self.across}", f"eigenvector {self.up}"] if self.flat == PAIR else []
 
 
-def what_is_hidden(layout: View, drawn: Drawn, n_dimensions: int) -> str:
+def what_is_hidden(layout: Layout, drawn: Drawn, n_dimensions: int) -> str:
     share = layout.nearest_kept(drawn)
     rows = "the target rows" if len(drawn.target) else "the rows"
     kept = f"It shows the right nearest class mean for {share:.0%} of {rows}."

@@ -1,6 +1,6 @@
 """The Subspace page's settings."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 from zsda_core.views.link import Link
@@ -12,7 +12,10 @@ from zsda_core.views.subspace.slpp_choice import SlppChoice, read_domains
 
 @dataclass(frozen=True)
 class SubspaceSettings(Settings):
-    """``paint`` is what the colours stand for, and ``shown`` which rows are drawn."""
+    """``paint`` is what the colours stand for, and ``shown`` which rows are drawn.
+
+    ``flattening`` is read once the fit is in, by ``before_after.with_flattening``.
+    """
 
     page = "subspace"
 
@@ -33,6 +36,3 @@ class SubspaceSettings(Settings):
             link.choice("paint", ["class", "domain"]),
             link.choice("shown", ["all", "sources"]) if domains.split.targets else None,
         )
-
-    def with_flattening(self, link: Link, n_eigenvectors: int) -> Self:
-        return replace(self, flattening=Flattening.read(link, n_eigenvectors, self.seed))

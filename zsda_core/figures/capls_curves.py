@@ -12,8 +12,8 @@ from zsda_core.figures.clouds import tick_font
 from zsda_core.figures.names import clipped, labels
 from zsda_core.figures.style import Trace, figure, text
 from zsda_core.figures.tables import heat_table
-from zsda_core.inspection.history import VERDICTS, History
-from zsda_core.inspection.recording import Recording
+from zsda_core.inspection.capls_history import VERDICTS, History
+from zsda_core.inspection.capls_recording import Recording
 
 _VERDICT_COLOURS = dict(
     zip(VERDICTS, (style.OURS, style.CONTRAST, style.GREY, "#b9ac70"), strict=True)
@@ -95,9 +95,9 @@ def comparison(trunk: Recording, branches: Mapping[str, Recording]) -> go.Figure
     for i, (name, run) in enumerate(branches.items()):
         look = _BRANCH_LOOKS[i % len(_BRANCH_LOOKS)]
         values = run.history.progress[column]
-        curves.append(_curve(text(name), values, *look, start=run.model.branched_at_))
+        curves.append(_curve(text(name), values, *look, start=run.model.branched_at_ or 0))
     reach = style.span(np.concatenate([curve["y"] for curve in curves]))
-    longest = max(trunk, *branches.values(), trunk, key=lambda run: len(run.history))
+    longest = max([trunk, *branches.values()], key=lambda run: len(run.history))
     return _share_figure(curves, title, reach, longest)
 
 

@@ -8,14 +8,11 @@ import plotly.graph_objects as go
 
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.figures import clouds, names, samples, style
+from zsda_core.figures.capls_curves import cursor, step_axis
 from zsda_core.figures.clouds import CIRCLE, CROSS, OPEN, STAR, TRIANGLE, at
-from zsda_core.figures.curves import cursor, step_axis
 from zsda_core.figures.style import Trace, key_entry, text
-from zsda_core.inspection.history import History
-from zsda_core.inspection.recording import Moment, Recording, moments
-
-COLOURINGS = ("pseudo-label", "domain")
-SCORED_COLOURINGS = ("true class", "right or wrong")
+from zsda_core.inspection.capls_history import History
+from zsda_core.inspection.capls_recording import Moment, Recording, moments
 
 _LANE_HEIGHT = 0.55
 _OUTLINE = {"width": 1.3, "color": style.PAPER}
@@ -37,7 +34,7 @@ def projection(
     ringed = np.flatnonzero(np.isin(target, picked))
     frames: list[dict[str, Any]] = [
         {"data": _frame(run, moment, colouring, ringed), "traces": [0, 1, 2, 3]}
-        for moment in moments(len(run.views), phases)
+        for moment in moments(len(run.layouts), phases)
     ]
     if plain:
         for frame in frames:
@@ -53,12 +50,13 @@ def projection(
         clouds.mean_points(data, run.model.classes_),
     ]
     key = [key_entry("new rows"), clouds.source_key()] if plain else _key(data, run, colouring)
-    return clouds.cloud_figure([*_at_last(marks, frames), *key], run.views, frames=frames)
+    return clouds.cloud_figure([*_at_last(marks, frames), *key], run.layouts, frames=frames)
 
 
 def _frame(run: Recording, moment: Moment, colouring: str, ringed: np.ndarray) -> list[Trace]:
-    history, view = run.history, run.views[moment.subspace]
-    source, target = np.split(view.places, [len(run.drawn.source)])
+    """What changes in the sources, the target, the rings and the means."""
+    history, layout = run.history, run.layouts[moment.subspace]
+    source, target = np.split(layout.places, [len(run.drawn.source)])
     shown = history.places(run.drawn.target)
     labels = history.labels[moment.labels, shown]
     flipped = history.flipped[moment.labels, shown] & (moment.phase == "relabel")
@@ -76,11 +74,13 @@ def _frame(run: Recording, moment: Moment, colouring: str, ringed: np.ndarray) -
         at(source),
         {**at(target), "marker": marker, "text": called[labels]},
         at(target[ringed]),
-        at(view.means),
+        at(layout.means),
     ]
 
 
-def _shapes(history: History, step: int, shown: np.ndarray, flipped: Any = False) -> np.ndarray:
+def _shapes(
+    history: History, step: int, shown: np.ndarray, flipped: np.ndarray | bool = False
+) -> np.ndarray:
     hollow = np.where(history.selected[step, shown], 0, OPEN)
     kinds = [history.banned[step, shown], history.corrected[step, shown], flipped]
     shapes: np.ndarray = np.select(kinds, [CROSS, STAR, TRIANGLE], CIRCLE) + hollow
@@ -88,6 +88,7 @@ def _shapes(history: History, step: int, shown: np.ndarray, flipped: Any = False
 
 
 def _verdict_shades(history: History, labels: np.ndarray, shown: np.ndarray) -> dict[str, Any]:
+    """Wrong, right or unscored, as 0, 1 or 2."""
     codes = np.where(history.known[shown], labels == history.truth[shown], 2)
     return style.shades(codes, clouds.WRONG_RIGHT)
 

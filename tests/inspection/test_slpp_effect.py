@@ -3,7 +3,7 @@ import pytest
 
 from zsda_core import DomainDataset
 from zsda_core.experiments.run import evaluate, fit_method
-from zsda_core.inspection.separability import FeatureSpace, before_and_after, space_of
+from zsda_core.inspection.slpp_effect import FeatureSpace, before_and_after, space_of
 
 
 @pytest.fixture(scope="module")
@@ -39,7 +39,7 @@ def test_target_labels_shape_neither_space(data):
     blind = DomainDataset(data.X, data.y, data.domain, labelled=data.domain == "lab")
     seen, unseen = (before_and_after(either, "field") for either in (data, blind))
     np.testing.assert_array_equal(seen.before.class_means, unseen.before.class_means)
-    np.testing.assert_array_equal(seen.after.class_means, unseen.after.class_means)
+    np.testing.assert_array_equal(*(fit.model.subspace_.class_means for fit in (seen, unseen)))
     assert unseen.scores["accuracy"].isna().all()
 
 

@@ -10,8 +10,8 @@ from zsda_core import metrics
 from zsda_core.datasets.dataset import DomainDataset, Names
 from zsda_core.encoding.scaling import Preprocessor, unit_rows
 from zsda_core.experiments.run import fit_method
-from zsda_core.inspection.flat_views import Cloud
-from zsda_core.methods.protocols import ProbabilityModel, SubspaceModel, has_subspace
+from zsda_core.inspection.layouts import Cloud
+from zsda_core.methods.protocols import Model, SubspaceModel, has_subspace
 from zsda_core.subspace._solver.problem import class_sums
 from zsda_core.subspace.centring import balancing_offset
 from zsda_core.subspace.recognition import Subspace, distances, normalise
@@ -27,21 +27,17 @@ class FeatureSpace:
 
     @classmethod
     def of(
-        cls,
-        model: ProbabilityModel,
-        data: DomainDataset,
-        taught: np.ndarray,
-        centred_on: np.ndarray,
+        cls, model: Model, data: DomainDataset, taught: np.ndarray, centred_on: np.ndarray
     ) -> "FeatureSpace":
-        """With a fitted model's preprocessing and classes, and the means of the rows ``taught``."""
+        """With a fitted model's preprocessing, and the class means of the rows ``taught``."""
         scaling = model.preprocessor_
         centre = normalise(data.X, scaling, data.X.dtype, centred_on).mean(axis=0)
         rows = normalise(data.X, scaling, data.X.dtype, taught)
-        labels = np.searchsorted(model.classes_, data.y[taught])
+        classes, labels = np.unique(data.y[taught], return_inverse=True)
         if has_subspace(model) and model.centring_ == "balanced":
             centre = centre + balancing_offset(rows, labels)
         points = unit_rows(rows - centre)
-        return cls(scaling, centre, unit_rows(class_sums(points, labels, len(model.classes_))))
+        return cls(scaling, centre, unit_rows(class_sums(points, labels, len(classes))))
 
     def transform(self, X: np.ndarray) -> np.ndarray:
         return unit_rows(normalise(X, self.preprocessor, X.dtype) - self.centre)
@@ -65,11 +61,6 @@ class BeforeAfter:
     model: SubspaceModel
     before: FeatureSpace
     scores: pd.DataFrame
-
-    @property
-    def after(self) -> Subspace:
-        subspace: Subspace = self.model.subspace_
-        return subspace
 
 
 def before_and_after(
@@ -97,6 +88,6 @@ def tell_classes_apart(eigenvalues: np.ndarray) -> np.ndarray:
     return eigenvalues > 1 + 1e-4
 
 
-def space_of(model: ProbabilityModel, data: DomainDataset, taught: np.ndarray) -> Space:
+def space_of(model: Model, data: DomainDataset, taught: np.ndarray) -> Space:
     """The subspace of a model fitted on the rows ``taught``, or their features if it has none."""
     return model.subspace_ if has_subspace(model) else FeatureSpace.of(model, data, taught, taught)

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from zsda_core.inspection.history import UNLABELLED, History
+from zsda_core.inspection.capls_history import UNLABELLED, History
 
 
 @pytest.fixture

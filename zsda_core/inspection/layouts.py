@@ -31,7 +31,7 @@ class Drawn(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class View:
+class Layout:
     """A cloud, flattened.
 
     Attributes
@@ -59,41 +59,41 @@ class View:
         return str(joblib.hash([self.places, self.means]))
 
 
-# Flattens a cloud, going on from the view of the same rows a step before, if there is one.
-Layout = Callable[[Cloud, View | None], View]
+# Flattens a cloud, going on from the layout of the same rows a step before, if there is one.
+LayOut = Callable[[Cloud, Layout | None], Layout]
 
 
-def principal_view(cloud: Cloud) -> View:
+def principal_layout(cloud: Cloud) -> Layout:
     """The plane in which the points vary most."""
     centred = cloud.points - cloud.points.mean(axis=0)
     _, _, directions = randomized_svd(centred, min(2, *centred.shape), random_state=0)
-    return _plane_view(cloud, directions.T)
+    return _plane_layout(cloud, directions.T)
 
 
-def pair_view(cloud: Cloud, pair: tuple[int, int]) -> View:
+def pair_layout(cloud: Cloud, pair: tuple[int, int]) -> Layout:
     """Two of the coordinates, counted from 0. In a learned subspace, these are eigenvectors."""
     width = cloud.points.shape[1]
     if pair[0] == pair[1] or not all(0 <= axis < width for axis in pair):
         raise ValueError(f"Choose two different axes of the {width} that the subspace has.")
-    return _plane_view(cloud, np.eye(width)[:, list(pair)])
+    return _plane_layout(cloud, np.eye(width)[:, list(pair)])
 
 
-def aligned_view(cloud: Cloud, previous: View | None) -> View:
+def aligned_layout(cloud: Cloud, previous: Layout | None) -> Layout:
     """The plane that shows the same rows most as ``previous`` did (orthogonal Procrustes).
 
     Eigenvectors flip and turn from one fit to the next, and so would each fit's principal plane.
-    With no ``previous`` view, this is the principal one.
+    With no ``previous`` layout, this is the principal one.
     """
     if previous is None:
-        return principal_view(cloud)
+        return principal_layout(cloud)
     centred = cloud.points - cloud.points.mean(axis=0)
-    return _plane_view(cloud, _procrustes(centred, previous.places))
+    return _plane_layout(cloud, _procrustes(centred, previous.places))
 
 
-def turned_like(view: View, other: View) -> View:
-    """``view``, turned or mirrored in its own plane to match a view of the same rows."""
-    turn = _procrustes(view.places, other.places).astype(np.float32)
-    return replace(view, places=view.places @ turn, means=view.means @ turn)
+def turned_like(layout: Layout, other: Layout) -> Layout:
+    """``layout``, turned or mirrored in its own plane to match a layout of the same rows."""
+    turn = _procrustes(layout.places, other.places).astype(np.float32)
+    return replace(layout, places=layout.places @ turn, means=layout.means @ turn)
 
 
 def _procrustes(points: np.ndarray, wanted: np.ndarray) -> np.ndarray:
@@ -102,16 +102,16 @@ def _procrustes(points: np.ndarray, wanted: np.ndarray) -> np.ndarray:
     return axes
 
 
-def _plane_view(cloud: Cloud, axes: np.ndarray) -> View:
+def _plane_layout(cloud: Cloud, axes: np.ndarray) -> Layout:
     axes = np.pad(axes, [(0, 0), (0, 2 - axes.shape[1])])
     centre = cloud.points.mean(axis=0)
     places, total = (cloud.points - centre) @ axes, cloud.points.var(axis=0).sum()
     shown = float(places.var(axis=0).sum() / total) if total else 1.0
-    return view_of(cloud, places, (cloud.means - centre) @ axes, shown)
+    return layout_of(cloud, places, (cloud.means - centre) @ axes, shown)
 
 
-def view_of(
+def layout_of(
     cloud: Cloud, places: np.ndarray, means: np.ndarray, shown: float | None = None
-) -> View:
+) -> Layout:
     kept = distances(places, means).argmin(axis=1) == distances(*cloud).argmin(axis=1)
-    return View(places.astype(np.float32), means.astype(np.float32), shown, kept)
+    return Layout(places.astype(np.float32), means.astype(np.float32), shown, kept)

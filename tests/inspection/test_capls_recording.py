@@ -6,8 +6,14 @@ from zsda_core.experiments.run import evaluate, fit_method
 from zsda_core.experiments.scripts import script_for
 from zsda_core.experiments.split import Split
 from zsda_core.experiments.trial import Trial
-from zsda_core.inspection.flat_views import Drawn
-from zsda_core.inspection.recording import Branch, moments, nearest_sources, record, record_branch
+from zsda_core.inspection.capls_recording import (
+    Branch,
+    moments,
+    nearest_sources,
+    record,
+    record_branch,
+)
+from zsda_core.inspection.layouts import Drawn
 
 PARAMS = {"n_components": 16, "n_iter": 5}
 
@@ -29,7 +35,7 @@ def so_far(data):
 
 def test_each_recording_stays_as_it_was_yielded(so_far):
     for count, run in enumerate(so_far, 1):
-        assert len(run.model.steps_) == len(run.history) == len(run.views) == count
+        assert len(run.model.steps_) == len(run.history) == len(run.layouts) == count
         assert run.n_steps == 6
     assert len({run.fingerprint for run in so_far}) == 6
 
@@ -47,8 +53,8 @@ def test_selected_rows_are_those_from_the_cut_off_up(so_far):
     np.testing.assert_array_equal(above, history.selected[2])
 
 
-def test_views_move_little_from_step_to_step(so_far):
-    places = np.array([view.places for view in so_far[-1].views])
+def test_layouts_move_little_from_step_to_step(so_far):
+    places = np.array([layout.places for layout in so_far[-1].layouts])
     moves = np.linalg.norm(np.diff(places, axis=0), axis=(1, 2))
     assert (moves < 0.5 * np.linalg.norm(places[0])).all()
 
@@ -57,14 +63,14 @@ def test_held_out_labels_move_no_point(data, so_far):
     y, target = data.y.copy(), data.rows("mnist")
     y[target] = np.random.default_rng(0).permutation(y[target])
     shuffled = recordings(DomainDataset(data.X, y, data.domain))[-1]
-    assert shuffled.views[-1].fingerprint == so_far[-1].views[-1].fingerprint
+    assert shuffled.layouts[-1].fingerprint == so_far[-1].layouts[-1].fingerprint
     assert shuffled.fingerprint != so_far[-1].fingerprint
 
 
 def test_a_branch_shares_its_past_and_its_script_repeats_it(data, so_far):
     trunk, branch = so_far[-1], Branch(2, {"selection": "global"}, {0: 7, 1: 7}, [2])
     *_, run = record_branch(trunk, branch, Split.of(data, "mnist"))
-    assert run.views[:3] == trunk.views[:3]
+    assert run.layouts[:3] == trunk.layouts[:3]
     assert run.history.corrected.sum(axis=1).tolist() == [0, 0, 0, 2, 2, 2]
     assert not run.history.selected[3:, 2].any()
     names = {}

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from zsda_core import metrics
 from zsda_core.datasets.dataset import DomainDataset, Names
+from zsda_core.methods.protocols import SteppedModel
 
 UNLABELLED = -1
 VERDICTS = ("better", "worse", "still wrong", "unscored")
@@ -39,7 +39,7 @@ class History:
     banned: np.ndarray
 
     @classmethod
-    def of(cls, capls: Any, data: DomainDataset, targets: Names) -> "History":
+    def of(cls, capls: SteppedModel, data: DomainDataset, targets: Names) -> "History":
         assert data.classes is not None
         rows = data.rows(targets)
         known, truth = data.labelled[rows], np.full(len(rows), UNLABELLED)
@@ -84,8 +84,10 @@ class History:
     @cached_property
     def verdicts(self) -> np.ndarray:
         """For each flip, its place in ``VERDICTS``."""
-        right = self.labels == self.truth
-        return np.select([right, right[self.earlier], self.known], [0, 1, 2], 3).astype(np.int8)
+        is_right = self.labels == self.truth
+        was_right = is_right[self.earlier]
+        # The first of these that holds decides, in the order of VERDICTS.
+        return np.select([is_right, was_right, self.known], [0, 1, 2], default=3).astype(np.int8)
 
     @cached_property
     def progress(self) -> pd.DataFrame:
@@ -120,12 +122,12 @@ class History:
 
     def flips(self, step: int) -> pd.DataFrame:
         """Counts of the ``VERDICTS`` for each (old, new) label of ``step``, commonest first."""
-        flipped, width = self.flipped[step], len(self.classes)
+        flipped = self.flipped[step]
         old, new = self.labels[self.earlier[step], flipped], self.labels[step, flipped]
-        pairs, pair_of_row = np.unique(old * width + new, return_inverse=True)
-        counts = np.zeros((len(pairs), len(VERDICTS)), dtype=int)
-        np.add.at(counts, (pair_of_row, self.verdicts[step, flipped]), 1)
-        index = pd.MultiIndex.from_arrays([self.classes[part] for part in divmod(pairs, width)])
+        pairs, pair_of_row = np.unique([old, new], axis=1, return_inverse=True)
+        counts = np.zeros((pairs.shape[1], len(VERDICTS)), dtype=int)
+        np.add.at(counts, (pair_of_row.ravel(), self.verdicts[step, flipped]), 1)
+        index = pd.MultiIndex.from_arrays(list(self.classes[pairs]))
         order = np.argsort(-counts.sum(axis=1), kind="stable")
         return pd.DataFrame(counts, index, VERDICTS).iloc[order]
 

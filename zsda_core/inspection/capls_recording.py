@@ -1,10 +1,9 @@
-"""A CAPLS run as it unfolds, with an aligned view of each step; and branches from one."""
+"""A CAPLS run as it unfolds, with an aligned layout of each step; and branches from one."""
 
 import copy
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
-from itertools import chain
 from typing import Any, NamedTuple
 
 import joblib
@@ -16,10 +15,11 @@ from zsda_core.experiments.exports import target_places
 from zsda_core.experiments.scripts import report_line
 from zsda_core.experiments.split import Split
 from zsda_core.experiments.trial import Trial
-from zsda_core.inspection.flat_views import Cloud, Drawn, Layout, View, aligned_view
-from zsda_core.inspection.history import History
+from zsda_core.inspection.capls_history import History
+from zsda_core.inspection.layouts import Cloud, Drawn, LayOut, Layout, aligned_layout
+from zsda_core.methods.protocols import SteppedModel
 from zsda_core.registry import baseline_settings
-from zsda_core.subspace.recognition import distances
+from zsda_core.subspace.recognition import Subspace, distances
 
 PHASES = ("select", "refit", "relabel")
 
@@ -98,21 +98,21 @@ class Branch:
 
 @dataclass(frozen=True, eq=False)
 class Recording:
-    """A run so far. ``views`` flatten the ``drawn`` rows at each step. It holds no features.
+    """A run so far. ``layouts`` flatten the ``drawn`` rows at each step. It holds no features.
 
     ``baseline`` has the scores of source-only SLPP: step 0's, unless this is a variant.
     """
 
-    model: Any
+    model: SteppedModel
     history: History
     drawn: Drawn
-    views: tuple[View, ...]
+    layouts: tuple[Layout, ...]
     baseline: dict[str, float | None]
 
     @property
     def n_steps(self) -> int:
         """The number of steps, step 0 included, once the run is over."""
-        return int(self.model.n_iter) + 1
+        return self.model.n_iter + 1
 
     @property
     def last_fork(self) -> int:
@@ -123,78 +123,69 @@ class Recording:
     def fingerprint(self) -> str:
         arrays = [getattr(self.history, part.name) for part in fields(self.history)]
         run = [self.model.get_params(), self.model.branched_at_, self.drawn, arrays]
-        return str(joblib.hash([*run, self.views[-1].fingerprint]))
+        return str(joblib.hash([*run, self.layouts[-1].fingerprint]))
 
 
-def record(trial: Trial, drawn: Drawn, layout: Layout = aligned_view) -> Iterator[Recording]:
+def record(trial: Trial, drawn: Drawn, lay_out: LayOut = aligned_layout) -> Iterator[Recording]:
     """Fit a method that has steps, yielding the run so far after each."""
     split, fits = trial.split, trial.iter_fit()
     source_only = model = next(fits)
     if trial.name != "capls":
         settings = baseline_settings(model, "slpp", split.data.task)
         source_only = Trial.of("slpp", split, params=settings).fit()
-    baseline = trial.evaluate(source_only).scores
-    yield from _follow(model, chain([model], fits), split, drawn, layout, (), baseline)
+    run = _caught_up(model, split, drawn, (), trial.evaluate(source_only).scores, lay_out)
+    yield run
+    for _ in fits:
+        run = _caught_up(model, split, drawn, run.layouts, run.baseline, lay_out)
+        yield run
 
 
 def record_branch(
-    trunk: Recording, branch: Branch, split: Split, layout: Layout = aligned_view
+    trunk: Recording, branch: Branch, split: Split, lay_out: LayOut = aligned_layout
 ) -> Iterator[Recording]:
     """As ``record``, for a branch from ``trunk``, which was recorded on this same split."""
     given = Trial.of(trunk.model, split).fit_arguments(trunk.model)
     model, steps = trunk.model.iter_branch(
         given["X"], given["y"], given["sample_domain"], **branch.arguments
     )
-    return _follow(
-        model, steps, split, trunk.drawn, layout, trunk.views[: branch.step + 1], trunk.baseline
-    )
+    layouts = trunk.layouts[: branch.step + 1]
+    for _ in steps:
+        run = _caught_up(model, split, trunk.drawn, layouts, trunk.baseline, lay_out)
+        layouts = run.layouts
+        yield run
 
 
-def replay(model: Any, split: Split, drawn: Drawn, layout: Layout = aligned_view) -> Recording:
+def replay(model: SteppedModel, split: Split, drawn: Drawn, lay_out: LayOut) -> Recording:
     """The recording of a model that is already fitted on ``split``."""
-    data, rows = split.data, split.target_rows
-    if not _was_fitted_for(model, data, rows):
-        raise ValueError("This model was fitted for another target. Name the one that it had.")
-    X = data.X[drawn.rows]
-    views: list[View] = []
-    for step in model.steps_:
-        cloud = Cloud(step.transform(X), step.class_means)
-        views.append(layout(cloud, views[-1] if views else None))
-    history = History.of(model, data, split.targets)
-    return Recording(model, history, drawn, tuple(views), history.progress.iloc[0].to_dict())
-
-
-def _was_fitted_for(model: Any, data: DomainDataset, rows: np.ndarray) -> bool:
-    own = model.steps_[-1].pseudo_labels
-    if len(own) != len(rows):
-        return False
+    own, X = model.steps_[-1].pseudo_labels, features_for(model, split.data, split.target_rows)
     # Rounding may turn a near tie, so a few rows may get another label than in the fit.
-    return bool(np.mean(own == model.predict(features_for(model, data, rows))) > 0.9)
+    if len(own) != len(X) or np.mean(own == model.predict(X)) <= 0.9:
+        raise ValueError("This model was fitted for another target. Name the one that it had.")
+    run = _caught_up(model, split, drawn, (), {}, lay_out)
+    return replace(run, baseline=run.history.progress.iloc[0].to_dict())
 
 
-def _follow(
-    model: Any,
-    steps: Iterator[object],
+def _caught_up(
+    model: SteppedModel,
     split: Split,
     drawn: Drawn,
-    layout: Layout,
-    views: tuple[View, ...],
+    layouts: tuple[Layout, ...],
     baseline: dict[str, float | None],
-) -> Iterator[Recording]:
-    """A recording of ``model`` each time that ``steps`` has taken it one step on."""
+    lay_out: LayOut,
+) -> Recording:
+    """A recording of ``model`` as it is now. ``layouts`` are those of its earlier steps."""
     X = split.data.X[drawn.rows]
-    for _ in steps:
-        step = model.subspace_
+    for step in model.steps_[len(layouts) :]:
         cloud = Cloud(step.transform(X), step.class_means)
-        views = (*views, layout(cloud, views[-1] if views else None))
-        history = History.of(model, split.data, split.targets)
-        yield Recording(copy.copy(model), history, drawn, views, baseline)
+        layouts = (*layouts, lay_out(cloud, layouts[-1] if layouts else None))
+    history = History.of(model, split.data, split.targets)
+    return Recording(copy.copy(model), history, drawn, layouts, baseline)
 
 
 def nearest_sources(
-    step: Any, data: DomainDataset, rows: np.ndarray, source_rows: np.ndarray, count: int
+    subspace: Subspace, data: DomainDataset, rows: np.ndarray, source_rows: np.ndarray, count: int
 ) -> np.ndarray:
-    """For each of ``rows``, its ``count`` nearest ``source_rows`` in the subspace of ``step``."""
-    gaps = distances(step.transform(data.X[rows]), step.transform(data.X[source_rows]))
+    """For each of ``rows``, its ``count`` nearest ``source_rows`` in ``subspace``."""
+    gaps = distances(subspace.transform(data.X[rows]), subspace.transform(data.X[source_rows]))
     nearest: np.ndarray = source_rows[np.argsort(gaps, axis=1, kind="stable")[:, :count]]
     return nearest

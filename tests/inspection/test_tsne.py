@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from zsda_core.inspection.flat_views import Cloud
-from zsda_core.inspection.neighbours import StoredViews, neighbour_view
+from zsda_core.inspection.layouts import Cloud
+from zsda_core.inspection.tsne import StoredLayouts, tsne_layout
 
 
 @pytest.fixture
@@ -12,21 +12,21 @@ def cloud():
 
 
 def test_a_row_that_changes_class_crosses_over_and_the_others_stay(cloud):
-    first, points = neighbour_view(cloud), cloud.points.copy()
+    first, points = tsne_layout(cloud), cloud.points.copy()
     points[0] = cloud.means[1]
-    second = neighbour_view(Cloud(points, cloud.means), first)
+    second = tsne_layout(Cloud(points, cloud.means), first)
     moved = np.linalg.norm(second.places - first.places, axis=1)
     assert second.is_kept.all()
     assert moved[0] > 5 * np.median(moved)
 
 
-def test_a_stored_view_serves_its_own_cloud_alone(cloud, tmp_path):
-    view, stored = neighbour_view(cloud), StoredViews()
-    stored.add(cloud, None, view)
-    stored.save(tmp_path / "views.npz")
-    stored = StoredViews.load(tmp_path / "views.npz")
+def test_a_stored_layout_serves_its_own_cloud_alone(cloud, tmp_path):
+    layout, stored = tsne_layout(cloud), StoredLayouts()
+    stored.add(cloud, None, layout)
+    stored.save(tmp_path / "layouts.npz")
+    stored = StoredLayouts.load(tmp_path / "layouts.npz")
     turn = np.linalg.qr(np.random.default_rng(1).normal(size=(4, 4)))[0]
     turned = Cloud(cloud.points @ turn, cloud.means @ turn)
-    np.testing.assert_allclose(stored.find(turned, None).places, view.places, atol=0.02)
+    np.testing.assert_allclose(stored.find(turned, None).places, layout.places, atol=0.02)
     assert stored.find(Cloud(cloud.points[::-1], cloud.means), None) is None
-    assert stored.find(cloud, view) is None
+    assert stored.find(cloud, layout) is None
