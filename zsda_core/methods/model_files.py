@@ -9,7 +9,7 @@ from numbers in the file, which may be a stranger's. The attributes in ``_SHARED
 import json
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -22,6 +22,9 @@ from zsda_core.encoding.scaling import Preprocessor
 from zsda_core.files import atomic_path
 from zsda_core.methods.built_in import entry_of_class, offers
 from zsda_core.methods.protocols import Model, can_be_saved, has_epochs
+
+if TYPE_CHECKING:
+    from zsda_core.subspace.slpp import SLPP
 
 FORMAT_VERSION = 2
 
@@ -118,7 +121,12 @@ def model_from_bytes(content: bytes, *, network: Any = None, encoder: Any = None
         # A user's module may read many features with few weights.
         if not modules and model.n_features_in_ > max(each.size for each in tensors.values()):
             raise ValueError("it claims more features than it has weights")
-        model._restore(_upgraded(model, stored["state"], header["format_version"]))
+        state = stored["state"]
+        if header["format_version"] == 1 and "epochs" in offers(model):
+            from zsda_core.nn.format_1 import named_weights
+
+            state = named_weights(model, state)
+        model._restore(state)
         _try_out(model)
     except (
         LookupError,
@@ -183,14 +191,6 @@ def _needed_modules(header: dict[str, Any], given: dict[str, Any]) -> dict[str, 
     return modules
 
 
-def _upgraded(model: Any, state: dict[str, Any], version: int) -> dict[str, Any]:
-    if version == 1 and "epochs" in offers(model):
-        from zsda_core.nn.format_1 import named_weights
-
-        return named_weights(model, state)
-    return state
-
-
 def _open(content: bytes) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
     try:
         tensors = safetensors.numpy.load(content)
@@ -211,7 +211,7 @@ def _open(content: bytes) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
     return header, tensors
 
 
-def _try_out(model: Any) -> None:
+def _try_out(model: "Model | SLPP") -> None:
     """Use the model once, so that a damaged file fails now and not on a user's rows."""
     rows = pd.DataFrame(
         np.ones((2, model.n_features_in_)), columns=getattr(model, "feature_names_in_", None)

@@ -143,7 +143,7 @@ class NetworkEstimator(TransformerMixin, BaseEstimator, ABC):
     def _prepare(
         self, X: Any, y: Any, sample_domain: Any, domain_names: DomainNames, groups: Any
     ) -> tuple[Trainer, TrainingRows]:
-        preset = settings.resolve(self.get_params(), self._chosen_network(), is_regressor(self))
+        preset = settings.resolve(vars(self), self._chosen_network(), is_regressor(self))
         device = usable_device(self.device)
         is_new = not (self.warm_start and self.__sklearn_is_fitted__())
         if is_new:
