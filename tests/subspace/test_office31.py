@@ -8,9 +8,9 @@ import pytest
 from zsda_core.experiments.split import Split
 from zsda_core.experiments.trial import Trial
 from zsda_core.figures.style import sample_rows
-from zsda_core.inspection.flat_views import Drawn
-from zsda_core.inspection.neighbours import neighbour_view
-from zsda_core.inspection.recording import record
+from zsda_core.inspection.capls_recording import record
+from zsda_core.inspection.layouts import Drawn
+from zsda_core.inspection.tsne import tsne_layout
 from zsda_core.reproduce.benchmark_data import load_source
 
 
@@ -22,7 +22,7 @@ def split(test_data):
 @pytest.fixture(scope="module")
 def run(split):
     drawn = Drawn(sample_rows(split.source_rows, 1200 - 795), split.target_rows)
-    *_, whole = record(Trial.of("capls", split), drawn, neighbour_view)
+    *_, whole = record(Trial.of("capls", split), drawn, tsne_layout)
     return whole
 
 
@@ -37,5 +37,5 @@ def test_the_iterative_solver_agrees_with_the_reference(test_data, split, run):
 
 
 def test_the_picture_is_faithful(run):
-    assert run.views[0].nearest_kept(run.drawn) >= 0.75
-    assert run.views[20].nearest_kept(run.drawn) >= 0.95
+    assert run.layouts[0].nearest_kept(run.drawn) >= 0.75
+    assert run.layouts[20].nearest_kept(run.drawn) >= 0.95
