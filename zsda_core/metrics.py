@@ -191,11 +191,11 @@ METRICS = {
             "AUROC",
             "classification",
             sk.roc_auc_score,
-            long_format=".3f",
             higher_is_better=True,
             needs="probabilities",
             limits=(0, 1),
             format=".2f",
+            long_format=".3f",
             listed=False,
         ),
         Metric(

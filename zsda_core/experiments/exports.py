@@ -9,7 +9,6 @@ import pandas as pd
 from zsda_core.datasets.dataset import DomainDataset, Names
 from zsda_core.experiments.evaluation import apply, domain_posterior, features_for, predict
 from zsda_core.experiments.few_labels import predict_with_labels
-from zsda_core.experiments.scripts import repeat_script as repeat_script
 from zsda_core.methods.protocols import (
     Model,
     SteppedModel,

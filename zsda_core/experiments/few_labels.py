@@ -29,7 +29,7 @@ class LabelCurve:
 
     counts: list[int]
     found: list[Evaluation]
-    posteriors: list[Any]
+    posteriors: list[Posterior | None]
 
     @property
     def losses(self) -> list[float]:

@@ -1,15 +1,12 @@
 """A few lines of Python that repeat what a page or a command has fitted."""
 
-from collections.abc import Mapping, Sequence
-from pathlib import Path
-from typing import Any, NamedTuple
+from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 
-from zsda_core.datasets.dataset import Names
 from zsda_core.experiments.trial import Trial
 from zsda_core.methods.method import OwnMethod
-from zsda_core.registry import get_method
 
 _SCRIPT = """\
 from zsda_core import load_dataset
@@ -17,108 +14,60 @@ from zsda_core import load_dataset
 {methods}
 data = load_dataset({data})
 targets, sources = {split}
-model = {model}
-{report}
+{work}
 """
 _TO_AVERAGE = "from zsda_core.experiments.advice.average import average"
 _TO_SCORE = "from zsda_core.experiments.run import evaluate, fit_method"
 _TO_PREDICT = """\
 from zsda_core.experiments.exports import explain_ids, predictions_table, to_csv
 from zsda_core.experiments.run import fit_method"""
-
-_ZERO_SHOT_SCRIPT = """\
-from zsda_core import load_dataset
-from zsda_core.experiments.zero_shot import run_zero_shot
-{methods}
-data = load_dataset({data})
-targets, sources = {split}
+_TO_RUN_ZERO_SHOT = "from zsda_core.experiments.zero_shot import run_zero_shot"
+_ZERO_SHOT = """\
 result = run_zero_shot({arguments})
 names = ("known_accuracy", "unseen_accuracy", "harmonic_mean")
-print({{name: getattr(result, name) for name in names}})
-"""
-
-
-class _Fit(NamedTuple):
-    """One method to fit. ``file`` is where the script finds it, if it is a user's own."""
-
-    method: str
-    settings: Mapping[str, Any]
-    file: Path | None
-
-    @property
-    def arguments(self) -> str:
-        settings = ", ".join(_keywords(self.settings))
-        return f"{_literal(self.method)}, data, targets, sources, {settings}"
-
-    @property
-    def loading_lines(self) -> str:
-        method = get_method(self.method)
-        if not isinstance(method, OwnMethod):
-            return ""
-        if method.file is None:
-            name = _literal(self.method)
-            return f"\n# First register the method {name} here, by register_method.\n"
-        path = str(self.file) if self.file else method.file.name
-        return f"from zsda_core.registry import load_methods\n\nload_methods({_literal(path)})"
-
-
-def repeat_script(
-    method: str,
-    data_source: str | Mapping[str, Any],
-    targets: Names,
-    sources: Names = None,
-    seed: int = 0,
-    params: Mapping[str, Any] | None = None,
-    scored: bool = True,
-) -> str:
-    """A Python script that fits the method again and prints its scores, or else its predictions.
-
-    ``data_source`` is a name or path, or a data set's ``origin``. For a method that sees some of
-    the target's labels, ``params`` may hold ``known``.
-    """
-    fit = _Fit(method, {"seed": seed, **(params or {})}, None)
-    return _script([fit], data_source, targets, sources, scored)
+print({{name: getattr(result, name) for name in names}})"""
 
 
 def script_for(*trials: Trial, with_paths: bool = False) -> str:
-    """As ``repeat_script``, for one trial, or for the average of several that share a split.
+    """A script that fits one trial again, or the average of several that share a split.
 
-    A user's own method is read from a file of its name, in the folder where the script runs.
-    ``with_paths`` names that file by its whole path instead.
+    It prints the scores, or else the predictions. A user's own method is read from a file of its
+    name, in the folder where the script runs. ``with_paths`` names that file by its whole path.
     """
-    fits = []
-    for trial in trials:
-        known = {"known": trial.known} if trial.known else {}
-        file = trial.method.file if with_paths and isinstance(trial.method, OwnMethod) else None
-        fits.append(_Fit(trial.name, {"seed": trial.seed, **trial.params, **known}, file))
     split = trials[0].split
-    source, scored = split.data.origin or split.data.name, split.scored or not split.targets
-    return _script(fits, source, split.targets, split.sources, scored)
-
-
-def _script(
-    fits: Sequence[_Fit],
-    source: str | Mapping[str, Any],
-    targets: Names,
-    sources: Names,
-    scored: bool,
-) -> str:
-    reading = {"source": source} if isinstance(source, str) else dict(source)
-    opening = {
-        "methods": "\n".join(dict.fromkeys(fit.loading_lines for fit in fits if fit.loading_lines)),
-        "data": ", ".join([_literal(reading.pop("source")), *_keywords(reading)]),
-        "split": f"{_literal(targets)}, {_literal(sources)}",
-    }
-    if get_method(fits[0].method).sees == "some labels":
-        return _ZERO_SHOT_SCRIPT.format(**opening, arguments=fits[0].arguments)
+    scored = split.scored or not split.targets
     imports = _TO_SCORE if scored else _TO_PREDICT
-    calls = [f"fit_method({fit.arguments})" for fit in fits]
+    calls = [f"fit_method({_arguments(trial)})" for trial in trials]
     model = calls[0]
     if len(calls) > 1:
         imports = f"{_TO_AVERAGE}\n{imports}"
         model = "average([\n" + "".join(f"    {call},\n" for call in calls) + "])"
-    report = report_line("model", scored)
-    return _SCRIPT.format(**opening, imports=imports, model=model, report=report)
+    work = f"model = {model}\n{report_line('model', scored)}"
+    if trials[0].method.sees == "some labels":
+        imports, work = _TO_RUN_ZERO_SHOT, _ZERO_SHOT.format(arguments=_arguments(trials[0]))
+    reading = dict(split.data.origin or {"source": split.data.name})
+    own = [trial for trial in trials if isinstance(trial.method, OwnMethod)]
+    return _SCRIPT.format(
+        imports=imports,
+        methods="\n".join(dict.fromkeys(_loading_lines(trial, with_paths) for trial in own)),
+        data=", ".join([_literal(reading.pop("source")), *_keywords(reading)]),
+        split=f"{_literal(split.targets)}, {_literal(split.sources)}",
+        work=work,
+    )
+
+
+def _arguments(trial: Trial) -> str:
+    known = {"known": trial.known} if trial.known else {}
+    settings = ", ".join(_keywords({"seed": trial.seed, **trial.params, **known}))
+    return f"{_literal(trial.name)}, data, targets, sources, {settings}"
+
+
+def _loading_lines(trial: Trial, with_paths: bool) -> str:
+    assert isinstance(trial.method, OwnMethod)
+    if (file := trial.method.file) is None:
+        return f"\n# First register the method {_literal(trial.name)} here, by register_method.\n"
+    path = str(file) if with_paths else file.name
+    return f"from zsda_core.registry import load_methods\n\nload_methods({_literal(path)})"
 
 
 def report_line(variable: str, scored: bool) -> str:

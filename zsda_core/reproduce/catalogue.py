@@ -3,13 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from zsda_core.reproduce import (
-    beyond_the_papers,
-    capls_paper,
-    failure_signs,
-    latent_paper,
-    real_tables,
-)
+from zsda_core.reproduce import capls_paper, extensions, failure_signs, latent_paper, real_tables
 from zsda_core.reproduce.result_tables import Table
 from zsda_core.reproduce.study import Plan, Study
 
@@ -36,14 +30,11 @@ EXPERIMENTS = {
     "capls-table3": Experiment("CAPLS, Table III", capls_paper.table3),
     "capls-table4": Experiment("CAPLS, Table IV: the zero-shot condition", capls_paper.table4),
     "capls-figure2": Experiment("CAPLS, Figure 2: d and T", capls_paper.figure2),
-    "latent-film": Experiment("Past the papers: z modulates the features", beyond_the_papers.film),
-    "latent-conv": Experiment("Past the papers: a convolutional h", beyond_the_papers.convolutions),
-    "latent-mixed": Experiment(
-        "Past the papers: the mixed model on digits", beyond_the_papers.mixed
-    ),
+    "latent-film": Experiment("Past the papers: z modulates the features", extensions.film),
+    "latent-conv": Experiment("Past the papers: a convolutional h", extensions.convolutions),
+    "latent-mixed": Experiment("Past the papers: the mixed model on digits", extensions.mixed),
     "capls-sp": Experiment(
-        "Past the papers: structured-prediction pseudo-labels",
-        beyond_the_papers.structured_prediction,
+        "Past the papers: structured-prediction pseudo-labels", extensions.structured_prediction
     ),
     "warning": Experiment("Past the papers: signs of failure", failure_signs.studies),
     "real-tables": Experiment("Six real tables: all methods, and advice", real_tables.studies),

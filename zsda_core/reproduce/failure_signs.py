@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from functools import partial
 
+import pandas as pd
+
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.experiments.outcomes import Outcome
 from zsda_core.experiments.split import Split
 from zsda_core.experiments.trial import Trial
-from zsda_core.experiments.warning import FAILURE_BELOW, SUCCESS_FROM
+from zsda_core.experiments.warning import FAILURE_BELOW, SUCCESS_FROM, THRESHOLDS, separation
 from zsda_core.reproduce.benchmark_data import FAR_TURNED, SOURCES
 from zsda_core.reproduce.capls_paper import PARAMS
 from zsda_core.reproduce.latent_paper import MNIST_R, candidates
@@ -57,8 +59,31 @@ def _latent_slots(plan: Plan, data: DomainDataset) -> Iterator[Slot]:
             yield from _slots(f"{split.name} → {target}°", trial, target, ("distance", "doubt"))
 
 
+def _separation(means: pd.DataFrame) -> list[str]:
+    """How well each sign tells the failures from the successes."""
+    try:
+        signs = separation(means)
+    except ValueError as error:  # a quick run may have no failure
+        return [str(error)]
+    findings = []
+    for name, sign in signs.iterrows():
+        failures, successes = f"{sign.failures:.0f} failures", f"{sign.successes:.0f} successes"
+        use = "The app shows no warning from it."
+        if name in THRESHOLDS:
+            use = (
+                f"Above {THRESHOLDS[str(name)]} it warns of {sign.failures_warned:.0f} of the "
+                f"failures, and wrongly of {sign.successes_warned:.0f} of the successes."
+            )
+        findings.append(
+            f"“{name}” has an AUC of {sign.auc:.2f} on {failures} and {successes}. {use}"
+        )
+    return findings
+
+
 def studies(plan: Plan) -> list[Study]:
-    study = partial(Study, case_label="Case", metric="sign", chart="signs", with_mean=False)
+    study = partial(
+        Study, case_label="Case", metric="sign", chart="signs", with_mean=False, judge=_separation
+    )
     capls = study(
         "warning/capls",
         "CAPLS",

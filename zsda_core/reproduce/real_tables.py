@@ -16,7 +16,6 @@ from zsda_core.experiments.split import Split
 from zsda_core.experiments.trial import Trial
 from zsda_core.metrics import ACCURACY, RMSE, Metric
 from zsda_core.reproduce.latent_paper import QUICK_EPOCHS
-from zsda_core.reproduce.result_tables import MEAN, Cell
 from zsda_core.reproduce.study import Plan, Slot, Study, label
 
 SEEDS = 3
@@ -138,12 +137,8 @@ def _label_slots(plan: Plan, data: DomainDataset) -> Iterator[Slot]:
                 yield Slot(str(count), title, seed, trials, combines=figure)
 
 
-def _against_hindsight(metric: Metric, cells: Sequence[Cell]) -> list[str]:
+def _against_hindsight(metric: Metric, means: pd.DataFrame) -> list[str]:
     """How far the advice is behind each table's best method, and the mixed model from its twin."""
-    rows = [(cell.case, cell.method, cell.mean) for cell in cells if cell.case != MEAN]
-    means = pd.DataFrame(rows, columns=["case", "method", "mean"]).pivot_table(
-        "mean", "case", "method", sort=False
-    )
     methods = means.drop(columns=ADVICE)
     mixed, twin = means[label("latent-mixed")], means[label("baseline-mixed")]
     if metric.higher_is_better:

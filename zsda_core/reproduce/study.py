@@ -4,13 +4,15 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, TypeVar
 
+import pandas as pd
+
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.experiments.outcomes import Outcome
 from zsda_core.experiments.split import Split
 from zsda_core.experiments.trial import Trial
 from zsda_core.metrics import METRICS
 from zsda_core.registry import get_method
-from zsda_core.reproduce.result_tables import Cell, Chart
+from zsda_core.reproduce.result_tables import Chart
 
 T = TypeVar("T")
 Grid = Literal["paper", "small"]
@@ -76,7 +78,7 @@ class Study:
 
     ``claim`` is the method that is expected to lead, by label. It is judged on the cases whose
     names end in ``judged_on``. ``spread`` says what varies under the ± sign. ``judge`` gives
-    the findings of a study that has no such claim.
+    the findings of a study that has no such claim, from its means: cases down, and methods across.
     """
 
     id: str
@@ -94,7 +96,7 @@ class Study:
     quoted: Printed = field(default_factory=dict)
     notes: Sequence[str] = ()
     more_data: Sequence[str] = ()
-    judge: Callable[[Sequence[Cell]], list[str]] | None = None
+    judge: Callable[[pd.DataFrame], list[str]] | None = None
 
     @property
     def data_names(self) -> list[str]:

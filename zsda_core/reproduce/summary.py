@@ -11,7 +11,6 @@ from scipy import stats
 
 from zsda_core.experiments.outcomes import Outcome, kept_score
 from zsda_core.experiments.trial import Trial
-from zsda_core.experiments.warning import THRESHOLDS, separation
 from zsda_core.metrics import (
     METRICS,
     default_metric,
@@ -52,11 +51,12 @@ def summarise(study: Study, slots: Sequence[Slot], lookup: Lookup) -> Table:
     picks = [_pick(slot, lookup) for slot in slots]
     figures = _figures(study, slots, picks)
     cells = _cells(study, figures)
+    means = figures.pivot_table("value", "case", "method", sort=False)
     return replace(
         table,
         cells=_beside_printed(cells, study),
         spread=_SPREADS[study.spread] if any(c.spread is not None for c in cells) else "",
-        findings=study.judge(cells) if study.judge else _findings(study, figures),
+        findings=study.judge(means) if study.judge else _findings(study, figures),
         posteriors=_posteriors(slots, picks) if study.chart == "posteriors" else [],
         seeds=sorted({slot.seed for slot in slots}),
         settings=_settings(slots),
@@ -209,8 +209,6 @@ def _beside_printed(cells: list[Cell], study: Study) -> list[Cell]:
 
 def _findings(study: Study, figures: pd.DataFrame) -> list[str]:
     """Whether the method that should lead does so, on its mean over the cases."""
-    if study.metric == "sign":
-        return _separation(figures)
     if study.claim is None:
         return []
     by_seed = _by_seed(figures[figures["case"].str.endswith(study.judged_on)])
@@ -231,27 +229,6 @@ def _findings(study: Study, figures: pd.DataFrame) -> list[str]:
     if not_run := _cases_not_run(study, figures):
         found.append(f"That leaves out {len(not_run)} of the paper's cases, which were not run.")
     return found
-
-
-def _separation(figures: pd.DataFrame) -> list[str]:
-    """How well each sign tells the failures from the successes."""
-    try:
-        signs = separation(figures.pivot_table("value", "case", "method", sort=False))
-    except ValueError as error:  # a quick run may have no failure
-        return [str(error)]
-    findings = []
-    for name, sign in signs.iterrows():
-        failures, successes = f"{sign.failures:.0f} failures", f"{sign.successes:.0f} successes"
-        use = "The app shows no warning from it."
-        if name in THRESHOLDS:
-            use = (
-                f"Above {THRESHOLDS[str(name)]} it warns of {sign.failures_warned:.0f} of the "
-                f"failures, and wrongly of {sign.successes_warned:.0f} of the successes."
-            )
-        findings.append(
-            f"“{name}” has an AUC of {sign.auc:.2f} on {failures} and {successes}. {use}"
-        )
-    return findings
 
 
 def _posteriors(slots: Sequence[Slot], picks: list[tuple[Trial, Outcome]]) -> list[dict[str, Any]]:

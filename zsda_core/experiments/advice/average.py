@@ -13,14 +13,15 @@ from zsda_core.methods.protocols import (
 )
 
 
-def average(models: Sequence[Any]) -> Any:
+def average(models: Sequence[Model]) -> Any:
     """A model that averages these, which were all fitted on the same rows.
 
     scikit-learn's voting estimators would fit them again, and cannot pass on ``sample_domain``.
     """
     if len(models) == 1:
         return models[0]
-    return AverageClassifier(models) if hasattr(models[0], "classes_") else AverageRegressor(models)
+    classes = getattr(models[0], "classes_", None)
+    return AverageRegressor(models) if classes is None else AverageClassifier(models, classes)
 
 
 def outputs(model: Model, X: ArrayLike, sample_domain: ArrayLike | None) -> np.ndarray:
@@ -32,7 +33,7 @@ def outputs(model: Model, X: ArrayLike, sample_domain: ArrayLike | None) -> np.n
 
 
 class _Average:
-    def __init__(self, models: Sequence[Any]) -> None:
+    def __init__(self, models: Sequence[Model]) -> None:
         self.models = list(models)
         self.feature_names_in_ = getattr(models[0], "feature_names_in_", None)
 
@@ -49,9 +50,9 @@ class AverageRegressor(_Average):
 
 
 class AverageClassifier(_Average):
-    @property
-    def classes_(self) -> np.ndarray:
-        return np.asarray(self.models[0].classes_)
+    def __init__(self, models: Sequence[Model], classes: np.ndarray) -> None:
+        super().__init__(models)
+        self.classes_ = np.asarray(classes)
 
     def predict(self, X: ArrayLike, sample_domain: ArrayLike | None = None) -> np.ndarray:
         return self.classes_[self.predict_proba(X, sample_domain).argmax(axis=1)]
