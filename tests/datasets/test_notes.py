@@ -31,7 +31,7 @@ def test_a_users_text_is_never_taken_for_a_flag_or_a_warning(read_csv):
 def test_notes_and_errors_cross_to_another_process_whole():
     error = ReadError(Note("Odd", Cure("sheet")), " Or not", Cure("task"), files=["a.csv"])
     copy = pickle.loads(pickle.dumps(error))
-    assert (str(copy), copy.option, copy.files) == (str(error), "sheet", ["a.csv"])
+    assert (str(copy), copy.option, copy.files) == (str(error), "sheet", ("a.csv",))
     assert details([copy.note]) == details([error.note])
 
 

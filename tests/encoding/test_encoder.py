@@ -59,6 +59,13 @@ def test_codes_stay_text_in_a_file_where_all_look_like_numbers(read_csv):
     assert new.X.tolist() == [[0, 1, 0, 0, 0], [1, 0, 0, 0, 0]]
 
 
+def test_a_code_is_one_category_though_one_file_has_no_letters():
+    files = {"a.csv": b"code,label\n01,u\n02,v\n01,v\n", "b.csv": b"code\n01\n" + b"A\nB\n" * 4}
+    data = load_upload(files)
+    assert data.feature_names == ["code=01", "code=02", "code=A", "code=B"]
+    assert np.array_equal(load_upload(files, like=stored(data)).X, data.X)
+
+
 def test_a_category_may_change_its_case_and_a_new_one_is_named(read_columns):
     data = read_columns(smokes=["yes", "no", "no"] * 4)
     new = read_columns({"like": stored(data)}, smokes=["YES", "No", "NA", "quit"] * 3)

@@ -9,6 +9,7 @@ import typer
 
 from zsda_core.cli.overwriting import protect_inputs
 from zsda_core.cli.terminal import progress_bar, tell
+from zsda_core.datasets.notes import flag_of
 from zsda_core.readers import options
 from zsda_core.task import Task
 
@@ -20,32 +21,32 @@ Data = Annotated[
     typer.Argument(metavar="DATA", help="A data set's name; or tables, arrays, a folder or a zip."),
 ]
 
-# Each field of ReadOptions that the command line offers: its type, its flag and its help.
-_OPTIONS: dict[str, tuple[Any, str, str]] = {
-    "label_column": (str, "--label-column", 'A name, first or last; "" for none. Guessed.'),
-    "domain_column": (str, "--domain-column", 'Guessed; "" makes each file one domain.'),
-    "group_column": (str, "--group-column", "Rows, such as a patient's, kept whole in validation."),
-    "id_column": (str, "--id-column", "Row ids, repeated beside the predictions."),
-    "features_key": (str, "--features-key", "The features' array in an .npz or .mat file."),
-    "task": (Task, "--task", "Guessed from the labels."),
-    "keep": (list[str], "--keep", "A column to use as a feature after all. Repeatable."),
-    "drop": (list[str], "--drop", "A column to leave out. Repeatable."),
-    "text_columns": (options.TextColumns, "--text-columns", "By default, encode."),
-    "missing": (options.Missing, "--missing", "Cells without a number. By default, stop."),
-    "missing_values": (list[str], "--missing-value", "-999, or chol=0 for one column. Repeatable."),
-    "unlabelled": (list[str], "--unlabelled", "A label that means: no label. Repeatable."),
-    "merge_labels": (list[str], "--merge-labels", "Such as 1,2,3,4=disease. Repeatable."),
-    "similar_names": (options.SimilarNames, "--similar-names", "Such as Cat and cat."),
-    "encoding": (str, "--encoding", "Of a text file. By default, UTF-8."),
-    "decimal": (options.DecimalMark, "--decimal", "The decimal mark."),
-    "separator": (options.Separator, "--separator", "Between cells. By default, guessed."),
-    "column_names": (str, "--column-names", "For files with no header: age,sex,label."),
-    "transpose": (bool, "--transpose", "Each sample is a column, and each feature a row."),
-    "header_row": (int, "--header-row", "Counted from 1; 0 if there is no header."),
-    "sheet": (str, "--sheet", "Of a workbook. By default, the largest."),
-    "image_features": (str, "--image-features", "pixels, or a model's name or folder."),
-    "sentence_column": (str, "--sentence-column", "A column of sentences to make features from."),
-    "sentence_features": (str, "--sentence-features", "words, or a model's name or folder."),
+# Each field of ReadOptions that the command line offers: its type and its help.
+_OPTIONS: dict[str, tuple[Any, str]] = {
+    "label_column": (str, 'A name, first or last; "" for none. Guessed.'),
+    "domain_column": (str, 'Guessed; "" makes each file one domain.'),
+    "group_column": (str, "Rows, such as a patient's, kept whole in validation."),
+    "id_column": (str, "Row ids, repeated beside the predictions."),
+    "features_key": (str, "The features' array in an .npz or .mat file."),
+    "task": (Task, "Guessed from the labels."),
+    "keep": (list[str], "A column to use as a feature after all. Repeatable."),
+    "drop": (list[str], "A column to leave out. Repeatable."),
+    "text_columns": (options.TextColumns, "By default, encode."),
+    "missing": (options.Missing, "Cells without a number. By default, stop."),
+    "missing_values": (list[str], "-999, or chol=0 for one column. Repeatable."),
+    "unlabelled": (list[str], "A label that means: no label. Repeatable."),
+    "merge_labels": (list[str], "Such as 1,2,3,4=disease. Repeatable."),
+    "similar_names": (options.SimilarNames, "Such as Cat and cat."),
+    "encoding": (str, "Of a text file. By default, UTF-8."),
+    "decimal": (options.DecimalMark, "The decimal mark."),
+    "separator": (options.Separator, "Between cells. By default, guessed."),
+    "column_names": (str, "For files with no header: age,sex,label."),
+    "transpose": (bool, "Each sample is a column, and each feature a row."),
+    "header_row": (int, "Counted from 1; 0 if there is no header."),
+    "sheet": (str, "Of a workbook. By default, the largest."),
+    "image_features": (str, "pixels, or a model's name or folder."),
+    "sentence_column": (str, "A column of sentences to make features from."),
+    "sentence_features": (str, "words, or a model's name or folder."),
 }
 
 
@@ -64,10 +65,10 @@ def with_read_options(command: Callable[..., None]) -> Callable[..., None]:
             inspect.Parameter.KEYWORD_ONLY,
             default=None,
             annotation=Annotated[
-                kind | None, typer.Option(flag, help=text, rich_help_panel="Reading files")
+                kind | None, typer.Option(flag_of(name), help=text, rich_help_panel="Reading files")
             ],
         )
-        for name, (kind, flag, text) in _OPTIONS.items()
+        for name, (kind, text) in _OPTIONS.items()
     ]
     wrapper.__signature__ = inspect.Signature([*own, *shared])  # type: ignore[attr-defined]
     wrapper.__annotations__ = {p.name: p.annotation for p in (*own, *shared)}

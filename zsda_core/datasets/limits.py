@@ -20,7 +20,9 @@ _MEANINGS = {
 
 
 class LimitError(ValueError):
-    """The input is larger than ``Limits`` allows."""
+    """The input is larger than ``Limits`` allows. ``files`` are at fault, where they are known."""
+
+    files: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

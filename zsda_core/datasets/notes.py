@@ -1,9 +1,17 @@
 """What is said to the user about their data: notes, warnings and errors, each with its cure."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, Self
 
 Kind = Literal["remark", "warning", "error"]
+
+
+def flag_of(option: str) -> str:
+    """The command line's name for an option of ``load_dataset``."""
+    if option == "missing_values":
+        return "--missing-value"  # it is given once for each
+    return "--" + option.replace("_", "-")
 
 
 @dataclass(frozen=True)
@@ -17,7 +25,7 @@ class Cure:
     usage: str = ""
 
     def __str__(self) -> str:
-        return f" ({self.usage or '--' + self.option.replace('_', '-')})"
+        return f" ({self.usage or flag_of(self.option)})"
 
 
 class Note(str):
@@ -76,12 +84,12 @@ class ReadError(ValueError):
     ----------
     option : str or None
         That of the first cure, which is the likeliest.
-    files : list of str
+    files : tuple of str
         The files at fault, where they are known.
     """
 
-    def __init__(self, *parts: str | Cure, files: list[str] | None = None) -> None:
+    def __init__(self, *parts: str | Cure, files: Iterable[str] = ()) -> None:
         self.note = Note(*parts, kind="error")
         self.option = next(iter(self.note.options), None)
-        self.files = files or []
+        self.files = tuple(files)
         super().__init__(self.note)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from zsda_core.datasets.notes import Cure, Note, ReadError, warning
 from zsda_core.encoding import sentence_column
@@ -70,9 +71,7 @@ class ColumnChooser:
     def __init__(self, rows: RawRows, stack: Stack, options: ReadOptions) -> None:
         self.stack, self.leaks, self.options = stack, LeakFinder(rows), options
         self.notes: list[str] = []
-        self.domains, self.first_rows, self.codes = np.unique(
-            rows.domain, return_index=True, return_inverse=True
-        )
+        self.domains, self.codes = np.unique(rows.domain, return_inverse=True)
         # A few rows of one domain, which alone show that nearly every column varies within it.
         self.some_rows = np.flatnonzero(self.codes == 0)[:100]
         self.keep = {columns.require(name, stack.names, "keep") for name in options.keep}
@@ -152,8 +151,8 @@ class ColumnChooser:
             return _EMPTY
         if name not in self.keep and _matching(words, DATE) > len(gaps) / 2:
             return _DATES
-        near = _matching(words, _ALMOST_A_NUMBER)
-        if words and words.total() - near > near + (~gaps).sum():
+        n_almost_numbers = _matching(words, _ALMOST_A_NUMBER)
+        if words.total() - n_almost_numbers > n_almost_numbers + (~gaps).sum():
             return self._take_text(name)
         if name in self.keep:
             self.features.append(Feature(name, name))
@@ -208,20 +207,21 @@ class ColumnChooser:
         """Make an attribute of a column that only varies between domains."""
         if name in self.keep or len(values) < 2 * len(self.domains):
             return False
-        some = values[self.some_rows]
-        if values.dtype != object and np.fmin.reduce(some) < np.fmax.reduce(some):
+        is_text, some = values.dtype == object, values[self.some_rows]
+        if not is_text and np.fmin.reduce(some) < np.fmax.reduce(some):
             return False
-        known = values != "" if values.dtype == object else ~np.isnan(values)
-        rows, first_rows = np.flatnonzero(known), self.first_rows
-        if not known[first_rows].all():
-            first_rows = rows[np.unique(self.codes[rows], return_index=True)[1]]
-        firsts = values[self.first_rows]
-        firsts[self.codes[first_rows]] = values[first_rows]
-        if (values[rows] != firsts[self.codes[rows]]).any():
+        if not is_text and np.fmin.reduce(values) == np.fmax.reduce(values):
+            return False  # as quick, for the blank border of images
+        cells = pd.Series(values).mask(values == "") if is_text else pd.Series(values)
+        by_domain = cells.groupby(self.codes)
+        if by_domain.nunique().max() > 1:
             return False
-        # Text, or its absence, tells a domain too; a missing number is for --missing to settle.
-        told = firsts if values.dtype == object else values[first_rows]
-        if len(set(told.tolist())) < 2 or len(rows) < 2 * len(first_rows):
+        firsts = by_domain.first()
+        if cells.count() < 2 * firsts.count():  # a lone value in each domain shows nothing
+            return False
+        if is_text:  # its absence tells a domain too; a missing number is for --missing to settle
+            firsts = firsts.fillna("")
+        if firsts.nunique() < 2:
             return False
         self.attributes[name] = dict(zip(self.domains.tolist(), firsts.tolist(), strict=True))
         return True

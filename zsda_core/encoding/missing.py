@@ -16,7 +16,6 @@ from zsda_core.readers.tables.table import numbered
 from zsda_core.words import listing
 
 _USUAL_STAND_INS = (-99999, -9999, -999, -99, 999, 9999, 99999)
-_DECLARE = Cure("missing_values", "--missing-value")
 
 # Says where the cell of X at (row, column) is in the user's file, and what it holds.
 Locate = Callable[[int, int], Place]
@@ -46,7 +45,7 @@ def _stand_in(declared: float | str, data: DomainDataset) -> tuple[float, np.nda
         raise ReadError(
             f"A stand-in is a number, or a column and a number as in chol=0; {declared!r} is "
             "neither",
-            _DECLARE,
+            Cure("missing_values"),
         ) from None
     names = _names(data)
     if column:
@@ -54,7 +53,7 @@ def _stand_in(declared: float | str, data: DomainDataset) -> tuple[float, np.nda
         if not meant.any():
             raise ReadError(
                 f"There is no feature {column!r}",
-                _DECLARE,
+                Cure("missing_values"),
                 f". The features are: {listing(names, 20)}.",
             )
         return value, meant
@@ -68,13 +67,13 @@ def _stand_in(declared: float | str, data: DomainDataset) -> tuple[float, np.nda
                 f"{listing(names[yes_or_no])}, which it would make constant. Name the column "
                 f"that is meant, as in COLUMN={value:g}"
             )
-            data.notes.append(warning(spared, _DECLARE))
+            data.notes.append(warning(spared, Cure("missing_values")))
     if len(touched := names[meant & holds_it]) > 1 and value not in _USUAL_STAND_INS:
         taken = (
             f"{value:g} was taken as missing in {listing(touched)}. For one column alone, write "
             f"{touched[0]}={value:g}"
         )
-        data.notes.append(warning(taken, _DECLARE))
+        data.notes.append(warning(taken, Cure("missing_values")))
     return value, meant
 
 

@@ -35,11 +35,11 @@ class InputFile:
 
 @contextmanager
 def blaming(*names: object) -> Iterator[None]:
-    """Record in any ``ReadError`` that these files are at fault."""
+    """Record in any reader's error that these files are at fault."""
     try:
         yield
-    except ReadError as error:
-        error.files += map(str, names)
+    except (ReadError, LimitError) as error:
+        error.files += tuple(map(str, names))
         raise
 
 

@@ -9,6 +9,7 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from pages.parts.common.text import plain
+from zsda_core.datasets.limits import LimitError
 from zsda_core.datasets.notes import ReadError
 
 _VERSION = re.compile(r"(\W*\(\d+\)|[\W_]+(fixed|fix|corrected|clean(ed)?|copy|final|new|v\d+))+$")
@@ -39,7 +40,7 @@ def remember(files: list[UploadedFile], error: ValueError | None) -> None:
     """An error in reading ``files`` is the fault of those that it names, or of the only one."""
     memory = _memory()
     memory.last_read = {_key(file) for file in files}
-    named = error.files if isinstance(error, ReadError) else []
+    named = error.files if isinstance(error, ReadError | LimitError) else ()
     memory.blamed = {
         _key(file) for file in files if error and (len(files) == 1 or file.name in named)
     }

@@ -3,11 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from zsda_core.datasets.notes import ReadError
 from zsda_core.readers.options import ReadOptions
 from zsda_core.readers.tables.formats import finished
 from zsda_core.readers.tables.header_and_footer import unique_names
-from zsda_core.readers.tables.table import Table, check_size
+from zsda_core.readers.tables.table import Table, check_size, spread
 
 FRAME = "DataFrame"
 
@@ -24,18 +23,10 @@ def frame_table(given: pd.DataFrame, options: ReadOptions) -> Table:
     columns: dict[str, np.ndarray] = {}
     for name, (_, cells) in zip(unique_names(names, FRAME), given.items(), strict=True):
         if cells.dtype == object and len(cells) and pd.api.types.is_list_like(cells.iloc[0]):
-            columns |= _spread(name, cells)
+            columns |= spread(name, cells.tolist(), options.limits, FRAME)
         elif pd.api.types.is_numeric_dtype(cells) and not isinstance(cells.dtype, pd.SparseDtype):
             columns[name] = cells.array
         else:
             columns[name] = cells.to_numpy()
     table.frame = pd.DataFrame(columns, given.index, copy=True)
     return finished(table, options)
-
-
-def _spread(name: str, vectors: pd.Series) -> dict[str, np.ndarray]:
-    """A column of vectors, such as embeddings, as one column for each entry."""
-    if vectors.map(np.shape).nunique() > 1:
-        raise ReadError(f"The lists in the column {name!r} must all have one length.")
-    matrix = np.array(vectors.tolist()).reshape(len(vectors), -1)
-    return {f"{name}[{i}]": values for i, values in enumerate(matrix.T)}

@@ -23,6 +23,7 @@ from zsda_core.readers.tables.table import Table, check_size, filled_rows, row_c
 
 _USUAL_GAPS = ["", "NA", "N/A", "NaN", "nan", "null", "NULL"]
 _SCAN_BYTES = 2**17  # small enough to stay in the processor's cache
+_LF, _CR = b"\n\r"
 
 # A column of numbers and text is expected here: each cell is judged later.
 warnings.filterwarnings("ignore", category=pd.errors.DtypeWarning, module=__name__)
@@ -100,12 +101,13 @@ def _check_full_rows(frame: pd.DataFrame, name: str) -> None:
 
 
 def _fits(path: Path, most_rows: int) -> bool:
-    """Whether the file surely has fewer rows: each byte from LF to CR counts as a line end."""
+    """Whether the file surely has fewer than ``most_rows`` lines."""
     block = np.zeros(_SCAN_BYTES, np.uint8)
     with path.open("rb") as stream:
         while size := stream.readinto(block.data):
-            block -= 10
-            most_rows -= int(np.count_nonzero(block[:size] <= 3))
+            # One comparison finds the bytes from LF to CR, since lower ones wrap round to the top.
+            block -= _LF
+            most_rows -= int(np.count_nonzero(block[:size] <= _CR - _LF))
             if most_rows <= 0:
                 return False
     return True

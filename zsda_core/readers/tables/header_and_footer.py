@@ -73,15 +73,16 @@ def find_header(sample: list[Row], options: ReadOptions, table: Table) -> Header
         _check_width(sample, index, table.name)
     if table.is_transposed:
         return Header(header, index + 1)
-    has_units = index + 1 < len(rows) and body.is_units(rows[index + 1])
-    if has_units:
-        table.notes.append(f"{table.name}: skipped row {index + 2}, which looks like units.")
+    rows_above = index + 1
+    if rows_above < len(rows) and body.is_units(rows[rows_above]):
+        rows_above += 1
+        table.notes.append(f"{table.name}: skipped row {rows_above}, which looks like units.")
     if options.header_row is None and all(is_number(cell) for cell in header if cell):
         table.notes.append(
             Note(f"{table.name}: the first row's numbers are names", Cure("header_row"))
         )
     names = unique_names(header, table.name)[: body.width]
-    return Header(_given_names(names, width, options, table), index + 1 + has_units)
+    return Header(_given_names(names, width, options, table), rows_above)
 
 
 def _given_names(names: Row, width: int, options: ReadOptions, table: Table) -> Row:
@@ -152,6 +153,7 @@ class _Body:
 
     def header_index(self, options: ReadOptions) -> int | None:
         """The likeliest of the wide rows above the first row of numbers."""
+        # For each row: whether it names a role, and whether its cells are all filled and differ.
         candidates: dict[int, tuple[bool, bool]] = {}
         for index, row in enumerate(self.rows):
             if not self._is_wide(row):

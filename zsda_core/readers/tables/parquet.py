@@ -6,11 +6,10 @@ import numpy as np
 import pandas as pd
 
 from zsda_core.datasets.limits import Limits
-from zsda_core.datasets.notes import ReadError
 from zsda_core.readers.label_types import tidy
 from zsda_core.readers.options import ReadOptions
 from zsda_core.readers.tables.header_and_footer import SAMPLE_ROWS
-from zsda_core.readers.tables.table import Table, check_size, feature_cells, filled_rows
+from zsda_core.readers.tables.table import Table, check_size, feature_cells, filled_rows, spread
 
 
 def read_parquet(stream: IO[bytes], table: Table, options: ReadOptions, head_only: bool) -> None:
@@ -30,7 +29,7 @@ def read_parquet(stream: IO[bytes], table: Table, options: ReadOptions, head_onl
         if hasattr(column.type, "list_size") or isinstance(
             column.type, pa.ListType | pa.LargeListType
         ):
-            columns |= _spread(name, column.to_numpy(), table.name, options.limits)
+            columns |= spread(name, list(column.to_numpy()), options.limits, table.name)
         elif not pa.types.is_nested(column.type):
             columns[name] = (
                 column.cast(pa.float64()) if pa.types.is_decimal(column.type) else column
@@ -68,11 +67,3 @@ def _text_bytes(values: Any) -> int:
             return 0
         return int(pc.sum(pc.binary_length(values.dictionary).take(values.indices)).as_py() or 0)
     return _text_bytes(values.values) if hasattr(values, "values") else 0
-
-
-def _spread(column: str, lists: np.ndarray, name: str, limits: Limits) -> dict[str, np.ndarray]:
-    """A column of vectors, such as embeddings, as one column for each entry."""
-    if len({None if vector is None else len(vector) for vector in lists}) != 1 or lists[0] is None:
-        raise ReadError(f"In {name}, the lists in {column!r} must all have one length.")
-    limits.check("features", len(lists[0]), name)
-    return {f"{column}[{i}]": values for i, values in enumerate(np.stack(list(lists)).T)}

@@ -1,5 +1,7 @@
 """A side file's columns put beside its partner's: by the ids that they share, or row for row."""
 
+from itertools import product
+
 import numpy as np
 import pandas as pd
 
@@ -36,26 +38,19 @@ def join(main: Table, side: Table) -> None:
 
 def shared_ids(main: Table, side: Table) -> tuple[str, str] | None:
     """A column of each table, such that the side's holds most of the other's ids."""
-    for theirs in _id_columns(side):
-        for own in _id_columns(main):
-            ids, known = _ids(main, own), _ids(side, theirs)
-            share = ids.isin(known).mean()
-            # Rows counted from 0 and from 1 overlap too, and must not be joined one row apart.
-            are_counters = columns.is_counter(own) or columns.is_counter(theirs)
-            if ids.str.isdecimal().all() and (are_counters or own.lower() != theirs.lower()):
-                if (
-                    share == 1
-                    and len(ids) == len(known)
-                    and are_counters == _both_count(own, theirs)
-                ):
-                    return own, theirs
-            elif share > 1 / 2:
-                return own, theirs
-    return None
+    pairs = product(_id_columns(side), _id_columns(main))
+    return next(((own, theirs) for theirs, own in pairs if _agree(main, own, side, theirs)), None)
 
 
-def _both_count(own: str, theirs: str) -> bool:
-    return columns.is_counter(own) and columns.is_counter(theirs)
+def _agree(main: Table, own: str, side: Table, theirs: str) -> bool:
+    ids, known = _ids(main, own), _ids(side, theirs)
+    share = ids.isin(known).mean()
+    n_counters = columns.is_counter(own) + columns.is_counter(theirs)
+    if ids.str.isdecimal().all() and (n_counters > 0 or own.lower() != theirs.lower()):
+        # Numbers overlap by chance, as rows counted from 0 and from 1 do. So all of them must
+        # match, and a row counter is matched only with another.
+        return bool(share == 1) and len(ids) == len(known) and n_counters != 1
+    return bool(share > 1 / 2)
 
 
 def _ids(table: Table, column: str) -> pd.Series:

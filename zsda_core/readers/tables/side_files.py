@@ -40,7 +40,7 @@ def with_sides_joined(tables: Sequence[Table], options: ReadOptions) -> list[Tab
             for main in _partners(side, mains):
                 join(main, side)
         except ReadError as error:
-            error.files += [side.name, *(main.name for main in mains)]
+            error.files += (side.name, *(main.name for main in mains))
             failures[side.name] = error
     # A code book or a list of class names may lie beside tables that lack nothing.
     is_labelled = any(_has_label(main, options) for main in mains)

@@ -1,5 +1,6 @@
 """Several tables, one below the other, with their columns matched by name."""
 
+import re
 from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -11,6 +12,8 @@ from zsda_core.readers.label_types import fold
 from zsda_core.readers.tables.cells import as_numbers, as_text, cell_text, is_sentence
 from zsda_core.readers.tables.header_and_footer import SAMPLE_ROWS
 from zsda_core.readers.tables.table import Table
+
+_PADDED = re.compile(r"0\d+")
 
 
 class Place(NamedTuple):
@@ -73,6 +76,20 @@ class Stack:
         cells = self.first_cells(name)
         count = sum(isinstance(cell, str) and is_sentence(cell) for cell in cells)
         return count > 0 and count >= len(cells) / 3
+
+    def half_parsed_codes(self) -> list[str]:
+        """The columns where a code such as 01 is text in some rows, while others became numbers.
+
+        pandas decides that for each file, and for each block of a long one.
+        """
+        found = []
+        for name, parts in self._parts.items():
+            if any(own_name in self._text_columns[i] for i, own_name in parts.items()):
+                cells = [cell for piece in self._pieces(name) for cell in piece.dropna().unique()]
+                texts = [cell for cell in cells if isinstance(cell, str)]
+                if len(texts) < len(cells) and any(map(_PADDED.fullmatch, texts)):
+                    found.append(name)
+        return found
 
     def numbers(self, name: str) -> np.ndarray:
         pieces = zip(self._pieces(name), self.tables, strict=True)

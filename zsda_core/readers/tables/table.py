@@ -1,14 +1,15 @@
 """One file's cells, and what the readers of all formats share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from zsda_core.datasets.limits import Limits
-from zsda_core.datasets.notes import Cure, Note
+from zsda_core.datasets.notes import Cure, Note, ReadError
 from zsda_core.readers.options import DecimalMark, ReadOptions
 from zsda_core.readers.tables.cells import as_text, guess_decimal
 
@@ -63,6 +64,16 @@ def numbered(width: int) -> list[str]:
     return [f"column {i + 1}" for i in range(width)]
 
 
+def spread(column: str, vectors: Sequence[Any], limits: Limits, name: str) -> dict[str, np.ndarray]:
+    """A column of vectors, such as embeddings, as one column for each entry."""
+    shapes = {np.shape(vector) for vector in vectors}
+    if len(shapes) != 1 or () in shapes:
+        raise ReadError(f"In {name}, the lists in {column!r} must all have one length.")
+    limits.check("features", np.size(vectors[0]), name)
+    matrix = np.array(vectors).reshape(len(vectors), -1)
+    return {f"{column}[{i}]": values for i, values in enumerate(matrix.T)}
+
+
 def check_size(n_rows: int, n_columns: int, limits: Limits, name: str) -> None:
     limits.check("features", n_columns - _SPARE_COLUMNS, name)
     limits.check("rows", n_rows - _SPARE_ROWS, name)
@@ -90,7 +101,8 @@ def settle_decimal(
 
 
 def filled_rows(frame: pd.DataFrame) -> pd.DataFrame:
-    """Column by column, since one settles most rows and a wide frame has thousands."""
+    """``frame`` without its blank rows."""
+    # Column by column, to stop early: in a wide table, the second column usually shows none blank.
     blank = np.ones(len(frame), dtype=bool)
     for place in range(1, frame.shape[1]):
         blank &= frame.iloc[:, place].isna().to_numpy()

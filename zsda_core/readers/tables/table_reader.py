@@ -49,7 +49,11 @@ def preview_tables(files: Sequence[InputFile], options: ReadOptions) -> Preview:
 
 
 def read_tables(files: Sequence[InputFile], options: ReadOptions) -> RawRows:
-    return _rows(read_stack(files, options), options)
+    stack = read_stack(files, options)
+    # A model that names its features gets them as it always did.
+    if not (options.features or options.transpose) and (codes := stack.half_parsed_codes()):
+        stack = read_stack(files, replace(options, as_written=[*options.as_written, *codes]))
+    return _rows(stack, options)
 
 
 def read_frame(frame: pd.DataFrame, options: ReadOptions) -> RawRows:

@@ -24,7 +24,7 @@ def transpose(table: Table, options: ReadOptions) -> None:
     else:
         names = numbered(len(frame))
     check_size(frame.shape[1], len(frame), options.limits, table.name)
-    places = np.arange(frame.shape[1]) + 1 + table.has_names
+    places = np.arange(frame.shape[1]) + (2 if table.has_names else 1)  # as the file counts
     turned = pd.DataFrame(frame.to_numpy().T, places, unique_names(names, table.name))
     if had_header:
         # The corner cell may say "gene", of the column below it, or "label", of the row beside it.

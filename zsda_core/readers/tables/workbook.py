@@ -70,4 +70,8 @@ def _check_extent(stream: IO[bytes], limits: Limits, name: str) -> None:
 
 
 def _column_number(letters: bytes) -> int:
-    return sum((letter - 64) * 26**i for i, letter in enumerate(reversed(letters.upper()[:8])))
+    """1 for A, 26 for Z, 27 for AA. Eight letters are past every limit already."""
+    number = 0
+    for letter in letters.upper()[:8]:
+        number = 26 * number + letter - ord("A") + 1
+    return number
