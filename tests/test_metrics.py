@@ -56,6 +56,11 @@ def test_a_stack_scores_as_its_rows_do(name):
     assert metric.score_each(truth, stack) == pytest.approx([metric.score(truth, y) for y in stack])
 
 
+def test_a_stacks_accuracies_are_exact():
+    stack = np.tri(200, dtype=int)
+    assert ACCURACY.score_each(np.ones(200), stack).tolist() == [n / 200 for n in range(1, 201)]
+
+
 def test_a_metric_must_suit_the_task():
     assert metric_for("regression") is default_metric("regression") is RMSE
     assert metric_for("regression", "mae").label == "MAE"

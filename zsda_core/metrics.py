@@ -97,7 +97,10 @@ class Metric:
         """The scores of many models, from predictions of shape (n_models, n_rows)."""
         if self.row_losses is None:
             return np.array([self.score(truth, predicted) for predicted in stack], dtype=float)
-        return np.array([self.from_loss(loss) for loss in self.row_losses(truth, stack).mean(1)])
+        losses = self.row_losses(truth, stack)
+        # Turned before the mean is taken, so that an accuracy is rounded just as ``score``'s is.
+        means = (1 - losses if self.higher_is_better else losses).mean(axis=1)
+        return np.asarray(np.sqrt(means) if self.is_root else means)
 
     def loss(self, score: float) -> float:
         """How far a score is from perfect. Scores on several domains are averaged as losses."""
@@ -253,10 +256,6 @@ def class_scores(truth: np.ndarray, predicted: np.ndarray) -> pd.DataFrame:
     """``rows`` and ``accuracy`` for each class in ``truth``, indexed by class."""
     hits = pd.Series(truth == predicted).groupby(truth)
     return pd.DataFrame({"rows": hits.size(), "accuracy": hits.mean()}).rename_axis("class")
-
-
-def score(task: Task, truth: np.ndarray, predicted: np.ndarray) -> float | None:
-    return default_metric(task).score(truth, predicted)
 
 
 def score_text(task: Task, score: float | None) -> str:

@@ -106,10 +106,8 @@ def test_a_trial_stored_without_its_answers_gives_its_own_score_and_no_other(tmp
 
 def test_too_many_probabilities_are_not_kept(monkeypatch):
     trial = Trial.of("linear", Split.of(CLASSES, "e"))
-    whole = outcomes.outcome_bytes(outcome_of(trial.run()))
     monkeypatch.setattr(outcomes, "MOST_PROBABILITIES", 100)
     outcome = outcome_of(trial.run())
-    assert outcomes.outcome_bytes(outcome) < whole
     assert 100 * evaluation_of(trial, outcome).score == kept_score(trial, outcome, ACCURACY)
     with pytest.raises(ValueError, match="needs probabilities"):
         kept_score(trial, outcome, METRICS["auroc"])

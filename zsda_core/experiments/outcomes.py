@@ -34,11 +34,6 @@ def outcome_of(found: Evaluation) -> Outcome:
     }
 
 
-def outcome_bytes(outcome: Outcome) -> int:
-    """Roughly the memory that a fresh outcome takes, for a cache to bound itself by."""
-    return 1000 + sum(array.nbytes for array in outcome.get("answers", {}).values())
-
-
 def evaluation_of(trial: Trial, outcome: Outcome) -> Evaluation:
     """The trial's answers, of which any metric can be asked."""
     answers = outcome.get("answers")

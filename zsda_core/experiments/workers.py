@@ -72,17 +72,11 @@ def _on(data: Any, trial: Trial) -> Trial:
     return replace(trial, split=replace(trial.split, data=data))
 
 
-def _after_loading_torch(work: Work, trial: Trial) -> Outcome:
-    """SciPy looks into torch once its import has begun, and fails if another thread is still at it.
-
-    An import of our own waits for that thread.
-    """
-    import torch  # noqa: F401
-
-    return work(trial)
-
-
-def _with_data(work: Work, data: DomainDataset, trial: Trial) -> Outcome:
+def _with_data(work: Work, data: DomainDataset, trial: Trial, needs_torch: bool) -> Outcome:
+    if needs_torch:
+        # SciPy looks into torch once its import has begun, and fails if another thread is still
+        # at it. An import of our own waits for that thread.
+        import torch  # noqa: F401
     return work(_on(data, trial))
 
 
@@ -99,17 +93,14 @@ def _on_cluster(work: Work, trials: Sequence[Trial], address: str) -> Finished:
         raise ValueError(
             f"No Dask scheduler answers at {address}. Start one with `dask scheduler`."
         ) from error
-    if _needs_torch(trials):
-        work = partial(_after_loading_torch, work)
+    task = partial(_with_data, work, needs_torch=_needs_torch(trials))
     with client:
         client.wait_for_workers(1)
         # A data set travels once, however many trials use it.
         sent = {data: client.scatter([data], hash=False)[0] for data in {t.data for t in trials}}
         futures = {
-            client.submit(
-                _with_data, work, sent[trial.data], _on(None, trial), priority=-number, pure=False
-            ): trial
-            for number, trial in enumerate(trials)
+            client.submit(task, sent[t.data], _on(None, t), priority=-number, pure=False): t
+            for number, t in enumerate(trials)
         }
         for future in as_completed(futures, loop=client.loop):
             yield futures[future], future.result()

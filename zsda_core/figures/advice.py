@@ -7,11 +7,10 @@ import plotly.graph_objects as go
 
 from zsda_core.figures import style
 from zsda_core.figures.style import CONTRAST, GREY, OURS
-from zsda_core.metrics import Metric, default_metric
-from zsda_core.task import Task
+from zsda_core.metrics import Metric
 
 
-def method_scores(metric: Metric | Task, ranking: pd.DataFrame, chosen: list[str]) -> go.Figure:
+def method_scores(metric: Metric, ranking: pd.DataFrame, chosen: list[str]) -> go.Figure:
     """Each method's score on held-out sources with its 95% interval, best on top.
 
     The colour says whether a method adapts, and a ring that it is chosen.
@@ -22,7 +21,6 @@ def method_scores(metric: Metric | Task, ranking: pd.DataFrame, chosen: list[str
         _with_intervals("adapts", ranking[ranking["adapts"]], OURS),
         _with_intervals("does not adapt", ranking[~ranking["adapts"]], GREY),
     ]
-    metric = default_metric(metric) if isinstance(metric, str) else metric
     across = {
         "title_text": f"{metric.label} on held-out sources, with its 95% interval",
         "tickformat": metric.brief_format if metric.unit else None,
