@@ -1,26 +1,28 @@
 PYTHON ?= python3
 BIN = .venv/bin
-QUICK_TESTS = --ignore=tests/browser --ignore=tests/app --ignore=tests/test_notebooks.py \
-	-k 'not dask and not embed'
+# The tests of one file go to one process, so that its fixtures are made once.
+PYTEST = $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+CORE_ONLY = --ignore=tests/browser --ignore=tests/app --ignore=tests/views \
+	--ignore=tests/test_notebooks.py
 
-# The tests start some thirty Python processes, and each would compile the source again.
-unexport PYTHONDONTWRITEBYTECODE
-
-.PHONY: run test test-lowest lint bench
+.PHONY: run test test-quick test-lowest lint bench
 
 run: .venv/app-installed
 	$(BIN)/zsda app
 
 test: .venv/tests-installed
-	$(BIN)/python -m pytest --numprocesses 3 --dist loadgroup --no-loadscope-reorder $(TESTS)
+	$(PYTEST) $(TESTS)
 
-# Without the browser, the pages and the notebooks. uv installs each declared lower bound.
+test-quick: .venv/tests-installed
+	$(PYTEST) $(CORE_ONLY) -m 'not slow'
+
+# The core, with each dependency at its declared lower bound, and without the extras.
 test-lowest: .venv/tests-installed
 	$(BIN)/python -m pip install --quiet uv
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv/lowest
 	$(BIN)/uv pip install --quiet --python .venv/lowest --resolution lowest-direct -e . \
 		$$(grep -E '^(hypothesis|openpyxl|psutil|pytest)==' requirements-dev.txt)
-	.venv/lowest/bin/python -m pytest $(QUICK_TESTS)
+	.venv/lowest/bin/python -m pytest $(CORE_ONLY) -k 'not dask and not embed'
 
 lint: .venv/tests-installed
 	$(BIN)/ruff check

@@ -15,6 +15,14 @@ settings.register_profile("quick", derandomize=True, deadline=None, max_examples
 settings.load_profile("quick")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Any test on the real benchmark data counts as slow."""
+    for test in items:
+        if "test_data" in test.fixturenames:
+            test.add_marker(pytest.mark.slow)
+
+
 @pytest.fixture(scope="session")
 def test_data():
     """The folder of real benchmark data, which is not part of the repository."""
