@@ -21,8 +21,9 @@ from zsda_core.words import listing
 _PATH = r".*?\.(?:jpe?g|png|bmp|gif|tiff?|webp)"
 # Paths often hold spaces, so such a line is parted where the path ends.
 _LINE = re.compile(rf"(?P<path>{_PATH})(?: +(?P<label>[^,;|\t]*))?", re.IGNORECASE)
-_MENTION = re.compile(rb"\.\0?(j\0?p|p\0?n\0?g|b\0?m\0?p|g\0?i\0?f|t\0?i\0?f|w\0?e\0?b\0?p)", re.I)
+_MENTION = re.compile(rb"\.(jp|png|bmp|gif|tif|webp)", re.IGNORECASE)
 _HEAD_BYTES = 4096
+# Words at either end of a list's name that are no part of its domain's.
 _FILLERS = "|".join(["list", "images?", "(un)?labell?ed", "labels", *PARTS_OF_A_SPLIT])
 
 
@@ -38,14 +39,13 @@ class ImageList:
 def among(files: Sequence[InputFile]) -> list[InputFile]:
     """The files whose first lines name images."""
 
-    def names_images(file: InputFile) -> bool:
+    found = []
+    for file in files:
         with suppress(ReadError), reading(file.path, "a list"), file.open() as stream:
-            return file.suffix not in MATRIX_SUFFIXES and bool(
-                _MENTION.search(stream.read(_HEAD_BYTES))
-            )
-        return False
-
-    return list(filter(names_images, files))
+            head = stream.read(_HEAD_BYTES).replace(b"\0", b"")  # UTF-16 pads letters with zeros
+            if file.suffix not in MATRIX_SUFFIXES and _MENTION.search(head):
+                found.append(file)
+    return found
 
 
 def are_bare_lists(files: Sequence[InputFile], options: ReadOptions) -> bool:
@@ -64,11 +64,8 @@ def read_lists(files: Sequence[InputFile], options: ReadOptions) -> list[ImageLi
     lists = []
     for file, name in zip(files, short if len(set(short)) > 1 else names, strict=True):
         found = read_list(file, options)
-        if (
-            found.other_columns
-            and (found.rows["label"] == "").all()
-            and options.label_column is None
-        ):
+        has_no_labels = (found.rows["label"] == "").all()
+        if has_no_labels and found.other_columns and options.label_column is None:
             raise ReadError(
                 f"It is not clear which column of {file.path} holds the label: "
                 f'{listing(found.other_columns)}. Name it, or give "" for none',
@@ -100,21 +97,14 @@ def _has_cells(parts: re.Match[str]) -> bool:
     """Whether the line holds more than a path and a label."""
     words = (parts["label"] or "").split()
     has_numbers = len(words) > 1 and any(word[-1].isdecimal() for word in words)
+    # A quotation mark or a separator in the path, or a comma or a row number before its folders.
     return has_numbers or bool(re.search(r'["\t;|]|^[^/\\]*,|^\d+ .*[/\\]', parts["path"]))
 
 
 def _read_as_table(file: InputFile, options: ReadOptions, head_only: bool) -> ImageList:
     table = read_table(file, options, head_only)
     stack = Stack([table])
-    shares = {
-        name: stack.first_cells(name)
-        .astype(str)
-        .str.strip()
-        .str.fullmatch(_PATH, case=False)
-        .mean()
-        for name in stack.names
-    }
-    path = next((name for name, share in shares.items() if share > 1 / 2), None)
+    path = next((name for name in stack.names if _holds_paths(stack.first_cells(name))), None)
     if path is None:
         raise ReadError(f"{file.path} has no column of paths to images.")
     roles = columns.choose_roles([name for name in stack.names if name != path], options, False)
@@ -127,3 +117,7 @@ def _read_as_table(file: InputFile, options: ReadOptions, head_only: bool) -> Im
     chosen = {"path": path, "label": label, "domain": roles.domain_column}
     cells = {key: stack.texts(name).str.strip() if name else "" for key, name in chosen.items()}
     return ImageList(file, pd.DataFrame(cells).set_axis(table.frame.index), others)
+
+
+def _holds_paths(cells: pd.Series) -> bool:
+    return bool(cells.astype(str).str.strip().str.fullmatch(_PATH, case=False).mean() > 1 / 2)

@@ -32,18 +32,20 @@ class ImageFinder:
         """The image on each line, or None where it is not there."""
         paths = [tidy_path(path) for path in listed.rows["path"]]
         tried = paths[:: len(paths) // _TRIED_LINES + 1]
-        changes = {change for path in tried for change in self._changes(path, listed)}
+        possible = {change for path in tried for change in self._changes(path, listed)}
+        changes = [each for each in possible if any(self._image(path, each) for path in tried)]
 
-        def merit(change: Change) -> tuple[bool, int, bool, int]:
+        def merit(change: Change) -> tuple[int, bool, int]:
             """Best is one that keeps most of the path, in a folder named like the list."""
+            lost, folder = change
             hits = sum(self._image(path, change) is not None for path in tried)
-            folders = {part.casefold() for part in change[1].parts}
-            return hits > 0, -change[0], listed.rows["domain"].iloc[0].casefold() in folders, hits
+            folders = {part.casefold() for part in folder.parts}
+            return -lost, listed.rows["domain"].iloc[0].casefold() in folders, hits
 
         merits = {change: merit(change) for change in changes}
-        top = max(merits.values(), default=(False,))
+        top = max(merits.values(), default=None)
         best = [change for change in changes if merits[change] == top]
-        if not top[0]:
+        if not best:
             raise ReadError(
                 f"{listed.file.path} lists images, such as {listing(paths[:1])}, that are not "
                 "there. Give their folder or zip together with the list."

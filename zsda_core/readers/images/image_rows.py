@@ -48,9 +48,8 @@ def image_rows(files: Sequence[InputFile], options: ReadOptions, name: str) -> I
                 "The folders gave the domains and classes. To go by lists, give them as files of "
                 f"their own, beside the folder or zip: {listing(f.path for f in lists)}."
             )
-    domain = label_types.settle_spelling(rows["domain"], "domain", options, notes).to_numpy(
-        dtype=str
-    )
+    spelt = label_types.settle_spelling(rows["domain"], "domain", options, notes)
+    domain = spelt.to_numpy(dtype=str)
     names = relabel(rows["label"], domain, options, notes)
     numbers = pd.to_numeric(names, errors="coerce").to_numpy(dtype=float)
     if rows["listed"].any() and (np.isfinite(numbers) | (names == "")).all():
@@ -85,9 +84,10 @@ def _folders_suffice(
     if (folders["label"] == "").all():
         return False
     with suppress(ReadError):
-        both = _by_lists(images, lists, options, []).merge(folders, on="file")
-        known = both[both["label_x"] != ""]
-        return bool((known.groupby("label_y")["label_x"].nunique() <= 1).all())
+        classes = folders[["file", "label"]].rename(columns={"label": "folder"})
+        both = _by_lists(images, lists, options, []).merge(classes, on="file")
+        known = both[both["label"] != ""]
+        return bool((known.groupby("folder")["label"].nunique() <= 1).all())
     return True
 
 
