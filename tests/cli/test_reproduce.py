@@ -130,6 +130,7 @@ def test_changed_data_reuse_no_trial(reproduce, own_file):
     assert "of which 18 have" in reproduce("all-pairs", "--on", own_file).stderr
 
 
+@pytest.mark.slow
 def test_a_killed_run_resumes(reproduce, own_file, tmp_path):
     words = ["leave-one-out", "--on", own_file, "--method", "latent", "--quick", "--trials", "4"]
     command = [sys.executable, "-m", "zsda_core.cli", "reproduce", *words]

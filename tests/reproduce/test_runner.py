@@ -47,10 +47,12 @@ def test_a_run_resumes_where_it_stopped_and_ends_as_an_unbroken_one(blobs, unbro
     assert resumed.tables() == unbroken.tables()
 
 
+@pytest.mark.slow
 def test_joblib_gives_the_results_of_one_process(blobs, unbroken, tmp_path):
     assert outcomes(work_on(blobs, tmp_path / "joblib"), jobs=2) == outcomes(unbroken)
 
 
+@pytest.mark.slow
 def test_a_dask_cluster_gives_the_results_of_one_process(blobs, unbroken, tmp_path):
     from distributed import LocalCluster
 
