@@ -8,9 +8,9 @@ from pathlib import PurePosixPath
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from pages.parts.common.text import plain
 from zsda_core.datasets.limits import LimitError
 from zsda_core.datasets.notes import ReadError
+from zsda_core.views.phrases import plain
 
 _VERSION = re.compile(r"(\W*\(\d+\)|[\W_]+(fixed|fix|corrected|clean(ed)?|copy|final|new|v\d+))+$")
 _HEAD_BYTES = 2**16

@@ -10,7 +10,6 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from pages.parts.common import split_picker
-from pages.parts.common.text import listed, plain
 from pages.parts.data import corrections, summary
 from pages.parts.data.read_controls import ReadControls, feature_models, how_to_get_models
 from pages.parts.data.summary import note_text
@@ -24,6 +23,8 @@ from zsda_core.datasets.outline import Outline
 from zsda_core.readers.file_kinds import Kind
 from zsda_core.readers.isolation import IsolatedReader
 from zsda_core.readers.options import WORDS, Progress
+from zsda_core.views.link import SPLIT_SETTINGS
+from zsda_core.views.phrases import listed, plain
 
 T = TypeVar("T")
 
@@ -118,7 +119,7 @@ def _offer_new(added: list[UploadedFile]) -> None:
 def _remove(name: str) -> None:
     visitors.current().drop(name)
     if state.current().shown.get("data") == [name]:
-        state.forget(state.SELECTION)
+        state.forget(SPLIT_SETTINGS)
         state.session().selection = {}
 
 

@@ -5,11 +5,12 @@ from collections.abc import Iterable
 import streamlit as st
 
 from pages.parts.common import split_picker
-from pages.parts.common.text import listed, plain
 from pages.parts.runtime.server import page_path
 from zsda_core.datasets.notes import as_note
 from zsda_core.datasets.outline import Outline
 from zsda_core.experiments.split import Split
+from zsda_core.views.phrases import listed, plain
+from zsda_core.views.split_choice import NO_LABELS
 
 
 def before(outline: Outline) -> None:
@@ -57,7 +58,7 @@ def where_next(split: Split) -> None:
     if not split_picker.is_on_upload():
         return
     if not data.labelled_domains:
-        st.info(split_picker.NO_LABELS)
+        st.info(NO_LABELS)
         return
     with st.container(border=True):
         if split.targets:

@@ -1,1 +1,1 @@
-"""Data sets from tables: cells, then the header, then the columns' roles, then features."""
+"""Raw rows from tables: cells, then the header, then the columns' roles."""

@@ -1,17 +1,47 @@
 """Each format's reader, by suffix. A file with any other is read as text."""
 
-from zsda_core.datasets.notes import ReadError
+import io
+from typing import IO
+
+from zsda_core.datasets.limits import MB
+from zsda_core.datasets.notes import Cure, ReadError
 from zsda_core.readers.inputs import InputFile, blaming, reading
 from zsda_core.readers.options import ReadOptions
-from zsda_core.readers.tables.header_and_footer import without_footer
+from zsda_core.readers.tables import arff, libsvm
+from zsda_core.readers.tables.delimited import read_delimited
+from zsda_core.readers.tables.header_and_footer import SAMPLE_ROWS, without_footer
 from zsda_core.readers.tables.matrices import MATRIX_SUFFIXES, read_matrix
 from zsda_core.readers.tables.parquet import read_parquet
 from zsda_core.readers.tables.table import Table
-from zsda_core.readers.tables.text_files import read_text
 from zsda_core.readers.tables.transposing import transpose
 from zsda_core.readers.tables.workbook import read_workbook
 
-_TEXT = ("a text table", read_text)
+
+def _read_text(stream: IO[bytes], table: Table, options: ReadOptions, head_only: bool) -> None:
+    """Decode the file, and hand it to the reader that suits its first lines."""
+    try:
+        text = io.TextIOWrapper(stream, options.encoding, newline="")
+    except LookupError as error:
+        raise ReadError(f"{options.encoding!r} is no text encoding", Cure("encoding")) from error
+    try:
+        with text:
+            lines = list(filter(None, (text.readline(MB) for _ in range(SAMPLE_ROWS))))
+            text.seek(0)
+            if arff.is_arff(table.name, lines):
+                arff.read_arff(text, table, options)
+            elif libsvm.is_libsvm(lines):
+                libsvm.read_libsvm(text, table, options)
+            else:
+                read_delimited(text, lines, table, options, head_only)
+    except UnicodeError as error:
+        raise ReadError(
+            f"{table.name} is not {options.encoding.removesuffix('-sig')} text. Save it as UTF-8, "
+            "or name its encoding, such as cp1252 or utf-16",
+            Cure("encoding"),
+        ) from error
+
+
+_TEXT = ("a text table", _read_text)
 _READERS = {
     **dict.fromkeys((".csv", ".tsv", ".arff", ".libsvm", ".svm"), _TEXT),
     **dict.fromkeys((".xlsx", ".xlsm", ".xls"), ("an Excel workbook", read_workbook)),
