@@ -25,7 +25,7 @@ FEW, CROWD = 12, 30
 MOST_CONTOURS = 150
 _TURN = np.linspace(0, 2 * np.pi, 41)
 _CIRCLE = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
-_GAP = np.full((1, 2), np.nan)
+_GAP = np.full((1, 2), np.nan)  # Plotly breaks a line here
 # A map's usual width over its height, and a picture's side as a share of that height.
 _ASPECT, _PICTURE_SIDE = 1.5, 0.11
 # About how much of a map's width and height one letter takes.
@@ -135,18 +135,21 @@ def map_domains(
     return replace(found, colours=colours.tolist(), values=values)
 
 
+def map_sources(
+    names: list[str], posterior: Posterior, colours: dict[str, str], plane: Plane | None = None
+) -> DomainMap:
+    """A map of posteriors that are known already. A domain without one of ``colours`` is grey."""
+    held_out = np.zeros(len(names), dtype=bool)
+    plane = plane or Plane.through(posterior.mean)
+    return DomainMap(names, held_out, posterior, plane, [colours.get(name, GREY) for name in names])
+
+
 def map_epoch(
     model: VectorModel, number: int, data: DomainDataset, plane: Plane | None = None
 ) -> DomainMap:
     """The sources as training recorded them at one epoch. No row is read."""
-    epoch, names, own = model.history_[number], model.source_domains_, style.domain_colours(data)
-    return DomainMap(
-        names,
-        np.zeros(len(names), dtype=bool),
-        Posterior(epoch.means, epoch.stds),
-        plane or Plane.through(epoch.means),
-        [own.get(name, GREY) for name in names],
-    )
+    posterior = Posterior(model.history_[number].means, model.history_[number].stds)
+    return map_sources(model.source_domains_, posterior, style.domain_colours(data), plane)
 
 
 def _value_colours(values: pd.Series) -> list[str]:
@@ -178,9 +181,9 @@ def contour_trace(uid: str, line: np.ndarray, colour: str, held_out: bool, fill:
 def domain_traces(atlas: DomainMap) -> list[Trace]:
     """Contours, then means. Held-out domains are dashed, with a diamond and a bold name."""
     crowded = len(atlas.names) > CROWD
-    own = (
-        atlas.held_out & (atlas.held_out.sum() <= FEW) if crowded else np.ones_like(atlas.held_out)
-    )
+    singled_out = np.ones_like(atlas.held_out)  # those with a name and a contour of their own
+    if crowded:
+        singled_out = atlas.held_out & (atlas.held_out.sum() <= FEW)
     # Contours that coincide must stay translucent, and those that fill the picture clear.
     fill = 0 if atlas.close or len(atlas.names) > FEW else min(0.13, 1 / len(atlas.names))
     levels = (1, 2) if len(atlas.names) <= FEW else (1,)
@@ -188,10 +191,10 @@ def domain_traces(atlas: DomainMap) -> list[Trace]:
         contour_trace(
             f"contour{i}", atlas.contours(i, levels), atlas.colours[i], atlas.held_out[i], fill
         )
-        for i in np.flatnonzero(own).tolist()
+        for i in np.flatnonzero(singled_out).tolist()
     ]
     if crowded:
-        others = style.sample_rows(np.flatnonzero(~own), MOST_CONTOURS - own.sum())
+        others = style.sample_rows(np.flatnonzero(~singled_out), MOST_CONTOURS - singled_out.sum())
         faint = [np.vstack([atlas.contours(i, [1]), _GAP]) for i in others.tolist()]
         crowd = contour_trace("crowd", np.vstack(faint), GREY, False, 0)
         traces.insert(0, crowd | {"opacity": 0.18})
@@ -200,7 +203,7 @@ def domain_traces(atlas: DomainMap) -> list[Trace]:
     if atlas.values is not None:
         facts = (f"{v:.4g}" if isinstance(v, float) else v for v in atlas.values)
         hover = [f"{a}: {text(b)}" for a, b in zip(hover, facts, strict=True)]
-    corners = _free_corners(atlas, own)
+    corners = _free_corners(atlas, singled_out)
     labels = [
         (f"<b>{text(name)}</b>" if held_out else text(name)) if corner else ""
         for name, held_out, corner in zip(atlas.names, atlas.held_out, corners, strict=True)
@@ -258,6 +261,7 @@ def _pictures(atlas: DomainMap, side: float) -> list[dict[str, Any]]:
     taken = atlas.places + side / 3  # where the names usually stand
     found = []
     for i, url in enumerate(atlas.pictures):
+        # Of the spots on a circle around the mean, take the best. Overlap counts threefold.
         spots = atlas.places[i] + 1.2 * side * _CIRCLE
         to_others = cdist(spots, np.delete(atlas.places, i, axis=0)).min(axis=1, initial=2 * side)
         overlap = np.maximum(1.2 * side - cdist(spots, taken).min(axis=1), 0)

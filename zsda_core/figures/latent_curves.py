@@ -93,7 +93,7 @@ def training(
     for number, field in enumerate(panels, 1):
         panel = {"yaxis": f"y{number}", "showlegend": number == 1}
         ours = [getattr(epoch, field) for epoch in history]
-        traces.append(_line("with domain vectors", range(len(ours)), ours) | panel)
+        traces.append(_line("with domain vectors", range(len(history)), ours) | panel)
         if baseline and field != "kl":  # the baseline has no z, and so no KL
             theirs = [getattr(epoch, field) for epoch in baseline]
             traces.append(_line("baseline", range(len(theirs)), theirs, CONTRAST, "dot") | panel)

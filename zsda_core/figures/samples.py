@@ -1,4 +1,4 @@
-"""What the rows of a data set look like."""
+"""What the rows of a data set look like: as points, as a gallery of images, or counted by label."""
 
 import re
 import textwrap
@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
+from sklearn.utils.extmath import randomized_svd
 
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.encoding.scaling import Preprocessor
@@ -15,6 +16,8 @@ from zsda_core.figures.style import Trace, figure, text, texts
 
 # The most bars that count labels, and the most coloured parts in all of them.
 _MOST_BARS, _MOST_PARTS = 150, 4500
+# Plotly's numbers for a circle, a triangle, a square and a diamond; and for an open circle.
+_SHAPES, _RING = (0, 5, 1, 2), 100
 
 
 def is_flat(data: DomainDataset) -> bool:
@@ -43,12 +46,12 @@ def label_texts(data: DomainDataset, rows: np.ndarray) -> list[str]:
 def label_marker(data: DomainDataset, rows: np.ndarray) -> dict[str, object]:
     """Marker properties that show each row's label: a colour, and for a class a shape as well."""
     known = data.labelled[rows]
-    colours, symbols = np.full(len(rows), style.GREY, dtype=object), np.full(len(rows), 100)
+    colours, symbols = np.full(len(rows), style.GREY, dtype=object), np.full(len(rows), _RING)
     if known.any() and data.task == "classification":
         colours[known] = style.class_colours(data, data.y[rows[known]])
-        symbols[known] = np.take([0, 5, 1, 2], style.class_codes(data, data.y[rows[known]]) % 4)
+        symbols[known] = np.take(_SHAPES, style.class_codes(data, data.y[rows[known]]), mode="wrap")
     elif known.any():
-        colours[known], symbols[known] = style.ordered_colours(data.y[rows[known]]), 0
+        colours[known], symbols[known] = style.ordered_colours(data.y[rows[known]]), _SHAPES[0]
     return {"color": colours.tolist(), "symbol": symbols.astype(np.uint8)}
 
 
@@ -106,8 +109,6 @@ def _class_entries(data: DomainDataset, rows: np.ndarray) -> dict[object, dict[s
 
 
 def _principal(X: np.ndarray) -> np.ndarray:
-    from sklearn.utils.extmath import randomized_svd
-
     X = Preprocessor.fit("auto", X).transform(X)
     left, sizes, _ = randomized_svd(X - X.mean(axis=0), min(2, *X.shape), random_state=0)
     return np.pad(left * sizes, [(0, 0), (0, 2 - len(sizes))])
@@ -117,7 +118,8 @@ def examples(data: DomainDataset, domain: str, count: int) -> np.ndarray:
     """``count`` rows of a domain, taking the classes in turn. A small domain repeats its rows."""
     rows = data.rows(domain)
     labels = pd.Series(data.y[rows]).astype(str)
-    return np.resize(rows[np.lexsort([labels, labels.groupby(labels).cumcount()])], count)
+    turn = labels.groupby(labels).cumcount()  # 0 for each class's first row, 1 for its second, …
+    return np.resize(rows[np.lexsort([labels, turn])], count)
 
 
 def gallery(
@@ -233,31 +235,6 @@ def answers(data: DomainDataset, rows: np.ndarray, predicted: np.ndarray) -> go.
     if len(words) > 1:
         picture.frames = [{"data": [{"text": line}]} for line in words]
     return picture.update_layout(margin={"l": 0, "t": 4, "b": 0})
-
-
-def against_truth(data: DomainDataset, rows: np.ndarray, predicted: np.ndarray) -> go.Figure:
-    """How many rows get each class, beside how many have it; or the spread of both, for numbers.
-
-    Several lines of predictions become frames.
-    """
-    lines = [*np.atleast_2d(predicted), data.y[rows[data.labelled[rows]]]]
-    if data.task == "regression":
-        edges = np.histogram_bin_edges(np.concatenate(lines).astype(float), 20)
-        places, across = (edges[1:] + edges[:-1]) / 2, {"title_text": "label"}
-        counts = [np.histogram(values.astype(float), edges)[0] for values in lines]
-    else:
-        classes = np.unique(np.concatenate(lines))
-        places, across = np.arange(len(classes)), style.named_axis("", names.clipped(classes), 16)
-        codes = (np.searchsorted(classes, values) for values in lines)
-        counts = [np.bincount(each, minlength=len(classes)) for each in codes]
-    *guessed, true = counts
-    bar = {"type": "bar", "x": places, "showlegend": True}
-    bars = [
-        bar | {"name": "predicted", "y": guessed[-1], "marker_color": style.OURS},
-        bar | {"name": "true", "y": true, "marker_color": style.GREY},
-    ]
-    frames = [{"data": [{"type": "bar", "y": count}]} for count in guessed]
-    return figure(bars, across, {"title_text": "rows"}, frames if len(frames) > 1 else [])
 
 
 def pixel_values(values: np.ndarray) -> go.Figure:

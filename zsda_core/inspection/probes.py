@@ -23,22 +23,17 @@ _SHARES = np.linspace(0, 1, 11)
 
 
 def _domain(data: DomainDataset, rows: np.ndarray, X: np.ndarray | None = None) -> DomainDataset:
-    return DomainDataset(
-        data.X[rows] if X is None else X,
-        data.y[rows],
-        np.full(len(rows), _NAME),
-        data.labelled[rows],
-        data.task,
-        feature_names=data.feature_names,
-        image_shape=data.image_shape,
-    )
+    """These rows as the one domain of a new data set, with the features ``X`` if given."""
+    X = data.X[rows] if X is None else X
+    y, labelled, names = data.y[rows], data.labelled[rows], np.full(len(rows), _NAME)
+    return DomainDataset(X, y, names, labelled, data.task, feature_names=data.feature_names)
 
 
-def rotations(name: str = "rotated-digits", domain: str = "0") -> Stages:
+def rotations(name: str, domain: str) -> Stages:
     """The digits that a built-in rotated set has in ``domain``, turned from -45° to 135°."""
     for angle in range(-45, 136, 5):
         X, y = turned_digits(angle, digits_of(name, int(domain)))
-        yield angle, DomainDataset(X, y, np.full(len(y), _NAME), image_shape=(16, 16))
+        yield angle, DomainDataset(X, y, np.full(len(y), _NAME))
 
 
 def mixtures(data: DomainDataset, domain: str, other: str) -> Stages:
@@ -91,9 +86,11 @@ class Path:
 
 def trace(model: VectorModel, baseline: Model, stages: Stages) -> Iterator[Path]:
     """The path so far, after each stage."""
-    amounts, found, scores = [], [], []
+    amounts, found, ours, theirs = [], [], [], []
     for amount, probe in stages:
         amounts.append(amount)
         found.append(model.posterior(features_for(model, probe, probe.rows(_NAME))))
-        scores.append([evaluate(each, probe, _NAME).score for each in (model, baseline)])
-        yield Path(np.array(amounts), latent_space.stack(found), *np.array(scores, dtype=float).T)
+        ours.append(evaluate(model, probe, _NAME).score)
+        theirs.append(evaluate(baseline, probe, _NAME).score)
+        scores = np.array(ours, dtype=float), np.array(theirs, dtype=float)
+        yield Path(np.array(amounts), latent_space.stack(found), *scores)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from scipy.linalg import orthogonal_procrustes
@@ -11,6 +11,8 @@ from scipy.spatial.distance import pdist
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.experiments.split import Split
 from zsda_core.experiments.trial import Trial
+from zsda_core.inspection.latent_space import posteriors
+from zsda_core.latent.posterior import Posterior
 from zsda_core.methods.protocols import VectorModel
 
 LOW_AGREEMENT = 0.7
@@ -19,24 +21,31 @@ _MOST_COMPARED = 1000  # sources, whose pairs are half a million
 
 @dataclass(frozen=True, eq=False)
 class Refits:
-    """Fitted models by their seed, and then the ``control``, which was fitted on ``shuffled``."""
+    """The fits so far.
 
-    by_seed: dict[int, VectorModel]
-    shuffled: Split
+    Attributes
+    ----------
+    models : those with other seeds.
+    means : each one's vectors for the domains that were asked for, by a name such as "seed 1".
+    control : the model of shuffled domain names, with its ``control_posterior`` for each name.
+    """
+
+    models: tuple[VectorModel, ...] = ()
+    means: dict[str, np.ndarray] = field(default_factory=dict)
     control: VectorModel | None = None
+    control_posterior: Posterior | None = None
 
 
-def iter_refits(trial: Trial) -> Iterator[Refits]:
+def iter_refits(trial: Trial, domains: Sequence[str]) -> Iterator[Refits]:
     """Fit under the next two seeds, and then the control. Yields what is done after each epoch."""
-    sources = trial.split.sources
-    done = Refits({}, Split(with_shuffled_domains(trial.data, sources), (), sources))
+    done, sources = Refits(), trial.split.sources
     for seed in (trial.seed + 1, trial.seed + 2):
-        for model in replace(trial, seed=seed).iter_fit():  # noqa: B007  (the last is kept)
-            yield done
-        done = replace(done, by_seed=done.by_seed | {seed: model})
-    for model in replace(trial, split=done.shuffled).iter_fit():  # noqa: B007
-        yield done
-    yield replace(done, control=model)
+        model = yield from replace(trial, seed=seed).fit_yielding(done)
+        means = {f"seed {seed}": posteriors(model, trial.data, domains).mean}
+        done = Refits((*done.models, model), done.means | means)
+    shuffled = with_shuffled_domains(trial.data, sources)
+    control = yield from replace(trial, split=Split(shuffled, (), sources)).fit_yielding(done)
+    yield replace(done, control=control, control_posterior=posteriors(control, shuffled, sources))
 
 
 def agreement(model: VectorModel, refits: Sequence[VectorModel]) -> float | None:
@@ -44,10 +53,10 @@ def agreement(model: VectorModel, refits: Sequence[VectorModel]) -> float | None
 
     Distances do not change when a map is turned or mirrored. None with under four sources.
     """
-    some = slice(None, None, math.ceil(len(model.source_domains_) / _MOST_COMPARED))
-    own, *others = (pdist(each.source_posterior_.mean[some]) for each in (model, *refits))
-    if len(model.source_domains_) < 4:
+    if (n_sources := len(model.source_domains_)) < 4:
         return None
+    every = math.ceil(n_sources / _MOST_COMPARED)
+    own, *others = (pdist(each.source_posterior_.mean[::every]) for each in (model, *refits))
     if not all(np.ptp(distances) for distances in (own, *others)):
         return 0.0
     return float(min(np.corrcoef(own, other)[0, 1] for other in others))
@@ -64,11 +73,5 @@ def with_shuffled_domains(data: DomainDataset, domains: Sequence[str]) -> Domain
     """The rows of ``domains`` with their domain names dealt out at random: a control."""
     rows = data.rows(domains)
     names = np.random.default_rng(0).permutation(data.domain[rows])
-    return DomainDataset(
-        data.X[rows],
-        data.y[rows],
-        names,
-        data.labelled[rows],
-        data.task,
-        feature_names=data.feature_names,
-    )
+    X, y, labelled = data.X[rows], data.y[rows], data.labelled[rows]
+    return DomainDataset(X, y, names, labelled, data.task, feature_names=data.feature_names)

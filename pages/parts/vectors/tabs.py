@@ -8,18 +8,11 @@ from pages.parts.common import drawing, takeaway, widgets
 from pages.parts.runtime import jobs, state
 from zsda_core.experiments import exports
 from zsda_core.methods.protocols import has_label_vectors
-from zsda_core.views.vectors import (
-    add_labels,
-    one_domain,
-    probe,
-    refit_check,
-    replay,
-    swap_table,
-    take_away,
-)
+from zsda_core.views.vectors import add_labels, one_domain, probe, refit_check, replay, swap_table
 from zsda_core.views.vectors import settings as names
 from zsda_core.views.vectors.scene import Scene
 from zsda_core.views.vectors.settings import VectorsSettings
+from zsda_core.views.vectors.verdict import class_scores
 from zsda_core.words import counted
 
 
@@ -104,8 +97,9 @@ def _take_away(scene: Scene) -> None:
         predictions = partial(exports.predictions_table, model, data, targets)
         tables = takeaway.of_rows(data, {"predictions": predictions})
     tables["domain vectors"] = partial(exports.vectors_table, model, data, scene.atlas.names)
-    takeaway.panel(recipe.method if recipe else "latent", tables, model, take_away.script(scene))
+    script = scene.models.script(scene.split)
+    takeaway.panel(recipe.method if recipe else "latent", tables, model, script)
     if data.classes is not None and scene.split.scored:
         percent = st.column_config.NumberColumn(format="percent")
-        per_class = jobs.call(data, "per-class", "Scoring", take_away.class_scores, scene)
+        per_class = jobs.call(data, "per-class", "Scoring", class_scores, scene.split, scene.models)
         st.dataframe(per_class, column_config={"accuracy": percent}, width="content")

@@ -100,13 +100,12 @@ class ClickableMap:
         bars = latent_curves.domain_scores(
             default_metric(data.task), scores.iloc[-1], atlas.held_out, atlas.colours
         )
-        heights = scores.to_numpy(np.float32)
-        bars.frames = [{"data": [{"type": "bar", "y": row}]} for row in heights]
-        sizes = (300, 135) if is_flat else (200, 185)
+        bars.frames = [{"data": [{"type": "bar", "y": row}]} for row in scores.to_numpy(np.float32)]
+        upper, lower = (300, 135) if is_flat else (200, 185)
         beside: list[Part] = [
             self.caption(),
-            Chart(doing.to_json(), "behaviour", behaviour.LABEL, sizes[0], player=PLAYER),
-            Chart(bars.to_json(), "scores", SCORES_LABEL, sizes[1], player=PLAYER),
+            Chart(doing.to_json(), "behaviour", behaviour.LABEL, upper, player=PLAYER),
+            Chart(bars.to_json(), "scores", SCORES_LABEL, lower, player=PLAYER),
             Text(sampled(len(atlas.names), len(self.atlas.names), "domains"), small=True),
         ]
         note = (

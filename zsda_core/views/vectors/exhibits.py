@@ -5,9 +5,8 @@ from dataclasses import replace
 from zsda_core.figures import behaviour
 from zsda_core.figures.parts import Chart, Choice, Columns, Part, Text
 from zsda_core.inspection import latent_space
-from zsda_core.views import gallery
 from zsda_core.views.cache import figure
-from zsda_core.views.data import BY_DOMAIN, BY_LABEL, IMAGES, DataSettings
+from zsda_core.views.data import BY_DOMAIN, BY_LABEL, IMAGES, DataSettings, rows
 from zsda_core.views.lessons.exhibit import Exhibit, Figure, need_target
 from zsda_core.views.link import Link
 from zsda_core.views.phrases import plain
@@ -25,21 +24,18 @@ def _read(link: Link, run: Runner) -> tuple[VectorsSettings, Scene]:
 
 
 def images(link: Link, run: Runner) -> Exhibit:
-    _, scene = _read(link, run)
-    settings = replace(DataSettings.read(link), look=IMAGES)
-    names = scene.atlas.names
-    return Exhibit(settings, facts.of_map(scene), lambda: gallery.images(scene.data, names))
+    return _rows(link, run, IMAGES)
 
 
 def points(link: Link, run: Runner) -> Exhibit:
+    return _rows(link, run, BY_LABEL if DataSettings.read(link).look == BY_LABEL else BY_DOMAIN)
+
+
+def _rows(link: Link, run: Runner, look: str) -> Exhibit:
+    """The Data page's picture, with the facts of a model of those rows."""
     _, scene = _read(link, run)
-    settings = DataSettings.read(link)
-    by_domain = settings.look != BY_LABEL
-    return Exhibit(
-        replace(settings, look=BY_DOMAIN if by_domain else BY_LABEL),
-        facts.of_map(scene),
-        lambda: gallery.points(scene.data, scene.atlas.names, by_domain),
-    )
+    settings = replace(DataSettings.read(link), look=look)
+    return Exhibit(settings, facts.of_map(scene), lambda: rows(settings))
 
 
 def domain_map(link: Link, run: Runner) -> Exhibit:

@@ -75,16 +75,14 @@ def trace(split: Split, models: Models, probe: Probe) -> Iterator[probes.Path]:
 def parts(scene: Scene, kind: str, path: probes.Path, start: int = 0) -> list[Part]:
     """The path on the map and, if the rows have labels, the scores along it, under one player."""
     metric, (title, form) = scene.metric, _WORDS[kind]
-    captions = [form.format(amount) for amount in path.amounts]
-    atlas = map_overlays.path_figure(scene.atlas, path.posterior.mean, captions).to_json()
+    captions = amounts = [form.format(amount) for amount in path.amounts]
+    atlas = map_overlays.path_figure(scene.atlas, path.posterior.mean, amounts).to_json()
     left = [Chart(atlas, "probe-map", MAP_LABEL, view=f"{scene.zoom} {kind}", player="stage")]
     right = []
     if not np.isnan(path.scores).all():
         captions = [
             f"{amount}: {metric.label} {metric.text(ours)}, baseline {metric.text(theirs)}"
-            for amount, ours, theirs in zip(
-                captions, path.scores, path.baseline_scores, strict=True
-            )
+            for amount, ours, theirs in zip(amounts, path.scores, path.baseline_scores, strict=True)
         ]
         scores = latent_curves.probe_scores(metric, path, title).to_json()
         right = [Chart(scores, "probe-scores", "Scores along the probe", view=kind, player="stage")]

@@ -30,9 +30,11 @@ def ready_names(split: Split) -> list[str]:
 def has_ready_model(split: Split) -> bool:
     """Whether one was trained on just these sources."""
     names = ready_names(split)
-    likely = [name for name in names if name in split.targets or len(names) == 1]
-    trained_on = (ready(name, split.data.name).latent.source_domains_ for name in likely)
-    return set(split.sources) in map(set, trained_on)
+    for name in names:
+        # The other angles' models saw the held-out one, and need not be loaded.
+        if name in split.targets or len(names) == 1:
+            return set(ready(name, split.data.name).latent.source_domains_) == set(split.sources)
+    return False
 
 
 def ready_for(split: Split, name: str | None) -> Models:

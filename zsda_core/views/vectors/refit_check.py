@@ -1,13 +1,9 @@
 """Whether the map is real: the model beside fits with other seeds, and beside a control."""
 
 from collections.abc import Iterator
-from dataclasses import replace
-from typing import NamedTuple
-
-import numpy as np
 
 from zsda_core.experiments.split import Split
-from zsda_core.figures import domain_map, map_overlays, style
+from zsda_core.figures import domain_map, map_overlays
 from zsda_core.figures.parts import Chart, Columns, Notice, Part, Text
 from zsda_core.inspection import latent_space
 from zsda_core.inspection.refits import LOW_AGREEMENT, Refits, agreement, iter_refits
@@ -21,45 +17,28 @@ INTRODUCTION = Text(
 )
 
 
-class Refitted(NamedTuple):
-    """The fits so far, each seed's means for the map's domains, and the control's map."""
-
-    refits: Refits
-    means: dict[str, np.ndarray]
-    control_map: domain_map.DomainMap | None
-
-
 def is_possible(split: Split, models: Models) -> bool:
     return models.recipe is not None and set(models.latent.source_domains_) == set(split.sources)
 
 
-def refit(split: Split, recipe: Recipe) -> Iterator[Refitted]:
-    means: dict[str, np.ndarray] = {}
-    for refits in iter_refits(recipe.trial(split)):
-        for seed, model in refits.by_seed.items():
-            if (name := f"seed {seed}") not in means:
-                found = latent_space.posteriors(model, split.data, domains_of(split))
-                means = means | {name: found.mean}
-        atlas = None
-        if refits.control:
-            atlas = domain_map.map_domains(refits.control, refits.shuffled.data)
-            atlas = replace(atlas, colours=[style.GREY] * len(atlas.names))
-        yield Refitted(refits, means, atlas)
+def refit(split: Split, recipe: Recipe) -> Iterator[Refits]:
+    return iter_refits(recipe.trial(split), domains_of(split))
 
 
-def parts(scene: Scene, so_far: Refitted) -> list[Part]:
-    (refits, means, control_map), model = so_far, scene.models.latent
-    overlaid = map_overlays.refits_figure(scene.atlas, means).to_json()
+def parts(scene: Scene, refits: Refits) -> list[Part]:
+    model, sources = scene.models.latent, list(scene.split.sources)
+    overlaid = map_overlays.refits_figure(scene.atlas, refits.means).to_json()
     left: list[Part] = [
         Chart(overlaid, "refits", MAP_LABEL, view=scene.zoom),
         Text(_spread("This model", model), small=True),
     ]
-    if refits.by_seed:
-        left.append(_agreement(agreement(model, list(refits.by_seed.values()))))
+    if refits.models:
+        left.append(_agreement(agreement(model, refits.models)))
     right: list[Part] = []
-    if refits.control and control_map:
-        drawing = domain_map.map_figure(control_map).to_json()
-        warning = latent_space.collapse_warning(control_map.posterior) or ""
+    if refits.control and (posterior := refits.control_posterior):
+        atlas = domain_map.map_sources(sources, posterior, {})
+        drawing = domain_map.map_figure(atlas).to_json()
+        warning = latent_space.collapse_warning(posterior) or ""
         right = [
             Chart(drawing, "control", "The control's posteriors"),
             Text(f"{_spread('With shuffled names', refits.control)} {warning}", small=True),

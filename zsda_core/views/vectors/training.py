@@ -2,12 +2,13 @@
 
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
 from zsda_core.encoding.scaling import PREPROCESSING
 from zsda_core.experiments import latent_baseline
+from zsda_core.experiments.scripts import script_for
 from zsda_core.experiments.split import Split
 from zsda_core.experiments.trial import Trial
 from zsda_core.methods.protocols import EpochModel, VectorModel
@@ -52,12 +53,13 @@ class Recipe(Group):
             seed=link.seed(),
         )
 
-    @property
-    def params(self) -> dict[str, Any]:
-        return {"n_latent": self.k, "max_epochs": self.epochs, "preprocessing": self.preprocessing}
-
     def trial(self, split: Split) -> Trial:
-        return Trial.of(self.method, split, self.seed, self.params)
+        params = {
+            "n_latent": self.k,
+            "max_epochs": self.epochs,
+            "preprocessing": self.preprocessing,
+        }
+        return Trial.of(self.method, split, self.seed, params)
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,6 +86,13 @@ class Models:
     @property
     def epochs(self) -> int:
         return len(self.latent.history_) - 1
+
+    def script(self, split: Split) -> str | None:
+        """It trains the model again. None for an upload, or if the model saw a held-out domain."""
+        trained_on = tuple(self.latent.source_domains_)
+        if self.recipe is None or set(trained_on) & set(split.targets):
+            return None
+        return script_for(self.recipe.trial(replace(split, sources=trained_on)))
 
 
 def train(split: Split, recipe: Recipe, until: int | None = None) -> Iterator[Models]:

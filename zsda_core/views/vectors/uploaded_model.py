@@ -44,7 +44,6 @@ def with_baseline(upload: UploadedModel, split: Split, is_public: bool) -> Itera
     """None after each epoch of the baseline's training, and at last the pair."""
     most_units = model_limits.MOST_UNITS if is_public else 4096
     trial = latent_baseline.baseline_for(upload.model, split, most_units, most_epochs(is_public))
-    for baseline in trial.iter_fit():  # noqa: B007  (the last is the fitted one)
-        yield None
+    baseline = yield from trial.fit_yielding(None)
     remark = f"Your uploaded model, {plain(upload.file_name)}"
     yield Models(upload.model, baseline, key_of([upload.digest, split]), remark=remark)

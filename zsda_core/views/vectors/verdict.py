@@ -1,5 +1,7 @@
 """The held-out score beside the baseline's, and whatever should make one doubt it."""
 
+import pandas as pd
+
 from zsda_core.experiments.evaluation import Evaluation, features_for, validation_warning
 from zsda_core.experiments.run import evaluate
 from zsda_core.experiments.split import Split
@@ -9,6 +11,7 @@ from zsda_core.metrics import ACCURACY
 from zsda_core.views.cache import shared
 from zsda_core.views.phrases import accuracy_text, interval_remark, listed
 from zsda_core.views.vectors.training import Models
+from zsda_core.visible import visible
 
 _EXPLANATION = (
     "The baseline is the same network without a domain vector, trained on all sources pooled. "
@@ -71,3 +74,7 @@ def parts(split: Split, models: Models) -> list[Part]:
         *(Notice(remark) for remark in _remarks(split, models)),
         *(Notice(warning, warns=True) for warning in warnings(split, models)),
     ]
+
+
+def class_scores(split: Split, models: Models) -> pd.DataFrame:
+    return evaluate(models.latent, split.data, split.targets).per_class.rename(index=visible)
