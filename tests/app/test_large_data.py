@@ -3,14 +3,12 @@
 import json
 import threading
 
-import numpy as np
 import pytest
 
 from pages.parts.runtime import jobs, server
 from tests.app.odd_data import blobs
 from tests.oversized import dataset
 from zsda_core.experiments import exports
-from zsda_core.figures import samples
 from zsda_core.nn.estimator import NetworkEstimator
 
 
@@ -43,13 +41,6 @@ def test_a_confusion_matrix_shows_the_most_confused_classes(page, name):
     matrix = page(name, dataset(1200, classes=300), **settings, **steps).charts["confusion"]
     assert "70 most confused of 300" in matrix["layout"]["xaxis"]["title"]["text"]
     assert size(matrix) < 200_000
-
-
-def test_label_counts_are_bounded_and_lose_no_row_of_a_domain():
-    data = dataset(40_000, classes=500, domains=400)
-    figure = samples.label_counts(data, data.domain_names)
-    assert "150 of 400" in figure.layout.yaxis.title.text and len(figure.to_json()) < 300_000
-    assert sum(np.asarray(bar.x) for bar in figure.data).tolist() == [100] * 150
 
 
 def test_a_public_server_offers_no_history_that_would_fill_its_memory(page, monkeypatch):

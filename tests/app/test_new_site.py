@@ -1,4 +1,4 @@
-"""The shift report, the advice and a few labels, on the pages."""
+"""The shift report, the advice and the playground's labels, on the pages."""
 
 import numpy as np
 import pytest
@@ -37,18 +37,6 @@ def test_advice_comes_first_for_an_upload_and_outlives_a_reload(page, upload, mo
     assert shown.settings["view"] == ["Advice"] and shown.settings["target"] == ["5"]
     assert "At four new sites in five" in shown.press("Advise me").text
     assert "ranking" in page("compare", visitor=shown.token, **shown.link).charts
-
-
-def test_a_partly_labelled_site_gives_its_labels_to_the_mixed_model(page, upload):
-    shown = page("vectors", upload, method="latent-mixed", **{"vectors-tab": "Add labels"})
-    assert "pooled network" in shown.text and "6 other rows" in shown.text
-    captions = shown.component("captions")["captions"]
-    assert captions[5].startswith("Using 5 labels") and "all 12 labels" in captions[-1]
-    ours = shown.charts["labels-scores"]["data"][1]
-    assert ours["name"] == "with domain vectors"
-    without, given = (float(captions[n].split("RMSE ")[1].split(",")[0]) for n in (0, 5))
-    assert without > 2 and given < 1
-    assert len(shown.charts["labels-map"]["frames"]) == len(captions)
 
 
 def test_the_playground_offers_labels_for_a_changed_rule(page):

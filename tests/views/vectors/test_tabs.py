@@ -8,7 +8,15 @@ from tests.app.odd_data import blobs, trace, values
 from tests.oversized import dataset
 from tests.views.vectors.opening import charts, finished, opened, words
 from zsda_core import DomainDataset
-from zsda_core.views.vectors import one_domain, probe, refit_check, replay, swap_table
+from zsda_core.views.vectors import (
+    add_labels,
+    one_domain,
+    probe,
+    refit_check,
+    replay,
+    swap_table,
+    verdict,
+)
 
 
 def probed(kind):
@@ -27,6 +35,24 @@ def test_the_replay_opens_on_the_epoch_that_the_map_shows():
     player, *rest = replay.parts(scene)
     frame = charts(rest)["replay-curves"]["frames"][player.start]
     assert frame["layout"]["shapes"][0]["x0"] == scene.models.latent.best_epoch_
+
+
+def test_a_partly_labelled_site_gives_its_labels_to_the_mixed_model():
+    """Five labelled sites whose labels differ by an offset, and one with twelve labels."""
+    rng, site = np.random.default_rng(0), np.repeat(range(6), 40)
+    X = rng.normal(size=(240, 3))
+    X[site == 5, 2] = 0
+    y = X[:, 0] + np.array([-4, -2, 0, 2, 4, 3])[site] + rng.normal(0, 0.1, 240)
+    _, scene = opened("method=latent-mixed", DomainDataset(X, y, site, np.arange(240) < 212))
+    assert "pooled network" in words(verdict.parts(scene.split, scene.models))
+    player, *rest = finished(add_labels.reveal, scene, "5")
+    captions, drawn = player.captions, charts(rest)
+    assert "6 other rows" in words(rest)
+    assert captions[5].startswith("Using 5 labels") and "all 12 labels" in captions[-1]
+    assert drawn["labels-scores"]["data"][1]["name"] == "with domain vectors"
+    without, given = (float(captions[n].split("RMSE ")[1].split(",")[0]) for n in (0, 5))
+    assert without > 2 and given < 1
+    assert len(drawn["labels-map"]["frames"]) == len(captions)
 
 
 def test_the_ends_of_a_rotation_are_not_to_be_trusted():

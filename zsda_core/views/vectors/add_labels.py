@@ -35,7 +35,9 @@ def reveal(scene: Scene, domain: str) -> Iterator[list[Part]]:
         everything = few_labels.predictor_with_labels(models.latent, data, domain, known)
         posteriors = [*posteriors, everything.posterior]
         captions.append(f"Using all {counted(len(known), 'label')}: no row is left to score")
-    contours = map_overlays.labels_figure(scene.atlas, posteriors).to_json()
+    contours = map_overlays.labels_figure(
+        scene.atlas, [each for each in posteriors if each]
+    ).to_json()
     scores = latent_curves.label_scores(metric, ours, rival).to_json()
     left = Chart(contours, "labels-map", MAP_LABEL, view=f"{scene.zoom} {domain}", player="labels")
     label = "Score against the number of labels"
