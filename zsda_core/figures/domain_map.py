@@ -148,7 +148,9 @@ def map_epoch(
     model: VectorModel, number: int, data: DomainDataset, plane: Plane | None = None
 ) -> DomainMap:
     """The sources as training recorded them at one epoch. No row is read."""
-    posterior = Posterior(model.history_[number].means, model.history_[number].stds)
+    epoch = model.history_[number]
+    assert epoch.means is not None and epoch.stds is not None  # only a baseline has none
+    posterior = Posterior(epoch.means, epoch.stds)
     return map_sources(model.source_domains_, posterior, style.domain_colours(data), plane)
 
 
