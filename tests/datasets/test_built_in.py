@@ -32,6 +32,7 @@ def test_a_set_of_people_has_the_published_measurements(name, test_data):
         np.testing.assert_allclose(*(np.sort(X, axis=0) for X in rows), atol=1e-4)
 
 
+@pytest.mark.slow
 def test_domain_vectors_gain_ten_points_on_held_out_speakers():
     data = load_dataset("vowels")
     folds = [sorted(data.domain_names)[i::4] for i in range(4)]
