@@ -6,7 +6,7 @@ import streamlit as st
 
 from pages.parts.capls import rows_tab, what_if_tab
 from pages.parts.common import drawing, live, player, saving, split_picker, takeaway, widgets
-from pages.parts.common.text import PageEndError
+from pages.parts.common.ending import PageEndError
 from pages.parts.runtime import jobs, state
 from pages.parts.runtime.server import PUBLIC
 from pages.parts.subspace import slpp_widgets

@@ -4,7 +4,7 @@ import streamlit as st
 
 from pages.parts.common import split_picker, takeaway, widgets
 from pages.parts.common.drawing import draw
-from pages.parts.common.text import halt
+from pages.parts.common.ending import halt
 from pages.parts.runtime import jobs, state
 from pages.parts.runtime.lanes import Job
 from pages.parts.runtime.work import Work

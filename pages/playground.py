@@ -7,7 +7,7 @@ import streamlit as st
 
 from pages.parts.common import live, player, widgets
 from pages.parts.common.drawing import draw
-from pages.parts.common.text import PageEndError
+from pages.parts.common.ending import PageEndError
 from pages.parts.runtime import jobs, state
 from pages.parts.runtime.work import Work
 from zsda_core.inspection.playground import DRAWN

@@ -256,7 +256,3 @@ def class_scores(truth: np.ndarray, predicted: np.ndarray) -> pd.DataFrame:
     """``rows`` and ``accuracy`` for each class in ``truth``, indexed by class."""
     hits = pd.Series(truth == predicted).groupby(truth)
     return pd.DataFrame({"rows": hits.size(), "accuracy": hits.mean()}).rename_axis("class")
-
-
-def score_text(task: Task, score: float | None) -> str:
-    return default_metric(task).text(score)

@@ -3,8 +3,6 @@
 import math
 from collections.abc import Iterable
 
-from zsda_core.task import Task
-
 
 def listing(names: Iterable[object], most: int = 8) -> str:
     """The first few names, for a message."""
@@ -20,10 +18,6 @@ def counted(number: int, thing: str) -> str:
 
 def percent(share: float | None) -> str:
     return "–" if share is None or math.isnan(share) else f"{share:.1%}"
-
-
-def score_name(task: Task) -> str:
-    return "accuracy" if task == "classification" else "RMSE"
 
 
 def sampled(drawn: int, total: int, things: str = "rows") -> str:

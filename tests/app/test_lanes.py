@@ -61,14 +61,6 @@ def test_jobs_run_in_order_once_each_and_know_their_place(lane, gate):
     assert log == ["a", "b", "c"]
 
 
-def test_work_outside_the_queue_shares_its_results_with_the_queue(lane, gate):
-    log = []
-    gate.set()
-    assert lane.request(someone(), "slot", "a", gated(gate, log, "a")).finished.wait(30)
-    assert [lane.result_now(name, gated(gate, log, name)) for name in "abb"] == ["a", "b", "b"]
-    assert lane.request(someone(), "slot", "b", gated(gate, log, "b")).latest == "b"
-    assert log == ["a", "b"]
-    assert lane.result_now("c", iter([1, 2, 3])) == 3
 
 
 def test_a_full_queue_refuses(lane, gate, monkeypatch):

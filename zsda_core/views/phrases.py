@@ -6,9 +6,8 @@ from typing import Any
 
 from zsda_core.experiments.evaluation import Evaluation
 from zsda_core.experiments.split import Split
-from zsda_core.metrics import ACCURACY, Interval, Metric, accuracy_interval, score_text
+from zsda_core.metrics import ACCURACY, Interval, Metric, accuracy_interval
 from zsda_core.registry import METHODS
-from zsda_core.task import Task
 from zsda_core.visible import visible
 
 
@@ -28,15 +27,6 @@ def listed(names: Iterable[object], most: int = 6) -> str:
 
 def method_label(name: str) -> str:
     return METHODS[name].label
-
-
-def interval_text(task: Task, ends: tuple[float, float] | None, auroc: float | None = None) -> str:
-    """A quiet remark to follow a sentence about a score."""
-    if ends is None:
-        return ""
-    area = "" if auroc is None else f", AUROC {auroc:.2f}"
-    low, high = (score_text(task, end) for end in ends)
-    return f" :small[:gray[95% interval {low} to {high}{area}]]"
 
 
 def interval_remark(found: Evaluation) -> str:

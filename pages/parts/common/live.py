@@ -3,31 +3,13 @@
 from collections.abc import Callable
 from typing import Any
 
-import plotly.graph_objects as go
 import streamlit as st
 
 from pages.parts.runtime import state, web
 from pages.parts.runtime.server import PLOTLY_FILE
-from zsda_core.figures import images
 from zsda_core.figures.parts import Chart
-from zsda_core.views import cache
 
 Point = tuple[float, float]
-
-
-def chart(
-    figure: go.Figure | str,
-    key: str,
-    label: str,
-    height: int = Chart.height,
-    view: str = "",
-    player: str | None = None,
-    sheet: images.Sheet | None = None,
-    **actions: Any,
-) -> None:
-    """``show`` the ``Chart`` of a figure, or of its JSON, which a ``shared`` function can keep."""
-    drawing = figure if isinstance(figure, str) else figure.to_json()
-    show(Chart(drawing, key, label, height, view, player, sheet), **actions)
 
 
 def show(
@@ -75,6 +57,3 @@ def show(
     events |= {"on_dabs_change": dabbed} if on_dab else {}
     events |= {"on_rows_change": selected} if on_rows else {}
     web.mount("chart", key, data, height=chart.height, **events)
-
-
-hover_images = cache.hover_images

@@ -4,7 +4,6 @@ The browser reports the position before each action on the page. The server move
 by a numbered order, and ignores a report that was made under an earlier one.
 """
 
-from collections.abc import Sequence
 from itertools import count as counting
 from typing import Any
 
@@ -30,18 +29,6 @@ def _take_report(name: str) -> None:
     page, report = state.current(), web.sent(f"player-{name}", "report")
     if report and report["order"] == page.orders.get(name):
         page.chosen[name] = [str(report["position"])]
-
-
-def show(
-    name: str,
-    captions: Sequence[str],
-    count: int | None = None,
-    start: float | None = None,
-    under: Any = None,
-    interval: int = Player.interval,
-) -> None:
-    """``draw`` the ``Player`` with these attributes."""
-    draw(Player(name, captions, count, start, interval), under)
 
 
 def draw(player: Player, under: Any = None) -> None:

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pages.parts.common import sharing
-from pages.parts.common.text import ending_early
+from pages.parts.common.ending import ending_early
 from pages.parts.runtime import address, state
 from zsda_core.files import ASSETS
 from zsda_core.views.web_files import source

@@ -6,23 +6,16 @@ from typing import TypeVar
 
 import streamlit as st
 
-from pages.parts.common import drawing, widgets
+from pages.parts.common import widgets
 from pages.parts.runtime import state, visitors
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.datasets.titles import title_of
-from zsda_core.experiments.split import Split
 from zsda_core.views.link import Link
 from zsda_core.views.phrases import listed
-from zsda_core.views.split_choice import (  # noqa: F401
+from zsda_core.views.split_choice import (
     CAVEATS,
-    NO_LABELS,
     UPLOAD,
-    SplitChoice,
-    caveat,
-    first_targets,
     named,
-    new_classes,
-    split_of,
 )
 
 T = TypeVar("T")
@@ -82,17 +75,9 @@ def settings(read: Callable[[Link], T]) -> T:
         return read(link)
     finally:
         link.uploads = {}  # or this page would keep an upload in memory after its removal
-        if "data" in link.readings and link.draws:
+        if "data" in link.readings:
             with st.sidebar:
                 _draw_pickers(link.readings["data"].value)
-
-
-def pick(default: str = "rotated-digits", needs_labels: bool = True) -> Split:
-    return settings(lambda link: SplitChoice.read(link, default, needs_labels)).split
-
-
-def warn_of_new_classes(split: Split, fate: str = "count as wrong") -> None:
-    drawing.draw(new_classes(split, fate))
 
 
 def _check_upload(link: Link) -> None:

@@ -11,7 +11,7 @@ from pages.parts.runtime import state
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.experiments.exports import explain_ids, to_csv
 from zsda_core.methods.model_files import model_to_bytes
-from zsda_core.registry import offers
+from zsda_core.methods.protocols import Model, can_be_saved
 
 Tables = dict[str, Callable[[], pd.DataFrame]]
 
@@ -30,7 +30,7 @@ def of_rows(data: DomainDataset, tables: Tables) -> Tables:
 def panel(
     prefix: str,
     tables: Tables,
-    model: Any = None,
+    model: Model | None = None,
     script: str | None = None,
     show_script: bool = True,
 ) -> None:
@@ -38,7 +38,7 @@ def panel(
     files: dict[str, tuple[Any, str]] = {
         name: (_csv(table), f"{name.replace(' ', '-')}.csv") for name, table in tables.items()
     }
-    if "model file" in offers(model):
+    if can_be_saved(model):
         files["model"] = (lambda: model_to_bytes(model), "model.safetensors")
     if script:
         files["script"] = (script, "repeat.py")

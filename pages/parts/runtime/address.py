@@ -7,7 +7,7 @@ from typing import ParamSpec
 
 import streamlit as st
 
-from pages.parts.common.text import ending_early
+from pages.parts.common.ending import ending_early
 from pages.parts.runtime import state, web
 from zsda_core.views.settings import PAGES
 

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from pages.parts.common.text import PageEndError, halt
+from pages.parts.common.ending import PageEndError, halt
 from pages.parts.runtime import state, visitors
 from pages.parts.runtime.environment import POLL_SECONDS
 from pages.parts.runtime.lanes import QUICK, TRAINING, Job, Lane, QueueFullError
@@ -24,7 +24,6 @@ def run(
     doing: str,
     work: Callable[..., Iterator[T]],
     *args: Any,
-    lane: Lane = QUICK,
     training: bool = False,
     on_stop: Callable[[Job[T]], None] | None = None,
 ) -> tuple[T | None, bool]:
@@ -34,12 +33,9 @@ def run(
     yielded. Each ``slot`` holds one job per tab, so a new request drops the one before. Until
     the job is done, this draws its progress with a button to stop it, and reruns the page as
     results come. It takes one place in the page either way, so the charts below stay mounted.
-    With no page, as when the static site is built, it simply does the work.
     """
     key = call_key(work, *args)
-    lane = TRAINING if training else lane
-    if not visitors.current_tab():
-        return lane.result_now(key, work(*args)), True
+    lane = TRAINING if training else QUICK
     visitor = visitors.current()
     with st.container(key=f"job-{slot}"):
         if st.session_state.get(f"cancelled {slot}") == key:
@@ -69,11 +65,10 @@ def result(
     doing: str,
     work: Callable[..., Iterator[T]],
     *args: Any,
-    lane: Lane = QUICK,
     training: bool = False,
 ) -> T:
     """The app's ``Runner``: as ``run``, but the page ends here until the last result is in."""
-    latest, done = run(slot, doing, work, *args, lane=lane, training=training)
+    latest, done = run(slot, doing, work, *args, training=training)
     if latest is None or not done:
         raise PageEndError
     return latest

@@ -5,7 +5,6 @@ import logging
 import os
 import threading
 import time
-from collections import deque
 from collections.abc import Hashable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -96,16 +95,6 @@ class Lane:
         job = Job(key, None, result, 1)
         with self._lock:
             self._finish(job)
-
-    def result_now(self, key: Hashable, results: Iterator[T]) -> T | None:
-        """The job's last result. Unless it is known, it is computed here, outside the queue."""
-        with self._lock:
-            known: Job[T] | None = self._finished.get(key)
-        if known:
-            return known.latest
-        result = deque(results, maxlen=1).pop()
-        self.store(key, result)
-        return result
 
     def _enqueue(self, key: Hashable, results: Iterator[Any]) -> Job[Any]:
         self._drop_unwanted()

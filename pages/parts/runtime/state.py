@@ -6,19 +6,14 @@ that the page last had, with the data and domains that the visitor chose last on
 
 import secrets
 from collections import deque
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NoReturn, TypeVar
+from typing import Any, NoReturn
 
 import streamlit as st
 
 from pages.parts.runtime.server import PUBLIC, page_path
 from zsda_core.views.link import SPLIT_SETTINGS, Link, Query
-
-T = TypeVar("T")
-Settings = Query
-SELECTION = SPLIT_SETTINGS
 
 
 @dataclass
@@ -27,7 +22,6 @@ class PageState(Link):
 
     players: set[str] = field(default_factory=set)
     orders: dict[str, int] = field(default_factory=dict)
-    draws: bool = True
 
     def refer_to(self, name: str, context: Hashable) -> None:
         if self.contexts.get(name, context) != context:
@@ -45,26 +39,26 @@ class Session:
 
     name: str = field(default_factory=lambda: secrets.token_hex(8))
     page: str = ""
-    query: Settings = field(default_factory=dict)
+    query: Query = field(default_factory=dict)
     next_link: tuple[Query, list[str]] | None = None
     current: PageState = field(default_factory=PageState)
     pages: dict[str, PageState] = field(default_factory=dict)
-    selection: Settings = field(default_factory=dict)
-    published: deque[Settings] = field(default_factory=lambda: deque(maxlen=50))
+    selection: Query = field(default_factory=dict)
+    published: deque[Query] = field(default_factory=lambda: deque(maxlen=50))
     run: int = 0
 
-    def link(self, page: PageState | None = None) -> Settings:
+    def link(self, page: PageState | None = None) -> Query:
         """A page's address. It keeps what the page has yet to read, or has no use for."""
         page = page or self.current
         waiting = {name: texts for name, texts in page.chosen.items() if name in page.unread}
         return page.shown | waiting | ({} if "data" in page.shown | waiting else self.selection)
 
-    def is_echo(self, query: Settings) -> bool:
+    def is_echo(self, query: Query) -> bool:
         """Whether this is an address of our own. The browser fills in the players' positions."""
         players = dict.fromkeys(self.current.players)
         return any(query | players == address | players for address in self.published)
 
-    def arrive(self, page: str, link: Settings | None) -> None:
+    def arrive(self, page: str, link: Query | None) -> None:
         """Come to a page by a link, or with None by the navigation bar."""
         if "data" in self.current.chosen:
             self.selection = {k: v for k, v in self.current.chosen.items() if k in SPLIT_SETTINGS}
@@ -117,19 +111,6 @@ def open_link(page: str, query: Query, notices: Sequence[str] = ()) -> NoReturn:
     st.switch_page(page_path(page))
 
 
-@contextmanager
-def reading(link: Settings) -> Iterator[None]:
-    """Within this, a page's controls draw nothing, and give the values that ``link`` means."""
-    tab, linked = session(), PageState.of(link, draws=False, is_public=PUBLIC)
-    own, tab.current = tab.current, linked
-    try:
-        yield
-    finally:
-        tab.current = own
-    if linked.notices:
-        raise ValueError(f"Its link does not fit its page. {linked.notices[0]}")
-
-
 def write(name: str, value: Any) -> None:
     """For a callback, which runs before the page, and must find the link that is current then."""
     current().write(name, value)
@@ -141,15 +122,3 @@ def forget(names: Iterable[str]) -> None:
 
 def notify(message: str) -> None:
     current().notify(message)
-
-
-def read(name: str, default: T, parse: Callable[[list[str]], T], under: Any = None) -> T:
-    return current().read(name, default, parse, under)
-
-
-def take(name: str, default: T, parse: Callable[[list[str]], T]) -> T:
-    """A value that a link or a state file delivers once, and that no address repeats."""
-    value = read(name, default, parse)
-    forget([name])
-    del current().shown[name]
-    return value

@@ -71,7 +71,7 @@ class Work(NamedTuple):
 
     def mark_address(self) -> None:
         """For work that shapes the picture: a link says that it leaves something behind."""
-        if state.take(_PARTIAL, False, bool) and not self.texts:
+        if state.current().chosen.pop(_PARTIAL, None) and not self.texts:
             state.notify(_PARTIAL_NOTICE)
         if self.texts:
             state.current().shown[_PARTIAL] = ["1"]
