@@ -9,7 +9,6 @@ from pages.parts.capls.what_if_tab import read_edits, work_on
 from pages.parts.common import drawing, player, widgets
 from pages.parts.runtime import jobs, state
 from zsda_core.experiments.split import Split
-from zsda_core.figures.clouds import row_names
 from zsda_core.inspection.capls_recording import Recording
 from zsda_core.views.capls import picked_rows
 from zsda_core.views.capls.edits import Edits
@@ -88,14 +87,13 @@ def _edit_controls(split: Split, run: Recording, rows: np.ndarray) -> None:
 
 def _name_entry(split: Split) -> None:
     """The keyboard's way to pick, which also reaches rows that are not drawn."""
-    rows = split.target_rows
 
     def pick_typed() -> None:
         typed = st.session_state["row-name"].strip()
-        if found := rows[np.isin(row_names(split.data, rows), [typed, f"row {typed}"])].tolist():
+        if found := picked_rows.named(split, typed):
             pick(split, found)
         elif typed:
             st.toast(f"No target row is named {plain(typed[:60])}.")
 
-    ends = " … ".join(map(visible, row_names(split.data, rows[[0, -1]])))
+    ends = picked_rows.first_and_last(split)
     st.text_input("Or pick a row by its id", key="row-name", on_change=pick_typed, placeholder=ends)

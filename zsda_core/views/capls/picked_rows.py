@@ -36,6 +36,16 @@ def on_page(rows: np.ndarray, settings: CaplsSettings) -> np.ndarray:
     return rows[start : start + ROWS_A_PAGE]
 
 
+def named(split: Split, name: str) -> list[int]:
+    """The target rows that have this id or, if the data have no ids, this number."""
+    rows = split.target_rows
+    return list(rows[np.isin(row_names(split.data, rows), [name, f"row {name}"])].tolist())
+
+
+def first_and_last(split: Split) -> str:
+    return " … ".join(map(visible, row_names(split.data, split.target_rows[[0, -1]])))
+
+
 def true_labels(data: DomainDataset, run: Recording, rows: np.ndarray) -> dict[int, Any]:
     """For those of ``rows`` that have a label which the model knows, as the model spells it."""
     known = {label: label for label in run.model.classes_.tolist()}
