@@ -61,8 +61,6 @@ def test_jobs_run_in_order_once_each_and_know_their_place(lane, gate):
     assert log == ["a", "b", "c"]
 
 
-
-
 def test_a_full_queue_refuses(lane, gate, monkeypatch):
     monkeypatch.setattr(lanes, "MAX_WAITING", 1)
     log = []
