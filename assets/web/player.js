@@ -2,7 +2,7 @@
 // The server hears of the position only with an action on the page, and just ahead of it.
 
 const ACTIONS = ["pointerdown", "click", "keydown"];
-const TAKES_ARROWS = "input:not([type=radio], [type=checkbox]), textarea, [role=slider], [role=grid], .zsda-chart[tabindex]";
+const TAKES_ARROWS = "input:not([type=radio], [type=checkbox]), textarea, [role=slider], [role=grid], .zsda-chart[tabindex], .zsda-grip[tabindex]";
 const CHOICES = "[role=tab], [role=radiogroup]";
 
 // By name, and kept while a player is off the page: the last order obeyed, the step that is

@@ -4,9 +4,11 @@
 const REST_MS = 120;
 const settings = new URLSearchParams(location.hash.includes("=") ? location.hash.slice(1) : "");
 const nobodyListens = () => {};
-// Plotly's script may come after this one. It has run by the time the document is loaded.
+// Plotly's script may come after this one, and only charts wait for it.
 window.zsdaPlotly = new Promise((resolve) => {
-  document.addEventListener("DOMContentLoaded", () => resolve(window.Plotly));
+  const look = () => window.Plotly && resolve(window.Plotly);
+  document.addEventListener("load", look, { capture: true });
+  look();
 });
 
 let resting;
@@ -56,10 +58,18 @@ function mountPickingChart(parentElement, data) {
   return PARTS.chart({ parentElement, data, setTriggerValue });
 }
 
+function mountDragged(parentElement, part, data) {
+  const { name, limits } = data.dragged;
+  if (settings.has(name)) data.dragged.value = numbersOf(name, limits.length);
+  const setTriggerValue = (message, sent) => message === "release" && remember(name, sent.value ?? "");
+  return PARTS[part]({ parentElement, data, setTriggerValue });
+}
+
 async function mount(parentElement) {
   const { part, packed } = parentElement.dataset;
   const data = await unpack(packed);
   if (part === "player") return mountPlayer(parentElement, data);
+  if (data.dragged) return mountDragged(parentElement, part, data);
   if (data.places) return mountPickingChart(parentElement, data);
   return PARTS[part]({ parentElement, data, setTriggerValue: nobodyListens });
 }
@@ -67,7 +77,7 @@ async function mount(parentElement) {
 // Players go first, so that a chart opens at the right frame. Each chart is painted before the next.
 const mounted = new WeakSet();
 async function mountVisibleParts() {
-  for (const kind of ["player", "caption", "chart"]) {
+  for (const kind of ["player", "caption", "live", "chart"]) {
     for (const element of document.querySelectorAll(`[data-part=${kind}]`)) {
       if (mounted.has(element) || element.closest("[hidden]")) continue;
       mounted.add(element);

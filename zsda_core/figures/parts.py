@@ -4,14 +4,44 @@ A part only describes. The app draws it with Streamlit, and ``saved_page`` write
 Both hand a chart's or a player's ``data`` to the same script in assets/web.
 """
 
+import base64
+import hashlib
+import json
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from zsda_core.figures.images import Sheet
 from zsda_core.figures.style import INK, PAPER
+
+
+def as_json(values: Any) -> str:
+    """JSON in which each NumPy vector or table is its bytes, for ``parseArrays`` in matrix.js."""
+
+    def pack(array: np.ndarray | np.generic) -> Any:
+        if array.ndim == 0:
+            return array.item()
+        is_known = array.dtype in (np.uint8, np.float32, np.float64)
+        array = array if is_known else array.astype(np.int32, casting="same_kind")
+        content = base64.b64encode(array.tobytes()).decode()
+        return {"dtype": array.dtype.name, "shape": array.shape, "base64": content}
+
+    return json.dumps(values, default=pack, allow_nan=False)
+
+
+@dataclass(frozen=True)
+class Dragged:
+    """A setting that a visitor drags: a number within each of ``limits``, or None before any drag.
+
+    It belongs to the browser. When the hand lets go, it goes into the address under ``name``.
+    """
+
+    name: str
+    limits: Sequence[tuple[float, float]]
+    value: Sequence[float] | None = None
 
 
 @dataclass(frozen=True)
@@ -58,6 +88,43 @@ class PickingChart(Chart):
 
     places: list[list[float]]
     click: tuple[float, float] | None = None
+
+
+@dataclass(frozen=True)
+class Live:
+    """A picture that the browser computes itself, from stored weights.
+
+    Attributes
+    ----------
+    script : str
+        The folder of its view in assets/web/live, whose scripts are joined in order of name.
+    json : str
+        The view's weights and rows, from ``as_json``. The app sends them once, until they change.
+    key, label : str
+        As for a ``Chart``.
+    height : int
+        The room that is kept for it.
+    dragged : Dragged or None
+        The setting that it follows, or lets a visitor drag.
+    extra : str
+        A little more from ``as_json``, which can change without the view starting afresh.
+    """
+
+    script: str
+    json: str
+    key: str
+    label: str
+    height: int = 380
+    dragged: Dragged | None = None
+    extra: str = "null"
+
+    @property
+    def digest(self) -> str:
+        return "sha" + hashlib.sha256(self.json.encode()).hexdigest()
+
+    @property
+    def data(self) -> dict[str, Any]:
+        return asdict(self)
 
 
 @dataclass(frozen=True)
@@ -177,4 +244,5 @@ class Choice:
     parts_for: Callable[[str], Sequence["Part"]]
 
 
-Part = Chart | Player | Caption | Text | Finding | Notice | Table | Fold | Columns | Strip | Choice
+Words = Caption | Text | Finding | Notice | Table
+Part = Chart | Live | Player | Words | Fold | Columns | Strip | Choice

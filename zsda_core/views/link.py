@@ -147,6 +147,21 @@ class Link:
     def number(self, name: str, low: N, high: N, default: N, under: Any = None) -> N:
         return self.read(name, default, within(low, high), under, (low, high))
 
+    def numbers(
+        self,
+        name: str,
+        limits: Sequence[tuple[float, float]],
+        default: Sequence[float] | None = None,
+        under: Any = None,
+    ) -> Sequence[float] | None:
+        """A number within each of ``limits``, such as a point on a map; or None."""
+
+        def parse(texts: list[str]) -> Sequence[float]:
+            pairs = zip(limits, texts, strict=True)
+            return tuple(within(float(low), float(high))([text]) for (low, high), text in pairs)
+
+        return self.read(name, default, optional(parse), under)
+
     def switch(self, name: str, default: bool = False) -> bool:
         return self.read(name, default, lambda texts: {"0": False, "1": True}[texts[-1]])
 

@@ -20,6 +20,7 @@ from zsda_core.figures.parts import (
     Columns,
     Finding,
     Fold,
+    Live,
     Notice,
     Part,
     Player,
@@ -64,10 +65,11 @@ def shared_files() -> dict[str, str]:
     # A browser loads no module from a disk, so each part's module becomes a function here.
     modules = [
         f"{name}: (() => {{\n{web_files.script(name).replace('export default', 'return')}}})(),"
-        for name in ("chart", "player", "caption")
+        for name in ("chart", "live", "player", "caption")
     ]
+    styles = [web_files.source(f"{name}.css") or "" for name in ("parts", "standalone")]
     return {
-        "zsda.css": f"{web_files.source('parts.css')}\n{web_files.source('standalone.css')}",
+        "zsda.css": "\n".join([*styles, web_files.view_styles()]),
         "plotly.min.js": get_plotlyjs(),
         "zsda.js": "\n".join(["const PARTS = {", *modules, "};", web_files.script("standalone")]),
     }
@@ -99,6 +101,8 @@ def _part_to_html(part: Part) -> str:
     match part:
         case Chart():
             return _scripted("chart", part.data, f"min-height: {part.height}px")
+        case Live():
+            return _scripted("live", part.data, f"min-height: {part.height}px")
         case Player():
             return _scripted("player", part.data)
         case Caption():

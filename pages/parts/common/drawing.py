@@ -14,6 +14,7 @@ from zsda_core.figures.parts import (
     Columns,
     Finding,
     Fold,
+    Live,
     Notice,
     Part,
     Player,
@@ -33,6 +34,8 @@ def _draw(part: Part, under: Any) -> None:
     match part:
         case Chart():
             live.show(part)
+        case Live():
+            live.run(part, under)
         case Player():
             player.draw(part, under)
         case Caption():

@@ -1,15 +1,40 @@
 """The live chart. Every figure in the app is drawn by ``show``."""
 
 from collections.abc import Callable
+from dataclasses import asdict
 from typing import Any
 
 import streamlit as st
 
 from pages.parts.runtime import state, web
 from pages.parts.runtime.server import PLOTLY_FILE
-from zsda_core.figures.parts import Chart
+from zsda_core.figures.parts import Chart, Dragged, Live
 
 Point = tuple[float, float]
+
+
+def _follow(key: str, dragged: Dragged | None, under: Any) -> tuple[Any, dict[str, Any]]:
+    """A setting as the part ``key`` takes it, and the callback for when the hand lets go of it."""
+    if dragged is None:
+        return None, {}
+    name = dragged.name
+
+    def released() -> None:
+        if sent := web.sent(key, "release"):
+            st.session_state[f"heard {name}"] = sent["number"]
+            state.write(name, sent["value"])
+
+    value = state.current().numbers(name, dragged.limits, dragged.value, under)
+    setting = asdict(dragged) | {"value": value, "heard": st.session_state.get(f"heard {name}")}
+    return setting, {"on_release_change": released}
+
+
+def run(part: Live, under: Any = None) -> None:
+    """Draw a live part. Its setting, if it has one, refers to ``under``."""
+    dragged, events = _follow(part.key, part.dragged, under)
+    digest = {"digest": part.digest}
+    web.mount("store", f"store-{part.key}", digest | {"json": part.json})
+    web.mount("live", part.key, part.data | digest | {"json": None, "dragged": dragged}, **events)
 
 
 def show(
