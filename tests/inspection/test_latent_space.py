@@ -8,6 +8,7 @@ from zsda_core.experiments.run import evaluate, fit_method
 from zsda_core.figures.domain_map import DomainMap
 from zsda_core.inspection import latent_space, probes, refits
 from zsda_core.inspection.latent_space import Plane
+from zsda_core.latent.collapse import collapse_warning
 from zsda_core.latent.posterior import Posterior
 from zsda_core.metrics import ACCURACY
 
@@ -67,10 +68,10 @@ def test_align_undoes_a_turn_a_mirror_and_a_move():
 def test_shuffled_names_collapse_the_map_and_real_ones_do_not(model, data):
     shuffled = refits.with_shuffled_domains(data, data.domain_names)
     control = fit_method("latent", shuffled, max_epochs=80)
-    assert "collapsed" in latent_space.collapse_warning(control.source_posterior_)
-    assert latent_space.collapse_warning(model.source_posterior_) is None
+    assert "collapsed" in collapse_warning(control.source_posterior_)
+    assert collapse_warning(model.source_posterior_) is None
     prior = Posterior(np.zeros((3, 2)), np.ones((3, 2)))
-    assert "the prior" in latent_space.collapse_warning(prior)
+    assert "the prior" in collapse_warning(prior)
 
 
 def test_the_shifted_feature_differs_most():

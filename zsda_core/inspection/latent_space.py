@@ -144,22 +144,6 @@ def set_sizes(model: VectorModel, data: DomainDataset, domain: str) -> SetSizes:
     return SetSizes([*sizes, len(rows)], means, scores.reshape(len(means), -1))
 
 
-def separation(posterior: Posterior) -> float:
-    """How far the domains' means spread, in units of their posteriors' own width."""
-    return float(np.sqrt(np.sum(posterior.mean.var(axis=0) / np.mean(posterior.std**2, axis=0))))
-
-
-def collapse_warning(posterior: Posterior) -> str | None:
-    """A message if the sources' posteriors do not tell the sources apart."""
-    if len(posterior.mean) < 2 or separation(posterior) >= 0.5:
-        return None
-    onto = "the prior" if posterior.kl.mean() < 0.5 else "one spot"
-    return (
-        f"The posteriors have collapsed onto {onto}: the means lie far closer together than the "
-        "contours are wide, so z says little about the domain and the map's layout may be chance."
-    )
-
-
 def nearest_domains(names: Sequence[str], means: np.ndarray, domain: str) -> pd.Series:
     """The distance in z from ``domain`` to each other one, nearest first."""
     gaps = np.linalg.norm(means - means[list(names).index(domain)], axis=1)

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from zsda_core.experiments.split import Split
 from zsda_core.figures import domain_map, map_overlays
 from zsda_core.figures.parts import Chart, Columns, Notice, Part, Text
-from zsda_core.inspection import latent_space
 from zsda_core.inspection.refits import LOW_AGREEMENT, Refits, agreement, iter_refits
+from zsda_core.latent.collapse import collapse_warning, separation
 from zsda_core.methods.protocols import VectorModel
 from zsda_core.views.vectors.scene import MAP_LABEL, Scene, domains_of
 from zsda_core.views.vectors.training import Models, Recipe
@@ -38,7 +38,7 @@ def parts(scene: Scene, refits: Refits) -> list[Part]:
     if refits.control and (posterior := refits.control_posterior):
         atlas = domain_map.map_sources(sources, posterior, {})
         drawing = domain_map.map_figure(atlas).to_json()
-        warning = latent_space.collapse_warning(posterior) or ""
+        warning = collapse_warning(posterior) or ""
         right = [
             Chart(drawing, "control", "The control's posteriors"),
             Text(f"{_spread('With shuffled names', refits.control)} {warning}", small=True),
@@ -57,5 +57,5 @@ def _agreement(share: float | None) -> Part:
 
 
 def _spread(who: str, model: VectorModel) -> str:
-    spread = latent_space.separation(model.source_posterior_)
+    spread = separation(model.source_posterior_)
     return f"{who}: the sources' means spread over {spread:.2f} σ."

@@ -8,6 +8,7 @@ from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.experiments.split import Split
 from zsda_core.figures.domain_map import FEW
 from zsda_core.inspection import latent_space
+from zsda_core.latent.collapse import separation
 from zsda_core.views.cache import shared
 from zsda_core.views.link import Link, optional, within
 from zsda_core.views.running import Runner
@@ -83,7 +84,7 @@ class VectorsSettings(Settings):
         plane = link.choice("plane", [_PRINCIPAL, *_planes(k)]) if k > 2 else None
         tint = link.choice("tint", [_BY_DOMAIN, *_attribute_names(data)], usual_attribute(data))
         close = None
-        is_huddled = latent_space.separation(models.latent.source_posterior_) < 1
+        is_huddled = separation(models.latent.source_posterior_) < 1
         if is_huddled and k > 1 and len(sources) > 1:
             close = link.switch("close", len(sources) > FEW)
         mapped = replace(self, plane=plane, tint=tint, close=close)

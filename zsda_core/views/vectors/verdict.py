@@ -6,7 +6,7 @@ from zsda_core.experiments.evaluation import Evaluation, features_for, validatio
 from zsda_core.experiments.run import evaluate
 from zsda_core.experiments.split import Split
 from zsda_core.figures.parts import Finding, Notice, Part
-from zsda_core.inspection import latent_space
+from zsda_core.latent.collapse import collapse_warning
 from zsda_core.metrics import ACCURACY
 from zsda_core.views.cache import shared
 from zsda_core.views.phrases import accuracy_text, interval_remark, listed
@@ -43,7 +43,7 @@ def summary(split: Split, models: Models) -> str:
 
 def warnings(split: Split, models: Models) -> list[str]:
     model = models.latent
-    found = [latent_space.collapse_warning(model.source_posterior_), validation_warning(model)]
+    found = [collapse_warning(model.source_posterior_), validation_warning(model)]
     if seen := [name for name in split.targets if name in model.source_domains_]:
         found.insert(0, f"This model was trained on {listed(seen)}, so that domain is not unseen.")
     return [warning for warning in found if warning]
