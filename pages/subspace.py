@@ -30,7 +30,7 @@ with st.container(horizontal=True, key="looks"):
 
 pictures = before_after.laid_out(settings, jobs.result)
 with top:
-    drawing.draw([before_after.finding(split, pictures), *caveats.notices(split, pictures)])
+    drawing.draw([before_after.finding(pictures), *caveats.notices(split, pictures)])
 st.sidebar.caption(caveats.settings_in_effect(pictures.model))
 drawing.draw(before_after.parts(settings, pictures), under=pictures)
 drawing.draw([eigenvectors.fold(split.data, pictures.model)])

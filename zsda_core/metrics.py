@@ -42,7 +42,7 @@ class Metric:
         Whether every result gives this score. If not, it is asked for by name.
     row_losses : callable, optional
         For a score whose ``loss`` is a mean over the rows: each row's part, from the truth and the
-        predictions. It gives the score an interval, and lets many models be scored at once.
+        predictions. It makes intervals quick, and lets many models be scored at once.
     is_root : bool
         Whether the score is the square root of its ``loss``.
 
@@ -114,17 +114,8 @@ class Metric:
         score = 1 - error if self.higher_is_better else error
         return float(np.clip(score, *self.limits) if self.limits else score)
 
-    def interval(self, truth: np.ndarray, predicted: np.ndarray) -> Interval | None:
-        """A 95% interval: how well these rows measure these domains, not how another would do."""
-        if self.row_losses is None or len(truth) < 2:
-            return None
-        losses = self.row_losses(truth, predicted)
-        if self.unit == "%":
-            return accuracy_interval(self.from_loss(losses.mean()), len(losses))
-        return self.mean_interval(losses)
-
     def mean_interval(self, losses: np.ndarray) -> Interval:
-        """Student's 95% interval for the score, from the losses of some rows or some domains."""
+        """Student's 95% interval for the score, from the losses of some domains."""
         margin = stats.t.ppf(0.975, len(losses) - 1) * stats.sem(losses)
         low, high = sorted(self.from_loss(losses.mean() + end) for end in (-margin, margin))
         return low, high
@@ -141,12 +132,6 @@ class Metric:
     def brief_format(self) -> str:
         """For ticks, and for labels on bars."""
         return ".0%" if self.unit == "%" else ".2f"
-
-
-def accuracy_interval(accuracy: float, n_rows: int) -> Interval:
-    """Wilson's interval."""
-    low, high = stats.binomtest(round(accuracy * n_rows), n_rows).proportion_ci(method="wilson")
-    return float(low), float(high)
 
 
 def _mean_recall(truth: np.ndarray, predicted: np.ndarray) -> float:

@@ -18,7 +18,7 @@ def subspace(upload=None, **chosen):
     split, pictures = settings.domains.split, before_after.laid_out(settings, at_once)
     seen = Seen(
         [
-            before_after.finding(split, pictures),
+            before_after.finding(pictures),
             *caveats.notices(split, pictures),
             *before_after.parts(settings, pictures),
             eigenvectors.fold(split.data, pictures.model),

@@ -11,6 +11,7 @@ from zsda_core.experiments.evaluation import Evaluation, as_text, validation_war
 from zsda_core.experiments.known_classes import ZeroShotResult
 from zsda_core.methods.protocols import Model, has_subspace
 from zsda_core.metrics import ACCURACY, METRICS, class_scores
+from zsda_core.nn.rows import group_numbers
 from zsda_core.words import listing
 
 # Further scores under the zero-shot condition. Each is an accuracy.
@@ -34,6 +35,8 @@ def scores_text(scores: dict[str, Any]) -> str:
 
 def report_of(model: Model, found: Evaluation, targets: Sequence[str]) -> dict[str, Any]:
     report: dict[str, Any] = {"n_rows": len(found.rows), **scores_of(found)}
+    if found.groups is not None:
+        report["n_groups"] = len(np.unique(group_numbers(found.groups, len(found.groups))))
     report["preprocessing"] = model.preprocessor_.kind
     if has_subspace(model):
         report["centring"] = model.centring_
@@ -78,6 +81,8 @@ def show_report(report: dict[str, Any], as_json: bool, aside: bool = False) -> N
         say("Centred as if the classes were equally large. The paper's way: --set centring=paper.")
     for result in filter(None, (report, report.get("baseline"))):
         say(f"{result['method']}: {scores_text(result)}")
+    if (n_groups := report.get("n_groups")) and names:
+        say(f"Intervals count groups, not rows. They need two, and these rows have {n_groups:,}.")
     if aside or not names:
         return
     if len(report["targets"]) > 1:

@@ -9,6 +9,7 @@ import pandas as pd
 
 from zsda_core.baselines.adapters import call
 from zsda_core.datasets.dataset import DomainDataset
+from zsda_core.experiments.intervals import score_interval
 from zsda_core.latent.posterior import Posterior
 from zsda_core.methods.built_in import offers
 from zsda_core.methods.protocols import (
@@ -19,6 +20,7 @@ from zsda_core.methods.protocols import (
     has_probabilities,
 )
 from zsda_core.metrics import (
+    Interval,
     Metric,
     class_scores,
     default_metric,
@@ -40,7 +42,8 @@ class Evaluation:
     probabilities : DataFrame or None
         A column for each class, if the model gives probabilities.
     interval : (float, float) or None
-        A 95% interval for ``score``, over these rows.
+        A 95% interval for ``score``, over these rows or, if the data have groups, over those. A
+        single group gives None. ``interval_by`` gives any other metric's.
     auroc : float or None
         The area under the ROC curve, for a model of two classes that gives probabilities.
     per_class : DataFrame
@@ -88,11 +91,24 @@ class Evaluation:
 
     def score_by(self, name: str) -> float | None:
         """None if no row has a label, or the metric needs probabilities that are lacking."""
-        metric, (truth, predicted) = metric_for(self.data.task, name), self.labelled_pairs
+        metric = metric_for(self.data.task, name)
+        return metric.score(*self._answers_for(metric))
+
+    def interval_by(self, name: str) -> Interval | None:
+        """A 95% interval for ``score_by(name)``."""
+        metric = metric_for(self.data.task, name)
+        return score_interval(metric, *self._answers_for(metric), self.groups)
+
+    def _answers_for(self, metric: Metric) -> tuple[np.ndarray, np.ndarray, pd.DataFrame | None]:
+        truth, predicted = self.labelled_pairs
         if metric.needs == "predictions" or self.probabilities is None:
-            return metric.score(truth, predicted)
-        known = self.data.labelled[self.rows]
-        return metric.score(as_text(truth), predicted, self.probabilities[known])
+            return truth, predicted, None
+        return as_text(truth), predicted, self.probabilities[self.data.labelled[self.rows]]
+
+    @property
+    def groups(self) -> np.ndarray | None:
+        """The group of each labelled row, if the data have groups."""
+        return groups_of(self.data, self.rows[self.data.labelled[self.rows]])
 
     @property
     def score(self) -> float | None:
@@ -103,8 +119,8 @@ class Evaluation:
         return {each.name: self.score_by(each.name) for each in listed_metrics(self.data.task)}
 
     @property
-    def interval(self) -> tuple[float, float] | None:
-        return self.metric.interval(*self.labelled_pairs)
+    def interval(self) -> Interval | None:
+        return self.interval_by(self.metric.name)
 
     @property
     def auroc(self) -> float | None:
@@ -136,6 +152,10 @@ class Evaluation:
         return Evaluation(
             self.model, self.data, self.rows[part], self.predicted[part], kept_probabilities=kept
         )
+
+
+def groups_of(data: DomainDataset, rows: np.ndarray) -> np.ndarray | None:
+    return None if data.groups is None else data.groups[rows]
 
 
 def predict(model: Model, data: DomainDataset, rows: np.ndarray) -> np.ndarray:

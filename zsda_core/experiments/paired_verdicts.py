@@ -1,18 +1,19 @@
-"""Whether one method is really ahead of another, judged row by row on the same held-out rows."""
+"""Whether one method is really ahead of another, judged on the same held-out rows or groups."""
 
 import numpy as np
-from scipy import stats
 
-from zsda_core.metrics import (
-    Metric,
-)
+from zsda_core.experiments.intervals import left_out_means, margin
+from zsda_core.metrics import Metric
+from zsda_core.nn.rows import group_numbers
 
 
-def gap(losses: np.ndarray, best: np.ndarray, metric: Metric) -> tuple[float, float, float]:
+def gap(
+    losses: np.ndarray, best: np.ndarray, metric: Metric, groups: np.ndarray | None = None
+) -> tuple[float, float, float]:
     """How far ``losses`` is behind ``best``, in the metric's unit, and a paired 95% interval."""
     differences = losses - best
-    margin = stats.t.ppf(0.975, len(differences) - 1) * stats.sem(differences)
-    extra_losses = differences.mean() + np.array([0, -margin, margin])
+    reach = margin(left_out_means(differences, group_numbers(groups, len(best))))
+    extra_losses = differences.mean() + np.array([0, -reach, reach])
     if metric.is_root:
         gaps = np.sqrt(np.maximum(best.mean() + extra_losses, 0)) - np.sqrt(best.mean())
     else:
@@ -21,19 +22,26 @@ def gap(losses: np.ndarray, best: np.ndarray, metric: Metric) -> tuple[float, fl
     return middle, low, high
 
 
-def verdicts(losses: dict[str, np.ndarray], metric: Metric) -> list[str]:
+def verdicts(
+    losses: dict[str, np.ndarray], metric: Metric, groups: np.ndarray | None = None
+) -> list[str]:
     """Sentences on who leads, from each method's loss on each row."""
     ranked = sorted(losses, key=lambda method: losses[method].mean())
     if len(ranked) < 2 or len(best := losses[ranked[0]]) < 2:
         return []
+    lead = f"{ranked[0]} does best on these {len(best):,} rows."
+    n_groups = group_numbers(groups, len(best)).max() + 1
+    if n_groups == 1:
+        return [lead, "They are all of one group, so whether that is chance cannot be known."]
+    units = "the rows" if groups is None else f"their {n_groups:,} groups"
     form, unit = (".1f", " points") if metric.unit == "%" else (metric.format, "")
-    groups: dict[str, list[str]] = {"Too close to call": [], "Behind": []}
+    judged: dict[str, list[str]] = {"Too close to call": [], "Behind": []}
     for method in ranked[1:]:
-        middle, low, high = (format(x, form) for x in gap(losses[method], best, metric))
-        group = "Behind" if float(low) > 0 else "Too close to call"
-        groups[group].append(f"{method}, by {middle}{unit} ({low} to {high})")
+        middle, low, high = (format(x, form) for x in gap(losses[method], best, metric, groups))
+        verdict = "Behind" if float(low) > 0 else "Too close to call"
+        judged[verdict].append(f"{method}, by {middle}{unit} ({low} to {high})")
     return [
-        f"{ranked[0]} does best on these {len(best):,} rows.",
-        *(f"{group}: {'; '.join(methods)}." for group, methods in groups.items() if methods),
-        "In brackets are 95% intervals over the rows. Another domain may rank them otherwise.",
+        lead,
+        *(f"{verdict}: {'; '.join(methods)}." for verdict, methods in judged.items() if methods),
+        f"In brackets are 95% intervals over {units}. Another domain may rank them otherwise.",
     ]

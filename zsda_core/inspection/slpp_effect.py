@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from zsda_core import metrics
 from zsda_core.datasets.dataset import DomainDataset, Names
 from zsda_core.encoding.scaling import Preprocessor, unit_rows
+from zsda_core.experiments.evaluation import Evaluation
 from zsda_core.experiments.run import fit_method
 from zsda_core.inspection.layouts import Cloud
 from zsda_core.methods.protocols import Model, SubspaceModel, has_subspace
@@ -56,11 +56,13 @@ class BeforeAfter:
 
     ``scores`` has a line for ``before`` and ``after``, with the nearest class mean's
     ``source_accuracy``, and the target's ``accuracy`` and ``balanced_accuracy`` (or NaN).
+    ``after`` has the subspace's predictions for the target's labelled rows.
     """
 
     model: SubspaceModel
     before: FeatureSpace
     scores: pd.DataFrame
+    after: Evaluation
 
 
 def before_and_after(
@@ -72,15 +74,17 @@ def before_and_after(
     model = fit_method("slpp" if len(target) else "slpp-known", data, targets, sources, **params)
     before = FeatureSpace.of(model, data, taught, packed)
 
-    def scores(space: Space, rows: np.ndarray) -> dict[str, float | None]:
+    def found(space: Space, rows: np.ndarray) -> Evaluation:
         nearest = distances(*cloud_in(space, data.X[rows])).argmin(axis=1) if len(rows) else rows
-        return metrics.scores("classification", data.y[rows], model.classes_[nearest])
+        return Evaluation(None, data, rows, model.classes_[nearest])
 
+    spaces: dict[str, Space] = {"before": before, "after": model.subspace_}
+    on_target = {name: found(space, scored) for name, space in spaces.items()}
     table = {
-        name: {"source_accuracy": scores(space, taught)["accuracy"], **scores(space, scored)}
-        for name, space in {"before": before, "after": model.subspace_}.items()
+        name: {"source_accuracy": found(space, taught).score, **on_target[name].scores}
+        for name, space in spaces.items()
     }
-    return BeforeAfter(model, before, pd.DataFrame(table, dtype=float).T)
+    return BeforeAfter(model, before, pd.DataFrame(table, dtype=float).T, on_target["after"])
 
 
 def tell_classes_apart(eigenvalues: np.ndarray) -> np.ndarray:

@@ -9,6 +9,7 @@ from sklearn.utils import assert_all_finite
 
 from zsda_core.encoding.scaling import Preprocessor
 from zsda_core.fitting import TrainingData
+from zsda_core.validation import is_blank
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,7 @@ def validation_mask(
 
     A domain or a class that would be left with no training row is not split.
     """
-    unit = np.arange(len(domain)) if groups is None else _number_groups(groups)
+    unit = group_numbers(groups, len(domain))
     first_rows = np.unique(unit, return_index=True)[1]
     order = np.argsort(domain[first_rows] + rng.random(len(first_rows)))
     quota = np.floor(np.arange(len(order) + 1) * fraction + 1e-9)
@@ -83,9 +84,11 @@ def validation_mask(
     return is_held[unit]
 
 
-def _number_groups(groups: np.ndarray) -> np.ndarray:
+def group_numbers(groups: np.ndarray | None, n_rows: int) -> np.ndarray:
     """Group numbers from 0. A row without a group is a group of its own."""
-    unit, names = pd.factorize(groups)
-    alone = unit < 0
+    if groups is None:
+        return np.arange(n_rows)
+    alone, unit = is_blank(groups), np.empty(n_rows, dtype=np.intp)
+    unit[~alone], names = pd.factorize(groups[~alone])
     unit[alone] = len(names) + np.arange(alone.sum())
     return unit

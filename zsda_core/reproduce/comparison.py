@@ -71,7 +71,8 @@ def iter_comparison(
         model = yield from trial.fit_yielding(so_far)
         outcomes[key] = measure(trial, model)
         if not trial.zero_shot:
-            outcomes[key]["losses"] = evaluation_of(trial, outcomes[key]).row_losses
+            found = evaluation_of(trial, outcomes[key])
+            outcomes[key] |= {"losses": found.row_losses, "groups": found.groups}
         if has_subspace(model):
             outcomes[key]["d"] = model.n_components_
         so_far = Comparison(_tables(split.data, slots, outcomes), len(outcomes), len(fits))
@@ -130,6 +131,7 @@ def _judged(table: Table, ended: list[tuple[str, Outcome]], data: DomainDataset)
     for method, outcome in ended:
         if "losses" in outcome:
             losses.setdefault(method, []).append(outcome["losses"])
+    groups = ended[0][1].get("groups") if ended else None
     means = {method: np.mean(trials, axis=0) for method, trials in losses.items()}
     widths = dict.fromkeys(f"{method} kept d = {o['d']}." for method, o in ended if "d" in o)
     once = [c.method for c in table.cells if len(c.values) < len(table.seeds)]
@@ -137,6 +139,6 @@ def _judged(table: Table, ended: list[tuple[str, Outcome]], data: DomainDataset)
     return replace(
         table,
         cells=[replace(cell, p_value=None, best=False) for cell in table.cells],
-        findings=verdicts(means, default_metric(data.task)),
+        findings=verdicts(means, default_metric(data.task), groups),
         notes=[*table.notes, *fitted_once, *widths],
     )

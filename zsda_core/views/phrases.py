@@ -5,8 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from zsda_core.experiments.evaluation import Evaluation
-from zsda_core.experiments.split import Split
-from zsda_core.metrics import ACCURACY, Interval, Metric, accuracy_interval
+from zsda_core.metrics import Metric
 from zsda_core.registry import METHODS
 from zsda_core.visible import visible
 
@@ -29,21 +28,16 @@ def method_label(name: str) -> str:
     return METHODS[name].label
 
 
-def interval_remark(found: Evaluation) -> str:
-    """A quiet remark to follow a sentence about the score."""
-    return _remark(found.metric, found.interval, found.auroc) if found.interval else ""
-
-
-def _remark(metric: Metric, ends: Interval, auroc: float | None = None) -> str:
-    area = "" if auroc is None else f", AUROC {auroc:.2f}"
+def interval_remark(found: Evaluation, metric: Metric | None = None) -> str:
+    """A quiet remark to follow a sentence about the score, by ``metric`` or the default one."""
+    metric = metric or found.metric
+    if (ends := found.interval_by(metric.name)) is None:
+        return ""
     low, high = map(metric.text, ends)
-    return f" :small[:gray[95% interval {low} to {high}{area}]]"
-
-
-def accuracy_remark(accuracy: float, split: Split) -> str:
-    """``interval_remark`` for an accuracy on the split's labelled held-out rows."""
-    n_rows = len(split.data.labelled_rows(split.targets))
-    return _remark(ACCURACY, accuracy_interval(accuracy, n_rows))
+    over = "" if found.groups is None else " over groups"
+    auroc = None if metric.name == "auroc" else found.auroc
+    area = "" if auroc is None else f", AUROC {auroc:.2f}"
+    return f" :small[:gray[95% interval {low} to {high}{over}{area}]]"
 
 
 def accuracy_text(scores: Any) -> str:

@@ -1,10 +1,11 @@
 """What a run comes to, in words."""
 
+from zsda_core.experiments.evaluation import Evaluation
 from zsda_core.experiments.split import Split
 from zsda_core.experiments.warning import capls_warning
 from zsda_core.figures.parts import Finding, Notice, Part
 from zsda_core.inspection.capls_recording import Recording
-from zsda_core.views.phrases import accuracy_remark, accuracy_text
+from zsda_core.views.phrases import accuracy_text, interval_remark
 from zsda_core.words import percent
 
 
@@ -14,7 +15,8 @@ def finding(split: Split, run: Recording) -> Finding:
     if run.history.scored:
         old, new = accuracy_text(run.baseline), accuracy_text(last)
         line = f"Accuracy goes from {old} for source-only SLPP to {new} at step {step}."
-        line += accuracy_remark(last["accuracy"], split)
+        predicted = run.history.classes[run.history.labels[-1]]
+        line += interval_remark(Evaluation(None, split.data, run.history.rows, predicted))
     else:
         line = (
             f"**No target labels to score against.** By step {step}, {percent(last['departed'])} "

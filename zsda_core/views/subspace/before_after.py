@@ -17,7 +17,7 @@ from zsda_core.inspection.tsne import OTHER_SPACE
 from zsda_core.methods.protocols import SubspaceModel
 from zsda_core.views.cache import figure, hover_images, key_of, shared
 from zsda_core.views.link import Link
-from zsda_core.views.phrases import accuracy_remark, accuracy_text
+from zsda_core.views.phrases import accuracy_text, interval_remark
 from zsda_core.views.running import Runner, at_once
 from zsda_core.views.subspace.flattening import PAIR, PCA, Flattening, sampling_note, what_is_hidden
 from zsda_core.views.subspace.settings import SubspaceSettings
@@ -84,14 +84,14 @@ def laid_out(settings: SubspaceSettings, run: Runner) -> Pictures:
     return run("subspace", doing, _laying_out, split, settings.slpp.params, way, with_target)
 
 
-def finding(split: Split, pictures: Pictures) -> Finding:
+def finding(pictures: Pictures) -> Finding:
     before, after = (pictures.fit.scores.loc[side] for side in ("before", "after"))
     if np.isnan(after["accuracy"]):
         old, new = before["source_accuracy"], after["source_accuracy"]
         change = f"the sources' accuracy from **{old:.1%}** to **{new:.1%}**."
     else:
         change = f"the target's accuracy from {accuracy_text(before)} to {accuracy_text(after)}."
-        change += accuracy_remark(after["accuracy"], split)
+        change += interval_remark(pictures.fit.after)
     return Finding(
         f"From the source labels alone, SLPP takes {change}",
         "The accuracy of giving each row the class whose mean is nearest, in all the dimensions. "
@@ -139,4 +139,4 @@ def standalone(link: Link) -> list[Part]:
     """The view for the static site."""
     settings = with_flattening(SubspaceSettings.read(link), link, at_once)
     pictures = laid_out(settings, at_once)
-    return [finding(settings.domains.split, pictures), *parts(settings, pictures)]
+    return [finding(pictures), *parts(settings, pictures)]
