@@ -80,7 +80,7 @@ def test_a_models_features_override_the_guesses(read_columns):
     wanted = ["sex=m", "height", "sex=f"]
     data = read_columns({"features": wanted}, height=[10] * 6 + [900] * 6, sex=["f", "x"] * 6)
     assert data.feature_names == wanted and data.X[5:7].tolist() == [[0, 10, 0], [0, 900, 1]]
-    assert noted(data, "never saw", "sex: x")
+    assert noted(data, "never saw", "sex", "x (6)")
 
 
 @pytest.mark.parametrize("method", ["latent", "capls"])

@@ -70,7 +70,9 @@ def test_a_category_may_change_its_case_and_a_new_one_is_named(read_columns):
     data = read_columns(smokes=["yes", "no", "no"] * 4)
     new = read_columns({"like": stored(data)}, smokes=["YES", "No", "NA", "quit"] * 3)
     assert new.X[:4, 1:].tolist() == [[0, 1], [1, 0], [0, 0], [0, 0]]
-    assert "The model never saw these values of smokes: quit." in new.notes
+    assert new.warnings == [
+        "In 3 rows, smokes has a value that training never saw, and so counts as empty: quit (3)."
+    ]
 
 
 def test_a_lone_row_takes_the_median_of_training_even_where_that_had_no_gap(read_csv):

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 
 from zsda_core.datasets.limits import Limits
+from zsda_core.datasets.notes import WARNING, as_note
 from zsda_core.task import Task
 from zsda_core.validation import check_choice, is_blank
 from zsda_core.words import listing
@@ -144,6 +145,12 @@ class DomainDataset:
     def __repr__(self) -> str:
         rows, features = self.X.shape
         return f"<DomainDataset {self.name}: {rows} × {features}, {len(self.domain_names)} domains>"
+
+    @property
+    def warnings(self) -> list[str]:
+        """The ``notes`` on something that may spoil the results, as plain sentences."""
+        notes = (as_note(note) for note in self.notes)
+        return [note.removeprefix(WARNING) for note in notes if note.kind == "warning"]
 
     @cached_property
     def domain_names(self) -> list[str]:

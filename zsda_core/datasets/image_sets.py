@@ -8,6 +8,7 @@ from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.datasets.notes import Cure, Note, ReadError
 from zsda_core.encoding.encoder import Encoder
 from zsda_core.encoding.images import ImageEncoder
+from zsda_core.readers.earlier import Earlier
 from zsda_core.readers.images.image_rows import image_rows
 from zsda_core.readers.inputs import InputFile
 from zsda_core.readers.options import PIXELS, ReadOptions
@@ -32,6 +33,7 @@ def read_images(
     if lost := [file.path for row, file in enumerate(rows.files) if row not in encoded]:
         rows.notes.append(f"Left out unreadable images: {listing(lost)}.")
     kept = list(encoded)
+    classes = np.unique(rows.y[rows.labelled]).tolist() if rows.task == "classification" else []
     return DomainDataset(
         np.stack([image.features for image in encoded.values()]),
         rows.y[kept],
@@ -44,6 +46,9 @@ def read_images(
         thumbnails=[image.thumbnail for image in encoded.values()],
         notes=rows.notes,
         encoder=Encoder(
-            missing=options.missing, images=encoder.pinned(), reading=options.for_later_files()
+            earlier=Earlier(roles=options.named_roles(), classes=classes),
+            missing=options.missing,
+            images=encoder.pinned(),
+            reading=options.for_later_files(),
         ),
     )

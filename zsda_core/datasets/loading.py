@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path, PurePosixPath
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -18,7 +18,7 @@ from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.datasets.image_sets import read_images
 from zsda_core.datasets.notes import ReadError
 from zsda_core.datasets.outline import Outline
-from zsda_core.encoding import rows_to_features
+from zsda_core.encoding import named_features, rows_to_features
 from zsda_core.encoding.encoder import Encoder
 from zsda_core.readers import nbaiot
 from zsda_core.readers.arrays import array_reader
@@ -33,8 +33,12 @@ from zsda_core.readers.raw_rows import RawRows
 from zsda_core.readers.tables.table_reader import Preview, preview_tables, read_frame, read_tables
 from zsda_core.words import listing
 
+if TYPE_CHECKING:
+    from sklearn.base import BaseEstimator
+
 Source = str | PathLike[str]
 Matrix: TypeAlias = np.ndarray | sparse.sparray | sparse.spmatrix
+Like: TypeAlias = "Encoder | BaseEstimator | None"
 
 
 def available_datasets() -> list[str]:
@@ -61,7 +65,7 @@ def load_dataset(
     *,
     y: ArrayLike | None = None,
     domain: ArrayLike | None = None,
-    like: Encoder | None = None,
+    like: Like = None,
     **options: Any,
 ) -> DomainDataset:
     """A built-in or downloaded data set, or the user's own data.
@@ -75,8 +79,8 @@ def load_dataset(
         a table is.
     y, domain : array of shape (n_rows,), optional
         The labels and domains of an array or a sparse matrix.
-    like : Encoder, optional
-        Another data set's ``encoder``. These rows are then read and encoded as those were.
+    like : fitted model or Encoder, optional
+        These rows are then read and encoded as the model's training rows were.
     **options
         The fields of ``zsda_core.readers.options.ReadOptions``, such as ``label_column``.
 
@@ -90,21 +94,21 @@ def load_dataset(
     >>> load_dataset("digit-sources").domain_names
     ['uci', 'mnist']
     """
-    chosen = _options(like, options)
+    if isinstance(source, str) and is_name(source) and y is None and domain is None:
+        if unused := ReadOptions(**options).choices().keys() - {"features", "seed", "device"}:
+            raise ValueError(f"{source} is ready-made: {listing(sorted(unused))} applies to files.")
+        return load_named(source)
+    encoder, chosen = _recipe(like, options)
     if isinstance(source, Matrix):
         rows = array_reader.read_matrix(source, y, domain, chosen)
-        return _checked(_encoded(rows, like, chosen), "data", chosen)
+        return _checked(_encoded(rows, encoder, chosen), "data", chosen)
     if y is not None or domain is not None:
         raise ValueError(
             "y and domain go with an array or a sparse matrix. For a table, name its columns: "
             "label_column= and domain_column=."
         )
     if isinstance(source, pd.DataFrame):
-        return _checked(_encoded(read_frame(source, chosen), like, chosen), "data", chosen)
-    if isinstance(source, str) and is_name(source):
-        if unused := {"like"} if like else chosen.choices().keys() - {"features", "seed", "device"}:
-            raise ValueError(f"{source} is ready-made: {listing(sorted(unused))} applies to files.")
-        return load_named(source)
+        return _checked(_encoded(read_frame(source, chosen), encoder, chosen), "data", chosen)
     given = [source] if isinstance(source, str | PathLike) else list(source)
     paths = [Path(path).expanduser() for path in given]
     if not paths:
@@ -117,7 +121,17 @@ def load_dataset(
             )
     files = files_under(paths, chosen.limits)
     name = _stem(paths[0].resolve().name)
-    return _read(files, [str(path) for path in paths], name, like, chosen)
+    return _read(files, [str(path) for path in paths], name, encoder, chosen)
+
+
+def encode_frame(frame: pd.DataFrame, like: Like) -> DomainDataset:
+    """Raw rows as a model takes them. No label is read, and ``row_ids`` are places in ``frame``.
+
+    Rows are left out only where the model was trained with ``missing="drop-rows"``.
+    """
+    has_names = any(name is not None for name in frame.index.names)
+    numbered = frame.reset_index(drop=not has_names or frame.index.name in frame.columns)
+    return load_dataset(numbered, like=like, label_column="", group_column="", id_column="")
 
 
 def is_name(source: str) -> bool:
@@ -125,13 +139,11 @@ def is_name(source: str) -> bool:
     return source in available_datasets() or (source in DOWNLOADS and not Path(source).exists())
 
 
-def load_upload(
-    contents: Mapping[str, bytes], like: Encoder | None = None, **options: Any
-) -> DomainDataset:
+def load_upload(contents: Mapping[str, bytes], like: Like = None, **options: Any) -> DomainDataset:
     """The same from files held in memory, by name. The names are never used as paths."""
-    chosen = _options(like, options)
+    encoder, chosen = _recipe(like, options)
     files = uploaded_files(contents, chosen.limits)
-    return _read(files, [str(file.path) for file in files], _upload_name(contents), like, chosen)
+    return _read(files, [str(file.path) for file in files], _upload_name(contents), encoder, chosen)
 
 
 def preview_upload(contents: Mapping[str, bytes], **options: Any) -> tuple[Kind, Preview | None]:
@@ -154,9 +166,13 @@ def outline_upload(contents: Mapping[str, bytes], **options: Any) -> Outline:
     return Outline.of(load_upload(contents, **options))
 
 
-def _options(like: Encoder | None, given: dict[str, Any]) -> ReadOptions:
-    remembered = like.read_options() if like else {}
-    return ReadOptions(**remembered | given)
+def _recipe(like: Like, given: dict[str, Any]) -> tuple[Encoder | None, ReadOptions]:
+    """The encoder to apply, or None if one is to be fitted; and what to tell the reader."""
+    encoder = like if isinstance(like, Encoder) else getattr(like, "data_encoder_", None)
+    if encoder:
+        return encoder.with_model_from(given), encoder.read_options(given)
+    remembered = {} if like is None else named_features.read_options(like)
+    return None, ReadOptions(**remembered | given)
 
 
 def _upload_name(contents: Mapping[str, bytes]) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, Self
 
 Kind = Literal["remark", "warning", "error"]
+WARNING = "Warning: "
 
 
 def flag_of(option: str) -> str:
@@ -65,7 +66,7 @@ class Note(str):
 
 def warning(*parts: str | Cure) -> Note:
     """A note on something that may spoil the results."""
-    return Note("Warning: ", *parts, kind="warning")
+    return Note(WARNING, *parts, kind="warning")
 
 
 def as_note(message: str | Exception) -> Note:

@@ -3,12 +3,22 @@
 An encoder is plain data. ``rows_to_features.py`` fits one and applies it.
 """
 
-from dataclasses import asdict, dataclass, field
-from typing import Any, Self
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import PurePath
+from typing import Any, Self, get_args
 
+from zsda_core.datasets.limits import Limits
+from zsda_core.datasets.notes import Cure, ReadError
 from zsda_core.encoding.images import ImageEncoder
 from zsda_core.encoding.sentences import SentenceEncoder
-from zsda_core.readers.options import Missing
+from zsda_core.readers.earlier import Earlier, Role
+from zsda_core.readers.options import PIXELS, WORDS, Lasting, Missing, ReadOptions
+
+_LARGEST_SIDE = 1024
+_MOST_STAND_INS = 1000
 
 
 @dataclass(frozen=True)
@@ -49,8 +59,8 @@ class Encoder:
     ----------
     features : list of Feature
         In the order of X. Empty for images.
-    roles : dict
-        The columns of the label, the domain, the group and the id. Empty unless it was a table.
+    earlier : Earlier
+        The training files' columns and their roles, and the names of their classes and domains.
     missing : {"stop", "drop-rows", "drop-columns", "fill"}
         What was to be done about gaps.
     sentence_column : str or None
@@ -63,13 +73,24 @@ class Encoder:
     """
 
     features: list[Feature] = field(default_factory=list)
-    roles: dict[str, str | None] = field(default_factory=dict)
+    earlier: Earlier = field(default_factory=Earlier)
     missing: Missing = "stop"
     sentence_column: str | None = None
     sentences: SentenceEncoder | None = None
     images: ImageEncoder | None = None
     n_columns: int | None = None
-    reading: dict[str, Any] = field(default_factory=dict)
+    reading: Lasting = field(default_factory=lambda: Lasting())
+
+    @property
+    def columns(self) -> list[str]:
+        """The raw columns that later rows must have."""
+        return list(dict.fromkeys(feature.column for feature in self.features))
+
+    @property
+    def pretrained(self) -> str | None:
+        """The hub name or folder of the network that embeds images or sentences, if one does."""
+        part = self.images or self.sentences
+        return part.model if part and part.model not in (PIXELS, WORDS) else None
 
     @property
     def categories(self) -> dict[str, list[str]]:
@@ -80,23 +101,75 @@ class Encoder:
                 found.setdefault(feature.column, []).append(feature.category)
         return found
 
-    def read_options(self) -> dict[str, Any]:
-        """What a reader must be told, so that it guesses nothing afresh about new rows."""
-        options = self.reading | {role: column or "" for role, column in self.roles.items()}
-        # The model needs its columns, so a gap in one of them can no longer be dropped with it.
-        options["missing"] = "stop" if self.missing == "drop-columns" else self.missing
-        options["features"] = list(dict.fromkeys(feature.column for feature in self.features))
-        options["as_written"] = [*self.categories, *filter(None, [self.sentence_column])]
-        return options | {"are_new_rows": True}
+    def read_options(self, given: Mapping[str, Any]) -> ReadOptions:
+        """What a reader is told about later rows. The user's ``given`` options come first."""
+        named = [given.get(role) for role in get_args(Role)]
+        roles = {role: name for role, name in self.earlier.roles.items() if name not in named}
+        remembered: dict[str, Any] = {
+            **self.reading,
+            **roles,
+            # The model needs its columns, so a gap in one can no longer be dropped with it.
+            "missing": "stop" if self.missing == "drop-columns" else self.missing,
+            "features": self.columns,
+            "as_written": [*self.categories, *filter(None, [self.sentence_column])],
+            "earlier": self.earlier,
+            "may_download": bool(given.get("image_features") or given.get("sentence_features")),
+        }
+        return ReadOptions(**{**remembered, **given})
+
+    def with_model_from(self, given: Mapping[str, Any]) -> Self:
+        """With its network taken from where the user says, such as a folder that has moved."""
+        kind, option = "images", "image_features"
+        if not self.images:
+            kind, option = "sentences", "sentence_features"
+        part, place = getattr(self, kind), given.get(option)
+        if not (part and place):
+            return self
+        if PurePath(place).name != PurePath(part.model).name:
+            raise ReadError(
+                f"The model was trained on features from {part.model}, and needs the same again",
+                Cure(option),
+            )
+        return replace(self, **{kind: replace(part, model=place)})
 
     def to_json(self) -> dict[str, Any]:
         """Nothing but dicts, lists, strings and numbers."""
         return asdict(self)
 
     @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> Self:
-        parts = dict(stored)
-        parts["features"] = [Feature(**feature) for feature in stored["features"]]
-        parts["sentences"] = stored["sentences"] and SentenceEncoder(**stored["sentences"])
-        parts["images"] = stored["images"] and ImageEncoder(**stored["images"])
-        return cls(**parts)
+    def from_json(cls, stored: object) -> Self:
+        """Checked, since a model file may be a stranger's. Unknown keys are ignored."""
+        from pydantic import TypeAdapter, ValidationError
+
+        try:
+            text = json.dumps(stored, allow_nan=False)
+            encoder = TypeAdapter(cls).validate_json(text, strict=True)
+        except ValidationError as error:
+            first = error.errors()[0]
+            place = ".".join(map(str, first["loc"]))[:100]
+            raise ValueError(f"The encoder is damaged, at {place}: {first['msg']}.") from None
+        if fault := encoder._fault():
+            raise ValueError(f"The encoder is damaged: {fault}.")
+        return encoder
+
+    def _fault(self) -> str | None:
+        """What is wrong with values of the right types."""
+        entries = [feature.entry for feature in self.features if feature.entry is not None]
+        part = self.images or self.sentences
+        if bool(self.images) == bool(self.features):
+            return "it needs either columns or images"
+        if entries != list(range(len(entries))) or bool(entries) != bool(self.sentences):
+            return "its features do not fit its sentences"
+        if self.sentences and self.sentence_column not in self.columns:
+            return "it has no column of sentences"
+        if self.sentences and not 0 < self.sentences.n_hashes <= Limits.features:
+            return "its words are counted in too many or too few columns"
+        if self.images and not 0 < self.images.side <= _LARGEST_SIDE:
+            return "its images have an impossible size"
+        if part and not re.fullmatch(r"\w*", part.revision or ""):
+            return "its network's revision is no commit"
+        if any(len(set(names)) < len(names) for names in self.categories.values()):
+            return "a category comes twice"
+        if any(len(feature.stand_ins) > _MOST_STAND_INS for feature in self.features):
+            return "a column has too many marks for a gap"
+        return None

@@ -16,7 +16,7 @@ class LeakFinder:
     """Compares columns, of numbers or of text, with the labels of the labelled rows."""
 
     def __init__(self, rows: RawRows) -> None:
-        self.column, self.task = rows.roles["label_column"] or "", rows.task
+        self.column, self.task = rows.roles.get("label_column", ""), rows.task
         self.rows = np.flatnonzero(rows.labelled)
         self.y = rows.y[self.rows]
         self.codes, self.classes = pd.factorize(self.y)

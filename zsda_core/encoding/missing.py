@@ -112,7 +112,7 @@ def settle(
         data.notes.append(report)
         if options.missing == "drop-rows":
             data = _drop_rows(data, gaps, advice)
-        elif options.missing == "drop-columns" and not options.are_new_rows:
+        elif options.missing == "drop-columns" and not options.earlier:
             _drop_columns(data, gaps, advice)
         elif options.missing == "fill":
             _fill(data, gaps, features, advice)
@@ -127,7 +127,7 @@ def _advice(gaps: np.ndarray, options: ReadOptions) -> Note:
     ways = {}
     if not gaps.any(axis=1).all():
         ways["drop-rows"] = "drop their rows"
-    if not gaps.any(axis=0).all() and not options.are_new_rows:
+    if not gaps.any(axis=0).all() and not options.earlier:
         ways["drop-columns"] = "drop their columns"
     if not gaps.all(axis=0).any():
         ways["fill"] = "fill them"

@@ -7,6 +7,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import PurePath
+from typing import Any
 
 from zsda_core.datasets.notes import Cure, ReadError, warning
 from zsda_core.encoding.encoder import Feature
@@ -18,6 +19,17 @@ from zsda_core.readers.tables.columns import match
 from zsda_core.readers.tables.stack import Stack
 
 _OF_A_SENTENCE = re.compile(r"(?P<column>.+)\[(?P<model>[^\[\]]+) \d+\]")
+
+
+def read_options(model: Any) -> dict[str, Any]:
+    """All that a model with no encoder knows of its training rows."""
+    from sklearn.base import BaseEstimator, is_classifier, is_regressor
+
+    if not isinstance(model, BaseEstimator):
+        raise ValueError(f"like must be a fitted model, and not a {type(model).__name__}.")
+    task = "classification" if is_classifier(model) else None
+    task = "regression" if is_regressor(model) else task
+    return {"task": task, "features": list(map(str, getattr(model, "feature_names_in_", [])))}
 
 
 def sentence_column(
@@ -53,7 +65,7 @@ def from_names(stack: Stack, names: Sequence[str], of_sentences: list[Feature]) 
     ready = {fold(feature.name): feature for feature in of_sentences}
     found = {name: ready.get(fold(name)) or _feature(stack, name) for name in names}
     if absent := [name for name, feature in found.items() if feature is None]:
-        raise lacking_columns(absent)
+        raise lacking_columns(absent, stack.names)
     return [replace(feature, name=name) for name, feature in found.items() if feature]
 
 

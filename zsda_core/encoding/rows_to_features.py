@@ -10,19 +10,20 @@ from zsda_core.datasets.notes import Note, ReadError
 from zsda_core.encoding import missing, named_features, sentence_column
 from zsda_core.encoding.column_choice import ColumnChooser
 from zsda_core.encoding.encoder import Encoder, Feature
-from zsda_core.encoding.matrix import array_matrix, lacking_columns, table_matrix
+from zsda_core.encoding.matrix import array_matrix, own_names, table_matrix
 from zsda_core.encoding.sentences import SentenceEncoder
+from zsda_core.readers.earlier import Earlier
 from zsda_core.readers.options import WORDS, ReadOptions
 from zsda_core.readers.raw_rows import Numbers, RawRows
-from zsda_core.readers.tables.columns import match
 from zsda_core.readers.tables.stack import Place, Stack
 from zsda_core.readers.tables.table import numbered
 
 
 def fit_and_apply(rows: RawRows, options: ReadOptions) -> DomainDataset:
     """The features of ``rows``, with the ``encoder`` that makes them again from other rows."""
-    reading = options.for_later_files() | {"task": rows.task}
-    encoder = Encoder(roles=rows.roles, missing=options.missing, reading=reading)
+    reading = options.for_later_files()
+    reading["task"] = rows.task
+    encoder = Encoder(missing=options.missing, reading=reading)
     if isinstance(rows.cells, Stack):
         encoder, data = _fit_to_table(encoder, rows, rows.cells, options)
     else:
@@ -31,24 +32,42 @@ def fit_and_apply(rows: RawRows, options: ReadOptions) -> DomainDataset:
     gaps = missing.find_gaps(data, features)
     if options.missing == "fill":
         features = missing.with_medians(data, gaps, features)
-    data = missing.settle(data, gaps, features, options, _locator(rows, features))
+    data = missing.settle(data, gaps, features, options, _locator(rows, features, {}))
     if options.missing == "drop-columns":
         features = [features[index] for index in np.flatnonzero(~gaps.any(axis=0))]
-    data.encoder = replace(encoder, features=features)
+    data.encoder = replace(encoder, features=features, earlier=_earlier(rows, data, options))
     return data
+
+
+def _earlier(rows: RawRows, data: DomainDataset, options: ReadOptions) -> Earlier:
+    classes = [] if data.classes is None else data.classes.tolist()
+    earlier = Earlier(roles=options.named_roles(), classes=classes, domains=data.domain_names)
+    if not isinstance(rows.cells, Stack):
+        return earlier
+    first = rows.cells.tables[0]
+    return replace(
+        earlier,
+        columns=rows.cells.names,
+        roles=rows.roles,
+        separator=first.separator,
+        decimal=first.decimal,
+        sheet=first.sheet,
+    )
 
 
 def apply(encoder: Encoder, rows: RawRows, options: ReadOptions) -> DomainDataset:
     """The features that ``encoder`` makes of ``rows``, which were read by its ``read_options``."""
-    notes, sentences, vectors = list(rows.notes), None, None
+    notes, sentences, vectors, own = list(rows.notes), None, None, {}
     if isinstance(rows.cells, Stack):
+        own = own_names(rows, rows.cells, encoder)
         if encoder.sentence_column and encoder.sentences:
-            if not (column := match(encoder.sentence_column, rows.cells.names)):
-                raise lacking_columns([encoder.sentence_column])
+            column = own[encoder.sentence_column]
             sentences, vectors = sentence_column.embed(
                 rows.cells, column, encoder.sentences, options
             )
-        X = table_matrix(rows.cells, encoder, vectors, options, notes)
+            if vectors.shape[1] != sum(f.entry is not None for f in encoder.features):
+                raise ReadError(f"{encoder.sentences.model} is not the network that training used.")
+        X = table_matrix(rows.cells, own, encoder, vectors, options, notes)
     else:
         X = array_matrix(rows.cells, encoder)
     names = [feature.name for feature in encoder.features]
@@ -56,7 +75,7 @@ def apply(encoder: Encoder, rows: RawRows, options: ReadOptions) -> DomainDatase
     data = _dataset(rows, X, notes, None if is_unnamed else names, sentences=sentences)
     features = missing.with_stand_ins(data, encoder.features, options)
     gaps = missing.find_gaps(data, features)
-    data = missing.settle(data, gaps, features, options, _locator(rows, features))
+    data = missing.settle(data, gaps, features, options, _locator(rows, features, own))
     data.encoder = encoder
     return data
 
@@ -92,7 +111,7 @@ def _fit_to_table(
     if not features:
         raise _no_features(notes)
     encoder = replace(encoder, features=features)
-    X = table_matrix(stack, encoder, vectors, options, notes, exact=bool(options.features))
+    X = table_matrix(stack, own_names(rows, stack, encoder), encoder, vectors, options, notes)
     names = [feature.name for feature in features]
     return encoder, _dataset(rows, X, notes, names, sentences=sentences, attributes=attributes)
 
@@ -123,11 +142,12 @@ def _dataset(
     )
 
 
-def _locator(rows: RawRows, features: list[Feature]) -> missing.Locate:
+def _locator(rows: RawRows, features: list[Feature], own: dict[str, str]) -> missing.Locate:
     def locate(row: int, index: int) -> Place:
         cells, column = rows.cells, features[index].column
         if isinstance(cells, Stack):
-            return cells.locate(row, match(column, cells.names) or column)
-        return cells.locate(row, (cells.names or numbered(cells.X.shape[1])).index(column))
+            return cells.locate(row, own.get(column, column))
+        names = cells.names or numbered(cells.X.shape[1])
+        return cells.locate(row, names.index(column) if column in names else index)
 
     return locate

@@ -2,10 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, fields
-from typing import Any, Literal, get_args
+from typing import Any, Literal, cast, get_args
+
+from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
 
 from zsda_core.datasets.limits import Limits
 from zsda_core.datasets.notes import Cure, ReadError
+from zsda_core.readers.earlier import Earlier, Role
 from zsda_core.task import Task
 
 PIXELS = "pixels"
@@ -32,12 +35,21 @@ _CHOICES = {
     "separator": (None, *get_args(Separator)),
 }
 _LISTS = ("keep", "drop", "missing_values", "unlabelled", "merge_labels", "column_names")
-# What holds for a later file of the same kind as well: its layout, and what its labels mean.
-_LASTING = (
-    *("encoding", "decimal", "separator", "header_row", "sheet", "column_names", "transpose"),
-    *("features_key", "label_column", "domain_column", "group_column", "id_column"),
-    *("unlabelled", "merge_labels", "similar_names", "seed"),
-)
+
+
+class Lasting(TypedDict, total=False):
+    """The options that hold for a later file as well. None of them can name another file."""
+
+    task: Task
+    encoding: str
+    header_row: int
+    column_names: list[str]
+    transpose: bool
+    features_key: str
+    unlabelled: list[str]
+    merge_labels: list[str]
+    similar_names: SimilarNames
+    seed: int
 
 
 def no_progress(work: str, done: int, total: int) -> None:
@@ -63,8 +75,10 @@ class ReadOptions:
         no encoder. No role is guessed for a column of such a name.
     as_written : sequence of str
         Columns whose cells stay text, so that the code 01 does not become the number 1.
-    are_new_rows : bool
-        Whether the options come from an earlier file, whose labels or ids this one may lack.
+    earlier : Earlier, optional
+        Set where these are later rows for a fitted encoder. They may lack its labels or ids.
+    may_download : bool
+        Whether a model of images or sentences may be fetched from the hub.
     text_columns : {"encode", "drop"}
         Whether a text column with few values becomes one 0/1 feature per value.
     missing : {"stop", "drop-rows", "drop-columns", "fill"}
@@ -90,7 +104,7 @@ class ReadOptions:
     header_row : int, optional
         The row of the column names, counted from 1; 0 if there is none.
     sheet : str, optional
-        Of a workbook. By default the one with the most cells.
+        Of a workbook. By default the visible one with the most cells.
     image_features : str
         ``"pixels"``, or a Hugging Face model's name or folder.
     sentence_column : str, optional
@@ -135,7 +149,8 @@ class ReadOptions:
     sentence_column: str | None = None
     sentence_features: str | None = None
     as_written: Sequence[str] = ()
-    are_new_rows: bool = False
+    earlier: Earlier | None = None
+    may_download: bool = True
 
     def __post_init__(self) -> None:
         for name, choices in _CHOICES.items():
@@ -155,14 +170,22 @@ class ReadOptions:
         return {
             option.name: getattr(self, option.name)
             for option in fields(self)
-            if option.name not in ("limits", "progress")
+            if option.name not in ("limits", "progress", "earlier")
             and getattr(self, option.name) != option.default
         }
 
-    def for_later_files(self) -> dict[str, Any]:
+    def for_later_files(self) -> Lasting:
         """Those of ``choices`` that an encoder remembers, as JSON can hold them."""
-        return {
+        lasting = {
             name: list(map(str, value)) if name in _LISTS else value
             for name, value in self.choices().items()
-            if name in _LASTING
+            if name in Lasting.__annotations__
         }
+        return cast(Lasting, lasting)
+
+    def named_roles(self) -> dict[Role, str]:
+        return {role: name for role in get_args(Role) if (name := getattr(self, role))}
+
+    def inherits(self, role: str) -> bool:
+        """Whether this role's column was named by an earlier file, and so may be absent."""
+        return bool(self.earlier and (role, getattr(self, role)) in self.earlier.roles.items())

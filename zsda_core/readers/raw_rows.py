@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -41,6 +42,6 @@ class RawRows:
     ids: np.ndarray | None = None
     ids_are_row_numbers: bool = False
     groups: np.ndarray | None = None
-    roles: dict[str, str | None] = field(default_factory=dict)
+    roles: dict[Any, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     id_notes: list[str] = field(default_factory=list)

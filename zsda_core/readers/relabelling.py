@@ -54,7 +54,7 @@ def _merges(options: ReadOptions, labels: list[str]) -> dict[str, str]:
                 Cure("merge_labels"),
             )
         old = [_plain(label) for label in ([left] if left in labels else left.split(","))]
-        if any(labels) and not set(old) & set(labels) and not options.are_new_rows:
+        if any(labels) and not set(old) & set(labels) and not options.earlier:
             raise ReadError(
                 f"There is no label {listing(old)} to merge",
                 Cure("merge_labels"),

@@ -51,7 +51,7 @@ def read_parts(files: Sequence[InputFile], options: ReadOptions, notes: list[str
         _check_roles(file, parts, keys[file], options, notes)
     parts = [part for parts in mains.values() for part in parts]
     has_labels = any("y" in part.arrays for part in parts)
-    if options.label_column and not (has_labels or options.are_new_rows):
+    if options.label_column and not (has_labels or options.inherits("label_column")):
         first = next(iter(mains))
         raise array_keys.no_such_array(first.path, "y", keys[first], options)
     return parts
@@ -135,7 +135,8 @@ def _check_roles(
     file: InputFile, parts: list[Part], keys: list[str], options: ReadOptions, notes: list[str]
 ) -> None:
     for role in ("domain", "group", "id"):
-        is_needed = getattr(options, array_keys.OPTIONS[role]) and not options.are_new_rows
+        option = array_keys.OPTIONS[role]
+        is_needed = getattr(options, option) and not options.inherits(option)
         if is_needed and role not in parts[0].arrays:
             raise array_keys.no_such_array(file.path, role, keys, options)
     used = [key for part in parts for key in part.keys.values()]

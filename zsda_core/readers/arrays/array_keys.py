@@ -29,8 +29,11 @@ Keys = dict[str, str]
 
 def candidates(options: ReadOptions) -> dict[str, tuple[str, ...]]:
     """For each role, the keys to look for, in lower case."""
-    named = {role: getattr(options, option) for role, option in OPTIONS.items()}
-    return USUAL | {role: (key.lower(),) for role, key in named.items() if key is not None}
+    keys = dict(USUAL)
+    for role, option in OPTIONS.items():
+        if (named := getattr(options, option)) is not None:
+            keys[role] = (named.lower(), *(USUAL[role] if options.inherits(option) else ()))
+    return keys
 
 
 def plain_keys(found: Collection[str], options: ReadOptions) -> Keys:

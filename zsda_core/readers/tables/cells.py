@@ -51,8 +51,10 @@ def is_sentence(text: str) -> bool:
     return len(text.split()) > 3 or text.endswith(("。", "！", "？"))
 
 
-def guess_decimal(cells: Iterable[str], separator: str, name: str) -> DecimalMark:
-    """The mark that most of these cells need. "1,234" alone could be either, and is asked about."""
+def guess_decimal(
+    cells: Iterable[str], separator: str | None, name: str, known: DecimalMark | None
+) -> DecimalMark:
+    """The mark that most of these cells need. "1,234" could be either, unless one is ``known``."""
     votes = dict.fromkeys(_GRAMMARS, 0)
     doubtful = None
     for cell in map(_plain, cells):
@@ -63,10 +65,10 @@ def guess_decimal(cells: Iterable[str], separator: str, name: str) -> DecimalMar
             doubtful = cell
         if abs(votes["."] - votes[","]) > _CLEAR_LEAD:
             break
-    if votes[","] > votes["."]:
-        return ","
-    if votes["."] or doubtful is None:
-        return "."
+    if any(votes.values()):
+        return "," if votes[","] > votes["."] else "."
+    if known or doubtful is None:
+        return known or "."
     if separator == ";":  # spreadsheets choose semicolons because the comma is taken
         return ","
     raise ReadError(

@@ -1,7 +1,7 @@
 """Which column is the label, the domain, the group and the id, judged by their names."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -126,6 +126,14 @@ def read_as_written(names: Sequence[str], options: ReadOptions) -> list[int]:
     return [i for i, name in enumerate(names) if name in placed or may_have_role(name, options)]
 
 
+def is_known_header(row: Iterable[str], options: ReadOptions) -> bool:
+    """Whether these cells name most of the columns that a fitted encoder needs."""
+    if not options.earlier:
+        return False
+    needed = set(map(fold, options.features))
+    return len(needed.intersection(map(fold, row))) > len(needed) / 2
+
+
 def ends_with_label(names: Sequence[str], options: ReadOptions) -> bool:
     if options.label_column:
         return find(options.label_column, names) == names[-1]
@@ -177,9 +185,11 @@ def choose_roles(names: Sequence[str], options: ReadOptions, several_files: bool
     """
     chosen: dict[str, str | None] = {}
     for role in (*_USUAL, "id_column"):
-        if (wanted := getattr(options, role)) is not None:
-            if options.are_new_rows and find(wanted, names) is None:
-                wanted = ""
+        wanted = getattr(options, role)
+        if options.inherits(role):
+            if name := match(wanted, names):
+                chosen[role] = name
+        elif wanted is not None:
             name = require(wanted, names, role) if wanted else None
             if name is not None and name in chosen.values():
                 raise ReadError(f"The column {name!r} cannot have two roles", Cure(role))
@@ -190,12 +200,20 @@ def choose_roles(names: Sequence[str], options: ReadOptions, several_files: bool
             raise ReadError(
                 f"The column {name!r} has a role, so it is no feature to keep or drop", Cure(role)
             )
-    taken |= set(options.features)
+    taken |= settled(names, options)
     chosen.setdefault("id_column", None)
     for role in (role for role in _USUAL if role not in chosen):
         free = [name for name in names if name not in taken and name not in chosen.values()]
         chosen[role] = _guess(role, free, several_files)
     return Roles(**chosen)
+
+
+def settled(names: Sequence[str], options: ReadOptions) -> set[str]:
+    """The columns that a model was trained with, for which no role is guessed afresh."""
+    if not options.earlier:
+        return set(options.features)
+    known = set(map(fold, (*options.features, *options.earlier.columns)))
+    return {name for name in names if fold(name) in known}
 
 
 def _guess(role: str, names: list[str], several_files: bool) -> str | None:

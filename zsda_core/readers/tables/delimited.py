@@ -33,7 +33,7 @@ def read_delimited(
     text: io.TextIOWrapper, lines: list[str], table: Table, options: ReadOptions, head_only: bool
 ) -> None:
     """``lines`` are the first of ``text``."""
-    separator = find_separator(lines, options)
+    separator = table.separator = find_separator(lines, options)
     quoting = find_quoting(lines, text, separator)
     n_separators = max(
         (len(line.split()) if separator == SPACES else line.count(separator) for line in lines),
@@ -44,7 +44,7 @@ def read_delimited(
     sample = split_cells(lines, separator, quoting)
     header = find_header(sample, options, table)
     cells = (cell for row in sample[header.rows_above :] for cell in row[:200])
-    settle_decimal(table, cells, separator, options)
+    settle_decimal(table, cells, options)
 
     width = len(header.names)
     most_rows = SAMPLE_ROWS if head_only else row_cap(width, options.limits)

@@ -3,17 +3,25 @@
 import re
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import pandas as pd
 
-from zsda_core.datasets.notes import Cure, Note, ReadError
+from zsda_core.datasets.notes import Cure, Note, ReadError, warning
 from zsda_core.readers.label_types import tidy
 from zsda_core.readers.options import ReadOptions
 from zsda_core.readers.tables.cells import is_missing, is_number, is_sentence
-from zsda_core.readers.tables.columns import ends_with_label, is_id, may_have_role, names_a_label
+from zsda_core.readers.tables.columns import (
+    ends_with_label,
+    is_id,
+    is_known_header,
+    may_have_role,
+    names_a_label,
+    read_as_written,
+)
 from zsda_core.readers.tables.table import Table, numbered
+from zsda_core.words import listing
 
 SAMPLE_ROWS = 60
 
@@ -39,6 +47,8 @@ def find_header(sample: list[Row], options: ReadOptions, table: Table) -> Header
     if not any(map(any, rows)):
         raise ReadError(f"{table.name} is empty.")
     body = _Body(rows)
+    if known := next((n for n, row in enumerate(rows, 1) if is_known_header(row, options)), None):
+        options = replace(options, header_row=known, column_names=(), transpose=False)
     table.is_transposed = options.transpose and body.may_be_transposed(options)
     if options.header_row is None:
         index = body.top_index() if table.is_transposed else body.header_index(options)
@@ -74,6 +84,8 @@ def find_header(sample: list[Row], options: ReadOptions, table: Table) -> Header
     if table.is_transposed:
         return Header(header, index + 1)
     rows_above = index + 1
+    if options.earlier:  # a code such as A, above 01 and 02, is no unit
+        body.numeric -= set(read_as_written(header, options))
     if rows_above < len(rows) and body.is_units(rows[rows_above]):
         rows_above += 1
         table.notes.append(f"{table.name}: skipped row {rows_above}, which looks like units.")
@@ -91,12 +103,30 @@ def _given_names(names: Row, width: int, options: ReadOptions, table: Table) -> 
     One name more is allowed for, since a file of new rows may lack the last column, the label.
     """
     given = list(options.column_names)
+    if by_place := names_by_place([width, len(names)], table, options):
+        return [*by_place, *(f"unnamed {i + 1}" for i in range(len(by_place), width))]
     lacks_label = (
         len(given) == len(names) + 1 and not table.has_names and ends_with_label(given, options)
     )
     if (len(given) == len(names) or lacks_label) and not table.is_transposed:
         names, table.has_names = unique_names(given[: len(names)], table.name), True
     return [*names, *(f"unnamed {i + 1}" for i in range(len(names), width))]
+
+
+def names_by_place(widths: list[int], table: Table, options: ReadOptions) -> Row | None:
+    """Training's names for the columns of a later file, where either of them has no header."""
+    if not (earlier := options.earlier) or table.is_transposed:
+        return None
+    were_numbered = earlier.columns == numbered(len(earlier.columns))
+    were_typed = list(options.column_names) == earlier.columns
+    if (table.has_names and not were_numbered) or (options.column_names and not were_typed):
+        return None
+    names = next(filter(None, map(earlier.names_for, widths)), None)
+    if names and not were_typed and were_numbered == table.has_names:
+        assumed = f"The columns of {table.name} were matched by their places, as {listing(names)}."
+        table.notes.append(warning(assumed))
+    table.has_names |= bool(names)
+    return names
 
 
 def _has_row_names(header: Row, below: list[Row]) -> bool:

@@ -11,8 +11,10 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Literal
 
+from zsda_core.readers.earlier import Earlier
 from zsda_core.readers.options import SEPARATORS, ReadOptions
 from zsda_core.readers.tables.cells import is_number
+from zsda_core.readers.tables.columns import is_known_header
 
 SPACES = SEPARATORS["space"]
 Quoting = Literal[0, 3]  # csv.QUOTE_MINIMAL or csv.QUOTE_NONE
@@ -24,6 +26,8 @@ def find_separator(lines: list[str], options: ReadOptions) -> str:
     """The character that occurs equally often in the most lines, or else runs of spaces."""
     if options.separator:
         return SEPARATORS[options.separator]
+    if options.earlier and (known := _by_earlier_columns(lines, options.earlier, options)):
+        return known
     unquoted = re.split(r"[\r\n]+", re.sub(r'"[^"]*"', "x", "".join(lines)).strip())
 
     def agreement(mark: str) -> int:
@@ -41,6 +45,18 @@ def find_separator(lines: list[str], options: ReadOptions) -> str:
     if (is_rare or mark == ",") and _parted_by_spaces(unquoted):
         return SPACES
     return "\t" if is_rare and _is_prose(unquoted) else mark
+
+
+def _by_earlier_columns(lines: list[str], earlier: Earlier, options: ReadOptions) -> str | None:
+    """A later file may have too few lines to guess from, but its columns are known."""
+    for mark in filter(None, (earlier.separator, *SEPARATORS.values())):
+        rows = [row for row in split_cells(lines, mark, csv.QUOTE_MINIMAL) if row]
+        if any(is_known_header(row, options) for row in rows):
+            return mark
+        fits = len(rows) and all(len(row) > 1 and earlier.names_for(len(row)) for row in rows)
+        if mark == earlier.separator and fits:
+            return mark
+    return None
 
 
 def _parted_by_spaces(lines: list[str]) -> bool:

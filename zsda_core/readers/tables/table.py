@@ -28,6 +28,8 @@ class Table:
         Indexed by row number.
     decimal : {".", ","}
         The mark in the numbers that ``frame`` holds as text.
+    separator, sheet : str or None
+        Of a text file, and of a workbook.
     has_names : bool
         Whether the columns were named, in the file or by the user, and not just numbered.
     is_transposed : bool
@@ -46,6 +48,8 @@ class Table:
     on_disk: Path | None
     frame: pd.DataFrame = field(default_factory=pd.DataFrame)
     decimal: DecimalMark = "."
+    separator: Any = None
+    sheet: str | None = None
     notes: list[str] = field(default_factory=list)
     has_names: bool = True
     is_transposed: bool = False
@@ -90,10 +94,11 @@ def row_cap(n_columns: int, limits: Limits) -> int:
     return min(limits.cells // feature_cells(1, n_columns), limits.rows + _SPARE_ROWS) + 1
 
 
-def settle_decimal(
-    table: Table, cells: Iterable[str], separator: str, options: ReadOptions
-) -> None:
-    table.decimal = options.decimal or guess_decimal(cells, separator, table.name)
+def settle_decimal(table: Table, cells: Iterable[str], options: ReadOptions) -> None:
+    """Where the cells fit either mark, a file that is laid out as training's has the same."""
+    earlier = options.earlier
+    known = earlier.decimal if earlier and table.separator in (None, earlier.separator) else None
+    table.decimal = options.decimal or guess_decimal(cells, table.separator, table.name, known)
     if table.decimal == "," and options.decimal is None:
         table.notes.append(
             Note(f"{table.name}: commas in numbers are decimal marks", Cure("decimal"))

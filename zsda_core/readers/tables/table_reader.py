@@ -14,7 +14,14 @@ from zsda_core.readers.options import ReadOptions
 from zsda_core.readers.raw_rows import RawRows
 from zsda_core.readers.relabelling import relabel
 from zsda_core.readers.tables.cells import as_numbers, is_missing
-from zsda_core.readers.tables.columns import Roles, choose_roles, find, match, may_have_role
+from zsda_core.readers.tables.columns import (
+    Roles,
+    choose_roles,
+    find,
+    match,
+    may_have_role,
+    settled,
+)
 from zsda_core.readers.tables.dataframes import frame_table
 from zsda_core.readers.tables.row_ids import guess_id, row_ids
 from zsda_core.readers.tables.several_files import read_heads, read_stack, table_domains
@@ -86,7 +93,7 @@ def _rows(stack: Stack, options: ReadOptions) -> RawRows:
         ids=row_ids(stack, roles.id_column, domain, id_notes),
         ids_are_row_numbers=roles.id_column is None,
         groups=_groups(stack, roles.group_column, options, id_notes),
-        roles=asdict(roles),
+        roles={role: name for role, name in asdict(roles).items() if name},
         notes=notes,
         id_notes=id_notes,
     )
@@ -104,14 +111,14 @@ def _by_content(
     roles: Roles, stack: Stack, domain: np.ndarray, options: ReadOptions, notes: list[str]
 ) -> Roles:
     """``roles`` with the guesses that take more than the columns' names."""
-    if options.id_column is None:
+    if roles.id_column is None and options.id_column != "":
         chosen = {find(name, stack.names) for name in (*options.keep, *options.drop)}
         taken = {
             roles.label_column,
             roles.domain_column,
             options.sentence_column,
             *chosen,
-            *options.features,
+            *settled(stack.names, options),
         }
         free = [name for name in stack.names if name not in taken]
         roles = replace(roles, id_column=guess_id(stack, free, domain))

@@ -20,25 +20,13 @@ _CELL_REFERENCE = re.compile(rb"""r\s*=\s*["']([A-Za-z]+)(\d+)["']""")
 
 
 def read_workbook(stream: IO[bytes], table: Table, options: ReadOptions, head_only: bool) -> None:
-    from python_calamine import CalamineWorkbook, SheetTypeEnum
+    from python_calamine import CalamineWorkbook
 
     if zipfile.is_zipfile(stream):
         _check_extent(stream, options.limits, table.name)
     stream.seek(0)
-    book = CalamineWorkbook.from_filelike(stream)
-    names = [sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-    if options.sheet is not None and options.sheet not in names:
-        raise ReadError(
-            f"{table.name} has no sheet {options.sheet!r}, only {listing(names)}", Cure("sheet")
-        )
-    sheets = map(book.get_sheet_by_name, [options.sheet] if options.sheet else names)
-    sheet = max(sheets, key=lambda sheet: sheet.height * sheet.width)
-    if len(names) > 1 and options.sheet is None:
-        table.notes.append(
-            Note(
-                f"{table.name}: read {sheet.name!r}, the largest of {listing(names)}", Cure("sheet")
-            )
-        )
+    sheet = _choose_sheet(CalamineWorkbook.from_filelike(stream), table, options)
+    table.sheet = sheet.name
     rows: list[list[Any]] = sheet.to_python(
         skip_empty_area=False, nrows=SAMPLE_ROWS if head_only else None
     )
@@ -46,11 +34,34 @@ def read_workbook(stream: IO[bytes], table: Table, options: ReadOptions, head_on
     header = find_header(sample, options, table)
     rows = rows[header.rows_above :]
     typed = (cell for row in rows[:SAMPLE_ROWS] for cell in row if isinstance(cell, str))
-    settle_decimal(table, typed, "", options)
+    settle_decimal(table, typed, options)
     cells = np.array(rows, dtype=object).reshape(-1, len(header.names))
     cells[cells == ""] = np.nan
     numbers = np.arange(len(cells)) + header.rows_above + 1
     table.frame = filled_rows(pd.DataFrame(cells, numbers, header.names).infer_objects())
+
+
+def _choose_sheet(book: Any, table: Table, options: ReadOptions) -> Any:
+    """The one that is asked for, or that training read, or else the largest visible one."""
+    from python_calamine import SheetTypeEnum, SheetVisibleEnum
+
+    sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+    names = [sheet.name for sheet in sheets]
+    if options.sheet is not None and options.sheet not in names:
+        raise ReadError(
+            f"{table.name} has no sheet {options.sheet!r}, only {listing(names)}", Cure("sheet")
+        )
+    wanted = options.sheet or (options.earlier and options.earlier.sheet)
+    if wanted in names:
+        return book.get_sheet_by_name(wanted)
+    visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible] or names
+    largest = max(map(book.get_sheet_by_name, visible), key=lambda each: each.height * each.width)
+    if len(names) > 1:
+        note = f"{table.name}: read {largest.name!r}, the largest of {listing(visible)}"
+        if hidden := [name for name in names if name not in visible]:
+            note += f". Hidden: {listing(hidden)}"
+        table.notes.append(Note(note, Cure("sheet")))
+    return largest
 
 
 def _check_extent(stream: IO[bytes], limits: Limits, name: str) -> None:
