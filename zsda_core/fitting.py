@@ -9,6 +9,7 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
 from zsda_core.encoding.scaling import Preprocessor
+from zsda_core.learned import Array, arrays_of, restore_arrays
 from zsda_core.validation import (
     DomainNames,
     check_sample_domain,
@@ -16,6 +17,8 @@ from zsda_core.validation import (
     encode_numbers,
     forget_fit,
     name_domains,
+    name_targets,
+    rows_by_domain,
     warn_of_unmarked_targets,
 )
 
@@ -37,6 +40,17 @@ class TrainingData(NamedTuple):
     labels: np.ndarray
     classes: np.ndarray | None
     source_domains: list[str]
+    target_domains: list[str]
+
+    @property
+    def names(self) -> dict[int, str]:
+        """Each code's domain."""
+        codes = np.unique(self.codes).tolist()
+        return dict(zip(codes, self.target_domains + self.source_domains, strict=True))
+
+    def rows_by_name(self) -> dict[str, np.ndarray]:
+        names, domains = self.names, rows_by_domain(self.codes, len(self.X))
+        return {names[int(code)]: rows for code, rows in domains.items()}
 
 
 def read_training_data(
@@ -68,7 +82,8 @@ def read_training_data(
         warn_of_unmarked_targets(column, sample_domain)
         classes, labels = encode_labels(column[source])
     names = name_domains(np.unique(codes[source]), domain_names)
-    return TrainingData(table, column, codes, source, target, labels, classes, names)
+    targets = name_targets(np.unique(codes[target]), domain_names)
+    return TrainingData(table, column, codes, source, target, labels, classes, names, targets)
 
 
 class DomainEstimator(BaseEstimator):
@@ -80,6 +95,8 @@ class DomainEstimator(BaseEstimator):
     __metadata_request__fit: ClassVar = {"sample_domain": True}
     # What ``validate_data`` asks of the rows.
     _checks: ClassVar[dict[str, Any]] = {"dtype": FLOATS}
+    # The fitted attributes that a model file keeps, named without their last underscore.
+    _learned: ClassVar[dict[str, Array]] = {}
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -130,3 +147,9 @@ class DomainEstimator(BaseEstimator):
     def _check_rows(self, X: ArrayLike) -> np.ndarray:
         check_is_fitted(self, "preprocessor_")
         return validate_data(self, X, reset=False, **self._checks)
+
+    def _state(self) -> dict[str, Any]:
+        return arrays_of(self, self._learned)
+
+    def _restore(self, state: dict[str, Any]) -> None:
+        restore_arrays(self, self._learned, state)

@@ -18,7 +18,11 @@ from zsda_core.validation import is_blank, is_masked
 _REQUEST = {"sample_domain": True}
 
 
-class Classifier(ClassifierMixin):
+class Predictor:
+    """What our classifiers and regressors share. To them, a domain may be given by its name."""
+
+
+class Classifier(Predictor, ClassifierMixin):
     __metadata_request__predict: ClassVar = _REQUEST
     __metadata_request__predict_proba: ClassVar = _REQUEST
     __metadata_request__score: ClassVar = _REQUEST
@@ -55,7 +59,7 @@ class Classifier(ClassifierMixin):
         return self.classes_[expectations.argmax(axis=-1)]
 
 
-class Regressor(RegressorMixin):
+class Regressor(Predictor, RegressorMixin):
     __metadata_request__predict: ClassVar = _REQUEST
     __metadata_request__score: ClassVar = _REQUEST
     _expectations: Callable[..., np.ndarray]

@@ -53,6 +53,33 @@ def check_sample_domain(sample_domain: ArrayLike | None, n_rows: int) -> np.ndar
     return codes.astype(np.int64)
 
 
+def are_names(sample_domain: ArrayLike | None) -> bool:
+    return pd.api.types.infer_dtype(np.ravel(np.asarray(sample_domain))) == "string"
+
+
+def domain_codes(sample_domain: ArrayLike | None, n_rows: int) -> np.ndarray:
+    """``check_sample_domain`` for rows to predict, whose domains may be given by name too."""
+    if are_names(sample_domain):
+        sample_domain = pd.factorize(np.ravel(np.asarray(sample_domain)), use_na_sentinel=False)[0]
+    return check_sample_domain(sample_domain, n_rows)
+
+
+def rows_by_domain(sample_domain: ArrayLike | None, n_rows: int) -> dict[str, np.ndarray]:
+    """Each domain's row numbers, under its name or its integer. None is one domain, named ""."""
+    codes = domain_codes(sample_domain, n_rows)
+    if sample_domain is None:
+        return {"": np.arange(n_rows)}
+    names = np.ravel(np.asarray(sample_domain)) if are_names(sample_domain) else codes
+    return {str(names[rows[0]]): rows for rows in pd.Series(codes).groupby(codes).indices.values()}
+
+
+def name_targets(codes: np.ndarray, names: DomainNames) -> list[str]:
+    """The name of each target code, if it has one. As in ``pack``, a list's i-th has -i - 1."""
+    if not isinstance(names, Mapping):
+        names = {-place - 1: name for place, name in enumerate([] if names is None else names)}
+    return [str(names.get(int(code), code)) for code in codes]
+
+
 def name_domains(codes: np.ndarray, names: DomainNames) -> list[str]:
     """The name of each source code, from a mapping or from a sequence indexed by code."""
     if names is None:

@@ -16,18 +16,14 @@ from zsda_core.registry import METHODS
 
 MODULE = """
 import numpy as np
-import pandas as pd
 
-from zsda_core.baselines.linear import Linear
+from zsda_core.baselines.linear import Centred
 from zsda_core.predicting import Classifier
 
 
-class MedianClassifier(Classifier, Linear):
-    def _fit(self, X, y, codes):
-        return super()._fit(X - pd.DataFrame(X).groupby(codes).transform("median").values, y, codes)
-
-    def _expect(self, X, domain, code):
-        return super()._expect(X - np.median(domain, axis=0), domain, code)
+class MedianClassifier(Classifier, Centred):
+    def _adapt(self, rows):
+        return np.median(rows, axis=0)
 """
 ENTRY = Method(
     label="Centring on medians",

@@ -1,12 +1,13 @@
+import subprocess
+import sys
+
 import numpy as np
 import pytest
-import torch
+from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
 
-from zsda_core import DomainDataset, evaluate, fit_method
-from zsda_core.baselines.dann import reverse_gradient
+from zsda_core import DomainDataset, evaluate, fit_method, load_dataset
 from zsda_core.baselines.importance import importance_weights
 from zsda_core.methods.built_in import BUILT_IN
-from zsda_core.methods.model_files import model_from_bytes, model_to_bytes
 
 MOVING = ["centred", "coral", "subspace-alignment", "optimal-transport"]
 CLASSIC = ["constant", "linear", "boosting", "importance-weighting", "label-shift", *MOVING]
@@ -57,11 +58,31 @@ def test_label_shift_correction_finds_the_new_shares():
     assert evaluate(model, data, "new").score > plain.score + 0.1
 
 
-def test_the_gradient_is_reversed_and_the_value_kept():
-    x = torch.tensor([2.0], requires_grad=True)
-    passed = reverse_gradient(x, torch.tensor(0.5))
-    (3 * passed).backward()
-    assert (passed.item(), x.grad.item()) == (2.0, -1.5)
+def test_label_shift_correction_keeps_the_classes_of_small_balanced_domains():
+    data = load_dataset("vowels")
+    targets = data.domain_names[::5]
+    plain, corrected = (
+        evaluate(fit_method(name, data, targets), data, targets).score
+        for name in ("linear", "label-shift")
+    )
+    assert corrected > plain - 0.08
+
+
+def test_alignment_does_not_magnify_directions_that_the_domains_barely_share():
+    rng = np.random.default_rng(0)
+    source = rng.normal(size=(2000, 4)) * [3, 2, 0.1, 0.1]
+    target = rng.normal(size=(2000, 4)) * [3, 0.3, 2, 0.1]
+    target[:, 1] += 0.05 * target[:, 2]
+    X = np.vstack([source, target])
+    data = DomainDataset(X, X[:, 0] + X[:, 1], np.repeat(["old", "new"], 2000))
+    model = fit_method("subspace-alignment", data, "new", preprocessing="none")
+    assert evaluate(model, data, "new").score < data.y[2000:].std()
+
+
+def test_dann_adapts_to_blobs_that_lie_apart():
+    data = moved()
+    model = fit_method("dann", data, "left", "home", max_epochs=20)
+    assert evaluate(model, data, "left").score > 0.9
 
 
 def test_dann_ignores_a_shortcut_that_the_target_lacks():
@@ -76,21 +97,46 @@ def test_dann_ignores_a_shortcut_that_the_target_lacks():
     assert dann > plain + 0.2
 
 
-@pytest.mark.parametrize("task", ["classification", "regression"])
-@pytest.mark.parametrize("name", ["linear", "centred"])
-def test_linear_models_are_saved(name, task):
-    data = moved(task)
-    model = fit_method(name, data, "left")
-    loaded = model_from_bytes(model_to_bytes(model))
-    np.testing.assert_array_equal(loaded.predict(data.X), model.predict(data.X))
+@pytest.mark.parametrize("n_classes", [0, 2, 3])
+def test_the_stored_trees_predict_as_scikit_learns(n_classes):
+    X = np.random.default_rng(0).normal(size=(900, 3)).round(1)
+    y = X[:, 0] * X[:, 1] + X[:, 2]
+    if n_classes:
+        y, theirs = np.digitize(y, [0, 1][: n_classes - 1]), HistGradientBoostingClassifier
+    else:
+        theirs = HistGradientBoostingRegressor
+    task, call = ("classification", "predict_proba") if n_classes else ("regression", "predict")
+    ours = BUILT_IN["boosting"].build(task, n_trees=5, preprocessing="none").fit(X, y)
+    expected = getattr(theirs(max_iter=5).fit(X, y), call)(X)
+    np.testing.assert_allclose(getattr(ours, call)(X), expected)
 
 
-def test_other_models_say_why_they_are_not_saved():
-    with pytest.raises(ValueError, match=r"without a pickle.*script"):
-        model_to_bytes(fit_method("coral", moved(), "left"))
+@pytest.mark.parametrize("fitted_for", ["left", None])
+@pytest.mark.parametrize("name", [*MOVING, "dann"])
+def test_a_model_adapts_afresh_to_a_domain_that_it_was_not_fitted_for(name, fitted_for):
+    data, params = moved(), {"max_epochs": 20} if name == "dann" else {}
+    model = fit_method(name, data, fitted_for, "home", **params)
+    assert evaluate(model, data, "right").score > 0.9
 
 
-def test_a_model_for_some_targets_refuses_another():
+@pytest.mark.parametrize("name", [*MOVING, "label-shift", "importance-weighting"])
+def test_a_few_rows_get_what_was_stored_for_their_domain_or_else_no_adaptation(name):
     data = moved()
-    with pytest.raises(ValueError, match="no other domain"):
-        evaluate(fit_method("coral", data, ["left", "right"]), data, "home")
+    model, X = fit_method(name, data, "left", "home"), data.X[data.rows("left")]
+    stored = model.predict_proba(X[:4], ["left"] * 4)
+    np.testing.assert_allclose(stored, model.predict_proba(X)[:4])
+    with pytest.warns(UserWarning, match="fewer than 5 rows.*without adapting"):
+        unadapted = model.predict_proba(X[:4])
+    plain = fit_method("linear", data, "left", "home")
+    np.testing.assert_allclose(unadapted, plain.predict_proba(X[:4]))
+
+
+@pytest.mark.slow
+def test_no_method_switches_on_metadata_routing():
+    program = f"""
+import sklearn, zsda_core
+for name in {MOVING}:
+    zsda_core.fit_method(name, zsda_core.load_dataset("turning-moons"), "15", "0")
+assert not sklearn.get_config()["enable_metadata_routing"]
+"""
+    subprocess.run([sys.executable, "-c", program], check=True)

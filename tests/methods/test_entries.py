@@ -77,9 +77,8 @@ def test_the_advice_goes_from_simple_to_elaborate_and_ends_with_the_users_method
     ("name", "passing", "failing", "reason"),
     [
         ("centred", {"n_sources": 2}, {"n_sources": 1}, "one source"),
-        ("dann", {"target_sizes": (1,)}, {"target_sizes": ()}, "none is chosen"),
+        ("capls", {"target_sizes": (1,)}, {"target_sizes": ()}, "none is chosen"),
         ("coral", {"most_held_out": 40}, {"most_held_out": 41}, "too many"),
-        ("coral", {"target_sizes": (9, 2)}, {"target_sizes": (9, 1)}, "two rows"),
         ("capls", {"n_features": 64}, {"n_features": 63}, "embeddings"),
         ("boosting", {"n_classes": 200}, {"n_classes": 201}, "very slow"),
     ],

@@ -47,7 +47,7 @@ def test_files_of_format_2_predict_what_they_did(name):
         (lambda content: b"", "not a zsda model"),
         (lambda content: b"\x80\x04N.", "not a zsda model"),
         (lambda content: safetensors.numpy.save({"w": np.ones(2)}), "not a zsda model"),
-        (lambda content: with_header(content, format_version=3), "Upgrade zsda"),
+        (lambda content: with_header(content, format_version=4), "Upgrade zsda"),
         (lambda content: with_header(content, estimator="Popen"), "not an estimator"),
         (lambda content: with_header(content, state={}), "damaged"),
     ],

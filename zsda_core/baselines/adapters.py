@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn import config_context
 from sklearn.base import BaseEstimator, clone
@@ -16,7 +17,7 @@ from sklearn.utils.metaestimators import available_if
 from zsda_core.encoding.scaling import Preprocessor
 from zsda_core.fitting import DomainEstimator, TrainingData
 from zsda_core.predicting import Classifier, Regressor
-from zsda_core.validation import DomainNames, class_indices, is_masked
+from zsda_core.validation import DomainNames, are_names, class_indices, is_masked
 
 
 def takes_domains(estimator: Any, method: str) -> bool:
@@ -75,6 +76,7 @@ class Adapter(DomainEstimator):
             given = _safe_indexing(X, rows), np.array(data.y[rows].tolist())
         estimator = clone(self.estimator)
         call(estimator, "fit", *given, sample_domain=data.codes[rows])
+        self._codes = {name: min(code, -code - 1) for code, name in data.names.items()}
         self.estimator_, self.preprocessor_ = estimator, Preprocessor("none")
         return self
 
@@ -93,8 +95,15 @@ class Adapter(DomainEstimator):
         table = self._check_rows(X)
         # Without a sample_domain, the rows are of one target.
         codes = np.full(len(table), -1) if sample_domain is None else np.asarray(sample_domain)
+        if are_names(codes):
+            codes = self._as_targets(codes)
         rows = table if self._masks else X
         return np.asarray(call(self.estimator_, method, rows, sample_domain=codes))
+
+    def _as_targets(self, names: np.ndarray) -> np.ndarray:
+        """A negative code for each name: that of ``pack``, or for a new domain an unused one."""
+        unused = min(self._codes.values()) - 1 - pd.factorize(names)[0]
+        return np.array(list(map(self._codes.get, names, unused)))
 
     def __getattr__(self, name: str) -> Any:
         """What the estimator has learned, such as ``coef_``."""

@@ -1,11 +1,9 @@
 """Importance weighting (Shimodaira 2000): source rows that look like the target's count more."""
 
-from typing import Any
-
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from zsda_core.baselines.classic import PerTargetEstimator
+from zsda_core.baselines.per_target import PerTargetEstimator
 from zsda_core.predicting import Classifier, Regressor
 
 # No row counts for more than this many average ones, or a handful would decide the whole fit.
@@ -26,8 +24,8 @@ def importance_weights(X: np.ndarray, X_target: np.ndarray) -> np.ndarray:
 
 
 class Importance(PerTargetEstimator):
-    def _fit_one(self, X: np.ndarray, y: np.ndarray, X_target: np.ndarray) -> Any:
-        return self._linear().fit(X, y, sample_weight=importance_weights(X, X_target))
+    def _fit_for(self, X: np.ndarray, y: np.ndarray, X_target: np.ndarray) -> np.ndarray:
+        return self._fit_rule(X, y, importance_weights(X, X_target))
 
 
 class ImportanceClassifier(Classifier, Importance):

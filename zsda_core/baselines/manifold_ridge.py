@@ -1,7 +1,7 @@
 """MR: manifold-regularised ridge regression, a zero-shot learner."""
 
 from dataclasses import KW_ONLY, dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 import scipy.linalg
@@ -9,6 +9,7 @@ import scipy.linalg
 from zsda_core.baselines.prototypes import KnownClasses
 from zsda_core.encoding.scaling import unit_rows
 from zsda_core.fitting import TrainingData
+from zsda_core.learned import Array
 from zsda_core.subspace._solver.problem import Problem
 from zsda_core.subspace.recognition import distances, normalise
 from zsda_core.subspace.unit_rows import UnitRowClassifier
@@ -49,6 +50,12 @@ class ManifoldRidgeClassifier(UnitRowClassifier):
     _: KW_ONLY
     preprocessing: str = "auto"
 
+    _learned: ClassVar = {
+        "coef": Array("features known"),
+        "prototypes": Array("classes features"),
+        "known": Array("known", "i"),
+    }
+
     def _learn(self, data: TrainingData) -> None:
         check_number("ridge", self.ridge, positive=True)
         check_number("manifold", self.manifold)
@@ -67,14 +74,7 @@ class ManifoldRidgeClassifier(UnitRowClassifier):
         mapped = unit_rows(shares @ self.prototypes_[self.known_])
         return np.exp(-distances(mapped, self.prototypes_))
 
-    def _state(self) -> dict[str, Any]:
-        return {"coef": self.coef_, "prototypes": self.prototypes_, "known": self.known_}
-
     def _restore(self, state: dict[str, Any]) -> None:
-        self.coef_, self.prototypes_ = state["coef"], state["prototypes"]
-        self.known_ = state["known"]
-        n_classes = len(self.classes_)
-        if self.prototypes_.shape != (n_classes, self.n_features_in_) or (
-            self.known_.size > n_classes
-        ):
-            raise ValueError("its prototypes do not match its classes and features")
+        super()._restore(state)
+        if len(self.known_) > len(self.classes_):
+            raise ValueError("its prototypes do not match its classes")

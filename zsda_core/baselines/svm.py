@@ -1,13 +1,14 @@
 """A linear SVM on all labelled rows, whatever their domain: no alignment."""
 
 from dataclasses import KW_ONLY, dataclass
-from typing import Any
+from typing import ClassVar
 
 import numpy as np
 from scipy.special import softmax
 from sklearn.svm import LinearSVC
 
 from zsda_core.fitting import TrainingData
+from zsda_core.learned import Array
 from zsda_core.subspace.recognition import normalise
 from zsda_core.subspace.unit_rows import UnitRowClassifier
 from zsda_core.validation import check_number
@@ -32,6 +33,8 @@ class SVMClassifier(UnitRowClassifier):
     _: KW_ONLY
     preprocessing: str = "auto"
 
+    _learned: ClassVar = {"coef": Array("classes features"), "intercept": Array("classes")}
+
     def _learn(self, data: TrainingData) -> None:
         check_number("C", self.C, positive=True)
         rows, labels, _ = self._labelled_rows(data, np.float64)
@@ -45,11 +48,3 @@ class SVMClassifier(UnitRowClassifier):
     def _class_scores(self, X: np.ndarray) -> np.ndarray:
         margins = normalise(X, self.preprocessor_, np.float64) @ self.coef_.T + self.intercept_
         return np.asarray(softmax(margins, axis=1))
-
-    def _state(self) -> dict[str, Any]:
-        return {"coef": self.coef_, "intercept": self.intercept_}
-
-    def _restore(self, state: dict[str, Any]) -> None:
-        self.coef_, self.intercept_ = state["coef"], state["intercept"]
-        if not self.coef_.shape[:-1] == self.intercept_.shape == self.classes_.shape:
-            raise ValueError("its weights do not match its classes")

@@ -102,7 +102,7 @@ def checked_trial(
     from zsda_core.experiments.trial import Trial
 
     method, data = get_method(name), split.data
-    if not split.targets and method.sees != "nothing":
+    if not split.targets and method.needs_target:
         raise ValueError(f"{name} needs a --target, one of: {listing(data.domain_names)}.")
     if known and method.sees != "some labels":
         raise ValueError(f"--known does not apply to {name}, which sees no target labels.")

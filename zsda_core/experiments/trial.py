@@ -171,6 +171,8 @@ class Trial:
             "estimator": method.classifier if task == "classification" else method.regressor,
             "settings": {name: plain(value) for name, value in settings.items()},
         }
+        if method.revision > 1:
+            identity["revision"] = method.revision
         if self.known is not None:
             identity["known"] = sorted(map(str, self.known))
         if self.revealed:

@@ -8,6 +8,7 @@ from zsda_core.methods.method import Method, Offer
 _POOLED = "The new domain is like the sources taken together."
 
 # What several entries have in common.
+_classic = partial(Method, offers={"model file"})
 _network = partial(Method, offers={"epochs", "model file"}, is_random=True)
 _latent = partial(
     _network,
@@ -30,6 +31,7 @@ _capls = partial(
     module="subspace.capls",
     classifier="CAPLS",
     sees="unlabelled rows",
+    needs_target=True,
     offers={"subspace", "steps", "model file"},
     baseline="slpp",
     assumes="The target's classes form clusters, and the first guesses are mostly right.",
@@ -37,13 +39,18 @@ _capls = partial(
 _zero_shot = partial(
     Method,
     sees="some labels",
+    needs_target=True,
     offers={"model file"},
     baseline="1nn",
     assumes="What the target's labelled classes show holds for its other classes too.",
 )
 _zero_shot_subspace = partial(_zero_shot, offers={"subspace", "model file"})
 _for_each_target = partial(
-    Method, sees="unlabelled rows", baseline="linear", stands_aside=obstacles.fits_each_target
+    _classic,
+    sees="unlabelled rows",
+    baseline="linear",
+    holds_rows=True,
+    stands_aside=obstacles.fits_each_target,
 )
 
 BUILT_IN: dict[str, Method] = {
@@ -125,6 +132,7 @@ BUILT_IN: dict[str, Method] = {
         label="1-NN",
         module="baselines.nearest_neighbour",
         classifier="NearestNeighbourClassifier",
+        holds_rows=True,
         baseline=None,
     ),
     "svm": _zero_shot(label="SVM", module="baselines.svm", classifier="SVMClassifier"),
@@ -140,7 +148,7 @@ BUILT_IN: dict[str, Method] = {
     "bidilel": _zero_shot_subspace(
         label="BiDiLEL", module="baselines.bidilel", classifier="BiDiLELClassifier"
     ),
-    "constant": Method(
+    "constant": _classic(
         label="Constant",
         module="baselines.constant",
         classifier="ConstantClassifier",
@@ -149,18 +157,17 @@ BUILT_IN: dict[str, Method] = {
         adapts=False,
         listed={"advice": 1},
     ),
-    "linear": Method(
+    "linear": _classic(
         label="Linear model",
         module="baselines.linear",
         classifier="LinearClassifier",
         regressor="LinearRegressor",
-        offers={"model file"},
         baseline="constant",
         assumes="One linear rule holds in every domain.",
         adapts=False,
         listed={"advice": 2, "playground": 9},
     ),
-    "boosting": Method(
+    "boosting": _classic(
         label="Gradient boosting",
         module="baselines.boosting",
         classifier="BoostingClassifier",
@@ -171,23 +178,23 @@ BUILT_IN: dict[str, Method] = {
         listed={"advice": 3, "playground": 8},
         stands_aside=obstacles.grows_trees_for_each_class,
     ),
-    "centred": Method(
+    "centred": _classic(
         label="Centring each domain",
         module="baselines.linear",
         classifier="CentredClassifier",
         regressor="CentredRegressor",
-        offers={"model file"},
         baseline="linear",
         assumes="Domains differ by an offset in the features, and not in their labels' mix.",
         listed={"advice": 4, "playground": 2},
     ),
-    "label-shift": Method(
+    "label-shift": _classic(
         label="Label-shift correction",
         module="baselines.label_shift",
         classifier="LabelShiftClassifier",
         baseline="linear",
         assumes="Only the class shares change: each class looks the same in every domain.",
         listed={"advice": 5, "playground": 6},
+        revision=2,
     ),
     "importance-weighting": _for_each_target(
         label="Importance weighting",
@@ -212,6 +219,7 @@ BUILT_IN: dict[str, Method] = {
         regressor="AlignmentRegressor",
         assumes="The label follows the directions in which the rows vary most, in each domain.",
         listed={"advice": 8, "playground": 3},
+        revision=2,
     ),
     "optimal-transport": _for_each_target(
         label="Optimal transport",
@@ -230,6 +238,7 @@ BUILT_IN: dict[str, Method] = {
         baseline="baseline-mixed",
         assumes="Class shares stay, and some features predict the label but not the domain.",
         listed={"advice": 14, "playground": 7},
+        revision=2,
     ),
 }
 

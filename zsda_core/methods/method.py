@@ -36,6 +36,12 @@ class Method:
         The method that it is shown beside.
     adapts : bool
         Whether it uses a new domain's rows.
+    needs_target : bool
+        Whether it cannot be fitted without one, for a site yet to come.
+    holds_rows : bool
+        Whether its model, and so its file, holds training rows.
+    revision : int
+        Raised when a change to its code changes its results, so that stored ones are not reused.
     is_random : bool
         Whether another seed may give another model.
     convolves : bool
@@ -58,6 +64,9 @@ class Method:
     offers: set[Offer] = field(default_factory=set)
     baseline: str | None = None
     adapts: bool = True
+    needs_target: bool = False
+    holds_rows: bool = False
+    revision: int = 1
     is_random: bool = False
     convolves: bool = False
     listed: dict[Listing, float] = field(default_factory=dict)
@@ -76,7 +85,7 @@ class Method:
         """Why it takes no part in the advice on such data, or None if it does."""
         if self.adapts and shape.n_sources == 1:
             return "With one source, there is no other domain on which to test it."
-        if self.sees == "unlabelled rows" and not shape.target_sizes:
+        if self.needs_target and not shape.target_sizes:
             return "It must be fitted for a target, and none is chosen."
         return self.stands_aside(shape) if self.stands_aside else None
 

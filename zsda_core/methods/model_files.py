@@ -18,6 +18,7 @@ from safetensors import SafetensorError
 from sklearn.utils.validation import check_is_fitted
 
 from zsda_core import __version__
+from zsda_core.baselines.linear import Linear, as_rule
 from zsda_core.encoding.scaling import Preprocessor
 from zsda_core.files import atomic_path
 from zsda_core.methods.built_in import entry_of_class, offers
@@ -26,12 +27,14 @@ from zsda_core.methods.protocols import Model, can_be_saved, has_epochs
 if TYPE_CHECKING:
     from zsda_core.subspace.slpp import SLPP
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 # What stands in a file's settings for a torch module of the user's own.
 _OWN_MODULE = "own"
 # What the names in a file may take beyond the file's own size, once they are padded.
 _SPARE_CHARACTERS = 10_000_000
+# Trees and a constant read any number of features with few weights.
+_SPARE_FEATURES = 1_000_000
 _SHARED = ("n_features_in_", "feature_names_in_", "classes_", "source_domains_")
 
 
@@ -119,13 +122,15 @@ def model_from_bytes(content: bytes, *, network: Any = None, encoder: Any = None
                 setattr(model, name, stored["shared"][name])
         model.preprocessor_ = Preprocessor(**stored["preprocessing"])
         # A user's module may read many features with few weights.
-        if not modules and model.n_features_in_ > max(each.size for each in tensors.values()):
+        if not modules and model.n_features_in_ > max(_SPARE_FEATURES, len(content)):
             raise ValueError("it claims more features than it has weights")
         state = stored["state"]
         if header["format_version"] == 1 and "epochs" in offers(model):
             from zsda_core.nn.format_1 import named_weights
 
             state = named_weights(model, state)
+        if header["format_version"] < 3 and isinstance(model, Linear):
+            state = _as_rules(state)
         model._restore(state)
         _try_out(model)
     except (
@@ -145,6 +150,13 @@ def model_from_bytes(content: bytes, *, network: Any = None, encoder: Any = None
     if modules:
         model._hand_back_weights()
     return model
+
+
+def _as_rules(state: dict[str, Any]) -> dict[str, Any]:
+    """A linear model of format 2. A centred one knew no domain, and centred even a single row."""
+    rule = as_rule(state["weights"], state["biases"])
+    no_domains = {"adapted_domains": np.empty(0, object), "adaptations": np.empty(0)}
+    return {"rule": rule, "centred_rule": rule, "fewest_rows": 1} | no_domains
 
 
 def stored_parts(content: bytes) -> dict[str, Any]:
@@ -216,7 +228,10 @@ def _try_out(model: "Model | SLPP") -> None:
     rows = pd.DataFrame(
         np.ones((2, model.n_features_in_)), columns=getattr(model, "feature_names_in_", None)
     )
-    (model.predict if hasattr(model, "predict") else model.transform)(rows)
+    if hasattr(model, "predict"):
+        model.predict(rows, sample_domain=["a domain"] * len(rows))
+    else:
+        model.transform(rows)
 
 
 def _encode(value: Any, path: str, tensors: dict[str, np.ndarray]) -> Any:

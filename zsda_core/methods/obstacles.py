@@ -25,8 +25,6 @@ class DataShape:
 def fits_each_target(shape: DataShape) -> str | None:
     if shape.most_held_out > _MOST_SEPARATE_FITS:
         return "It fits a model for each held-out domain, and there are too many."
-    if min(shape.target_sizes) < 2:
-        return "It needs at least two rows from each target."
     return None
 
 

@@ -26,7 +26,7 @@ class Batch(NamedTuple):
     share : tensor like ``domain``
         The share of all training rows that the row or set stands for. The shares sum to 1.
     x_target : tensor of shape (n_rows, n_features), or None
-        Unlabelled rows of the target, for a network that ``reads_target``.
+        Unlabelled rows of the target, for a network that ``reads_target``, if there is one.
     """
 
     x: Tensor

@@ -30,7 +30,7 @@ from zsda_core.nn.network import Network
 from zsda_core.nn.own_module import OwnModule
 from zsda_core.nn.rows import TrainingRows, finite_rows, for_training, split_sources
 from zsda_core.nn.training import Assessment, Checkpoint, Trainer
-from zsda_core.validation import DomainNames, check_count, check_sample_domain, forget_fit
+from zsda_core.validation import DomainNames, check_count, domain_codes, forget_fit
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -164,6 +164,7 @@ class NetworkEstimator(TransformerMixin, BaseEstimator, ABC):
             *split_sources(data, groups, self.validation_fraction, self._seed),
             X_target=self._target_rows(data) if network.reads_target else None,
         )
+        rows = self._adapted(rows, data)
         if is_new:
             self._start(network, rows)
         sampler = Sampler(rows, preset.batch_size, self.min_updates, network.in_sets, device)
@@ -212,12 +213,13 @@ class NetworkEstimator(TransformerMixin, BaseEstimator, ABC):
     def _start(self, network: Any, rows: TrainingRows) -> None:
         """Adjust a fresh network's weights to the rows, where a method needs that."""
 
-    def _target_rows(self, data: TrainingData) -> np.ndarray:
+    def _adapted(self, rows: TrainingRows, data: TrainingData) -> TrainingRows:
+        """The rows to train on, where a method treats each domain's in its own way."""
+        return rows
+
+    def _target_rows(self, data: TrainingData) -> np.ndarray | None:
         if len(data.target) == 0:
-            raise ValueError(
-                f"{type(self).__name__} adapts to target rows, and there is none. Choose a target "
-                "domain, whose rows have a negative sample_domain."
-            )
+            return None
         return for_training(finite_rows(data.X, data.target), self.preprocessor_)
 
     def _adopt(self, checkpoint: Checkpoint, rows: TrainingRows | None = None) -> None:
@@ -258,7 +260,7 @@ class NetworkEstimator(TransformerMixin, BaseEstimator, ABC):
         self, function: Callable[..., Tensor], X: ArrayLike, sample_domain: ArrayLike | None
     ) -> np.ndarray:
         network, x = self._read(X)
-        return to_array(function(network, x, check_sample_domain(sample_domain, len(x))))
+        return to_array(function(network, x, domain_codes(sample_domain, len(x))))
 
     def _state(self) -> dict[str, Any]:
         return {

@@ -9,7 +9,7 @@ from zsda_core.encoding.scaling import Preprocessor
 from zsda_core.fitting import DomainEstimator, TrainingData
 from zsda_core.predicting import Classifier
 from zsda_core.subspace.recognition import normalise
-from zsda_core.validation import check_sample_domain, class_indices, is_masked
+from zsda_core.validation import class_indices, domain_codes, is_masked
 
 
 class LabelledRows(NamedTuple):
@@ -62,7 +62,7 @@ class UnitRowClassifier(Classifier, UnitRowEstimator):
 
     def _expectations(self, X: ArrayLike, sample_domain: ArrayLike | None) -> np.ndarray:
         table = self._check_rows(X)
-        check_sample_domain(sample_domain, len(table))
+        domain_codes(sample_domain, len(table))
         return self._class_scores(table)
 
     def _class_scores(self, X: np.ndarray) -> np.ndarray:
