@@ -9,6 +9,8 @@ from zsda_core.experiments.trial import Trial
 from zsda_core.experiments.zero_shot import run_zero_shot
 
 RELEASED = read_json(SECOND / "scores.json")
+# These were mended since, and so give other results under other keys.
+MENDED = ("label-shift", "subspace-alignment", "dann")
 SEED = 3
 TARGET = "east"
 # Rounding, which differs between CPUs, grows during a fit. Another seed moves values far more.
@@ -22,7 +24,7 @@ def pens(task):
     return load_dataset(SECOND / "tables" / "pens.csv", label_column=label, drop=[other])
 
 
-@pytest.mark.parametrize("case", RELEASED)
+@pytest.mark.parametrize("case", [case for case in RELEASED if not case.startswith(MENDED)])
 def test_a_method_scores_and_predicts_as_it_did(case):
     (method, task), then = case.split(), RELEASED[case]
     data = pens(task)
@@ -42,4 +44,4 @@ def test_a_method_scores_and_predicts_as_it_did(case):
 def test_a_trial_keeps_the_key_under_which_its_outcome_is_stored(case):
     (method, task), then = case.split(), RELEASED[case]
     trial = Trial.of(method, Split.of(pens(task), TARGET), SEED, then["params"])
-    assert trial.key == then["trial_key"]
+    assert (trial.key == then["trial_key"]) == (method not in MENDED)

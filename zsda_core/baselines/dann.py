@@ -158,8 +158,8 @@ class DANNClassifier(Classifier, _DANN):
 
     Examples
     --------
-    >>> source, target = [[0.0], [1.0]] * 3, [[5.0], [6.0]] * 3
-    >>> y, sample_domain = ["low", "high"] * 3 + [""] * 6, [0] * 6 + [-1] * 6
+    >>> source, target = [[0.0], [1.0]] * 20, [[5.0], [6.0]] * 20
+    >>> y, sample_domain = ["low", "high"] * 20 + [""] * 40, [0] * 40 + [-1] * 40
     >>> model = DANNClassifier(random_state=0).fit(source + target, y, sample_domain)
     >>> model.predict(target)[:2].tolist()
     ['low', 'high']
@@ -172,8 +172,8 @@ class DANNRegressor(Regressor, _DANN):
 
     Examples
     --------
-    >>> source, target = [[0.0], [1.0]] * 3, [[5.0], [6.0]] * 3
-    >>> y, sample_domain = [10.0, 20.0] * 3 + [None] * 6, [0] * 6 + [-1] * 6
+    >>> source, target = [[0.0], [1.0]] * 20, [[5.0], [6.0]] * 20
+    >>> y, sample_domain = [10.0, 20.0] * 20 + [None] * 40, [0] * 40 + [-1] * 40
     >>> model = DANNRegressor(random_state=0).fit(source + target, y, sample_domain)
     >>> (model.predict(target)[:2] > 15).tolist()
     [False, True]
