@@ -94,7 +94,7 @@ def test_the_layout_and_the_meaning_of_labels_are_remembered(read_csv):
     data = read_csv("1,500;2;0\n2,500;3;1\n3,500;5;2\n", **options)
     new = read_csv("1,250;7;2\n2,250;9;0\n", like=stored(data))
     assert (new.X.tolist(), new.y.tolist()) == ([[1.25, 7], [2.25, 9]], ["ill", "0"])
-    assert read_csv("1,250;7;0\n2,250;9;0\n", like=stored(data)).y.tolist() == [0, 0]
+    assert read_csv("1,250;7;0\n2,250;9;0\n", like=stored(data)).y.tolist() == ["0", "0"]
     assert not read_csv("1,250;7\n2,250;9\n", like=stored(data)).labelled.any()
 
 

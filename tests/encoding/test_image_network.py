@@ -156,7 +156,10 @@ def first_release_store(cache, model, image, thumbnail):
 def test_only_right_features_of_the_first_release_are_served_and_no_picture_is_kept(
     tiny, picture, cache, monkeypatch, model, mode, served
 ):
-    image, encoder = picture(Image.new(mode, (8, 8), 200)), ImageNetwork(tiny, ReadOptions(), None)
+    image, encoder = (
+        picture(Image.new(mode, (8, 8), 200)),
+        ImageNetwork(tiny, 65535, ReadOptions(), None),
+    )
     first_release_store(cache, model, image, picture(1, "JPEG"))
     monkeypatch.setattr(images, "ImageNetwork", lambda *arguments: encoder)
     data = load_upload({"1.png": image, "2.png": picture(2)}, image_features=model)

@@ -9,7 +9,7 @@ import typer
 
 from zsda_core.cli.overwriting import protect_inputs
 from zsda_core.cli.terminal import progress_bar, tell
-from zsda_core.datasets.notes import flag_of
+from zsda_core.datasets.notes import ReadError, flag_of
 from zsda_core.readers import options
 from zsda_core.task import Task
 
@@ -25,8 +25,9 @@ Data = Annotated[
 _OPTIONS: dict[str, tuple[Any, str]] = {
     "label_column": (str, 'A name, first or last; "" for none. Guessed.'),
     "domain_column": (str, 'Guessed; "" makes each file one domain.'),
-    "group_column": (str, "Rows, such as a patient's, kept whole in validation."),
+    "group_column": (str, 'Such as a patient with many rows; "" for none. Guessed.'),
     "id_column": (str, "Row ids, repeated beside the predictions."),
+    "attributes": (str, "A table with a row of facts for each domain. Never trained on."),
     "features_key": (str, "The features' array in an .npz or .mat file."),
     "task": (Task, "Guessed from the labels."),
     "keep": (list[str], "A column to use as a feature after all. Repeatable."),
@@ -43,8 +44,9 @@ _OPTIONS: dict[str, tuple[Any, str]] = {
     "column_names": (str, "For files with no header: age,sex,label."),
     "transpose": (bool, "Each sample is a column, and each feature a row."),
     "header_row": (int, "Counted from 1; 0 if there is no header."),
-    "sheet": (str, "Of a workbook. By default, the largest."),
+    "sheet": (str, "Of a workbook. By default, the largest visible one."),
     "image_features": (str, "pixels, or a model's name or folder."),
+    "white": (int, "The level that is white in 16-bit images. Guessed."),
     "sentence_column": (str, "A column of sentences to make features from."),
     "sentence_features": (str, "words, or a model's name or folder."),
 }
@@ -75,12 +77,18 @@ def with_read_options(command: Callable[..., None]) -> Callable[..., None]:
     return wrapper
 
 
-def read(data: list[str], reading: dict[str, Any]) -> "DomainDataset":
-    """Load the data, and say what was guessed on the way."""
+def read(data: list[str], reading: dict[str, Any], needs_domains: bool = False) -> "DomainDataset":
+    """Load the data, and say what was guessed on the way.
+
+    With ``needs_domains``, stop at a table whose domain column seems to have been missed.
+    """
     from zsda_core.datasets.loading import load_dataset
+    from zsda_core.readers.tables.table_reader import no_domain_column
 
     with protect_inputs(), progress_bar() as progress:
         loaded = load_dataset(data[0] if len(data) == 1 else data, progress=progress, **reading)
+    if needs_domains and loaded.likely_domains:
+        raise ReadError(no_domain_column(loaded.likely_domains))
     tell_notes(loaded)
     return loaded
 

@@ -46,7 +46,7 @@ class DomainDataset:
     name, description : str
     feature_names : list of str or None
     row_ids, groups : array of shape (n_rows,) or None
-        The input's own ids; and groups, such as patients, that a validation split keeps whole.
+        The input's own ids; and groups, such as patients, whose rows are not independent.
     ids_are_row_numbers : bool
         Whether the input has no ids, so that ``row_ids`` holds each row's number in its file.
     attributes : dict
@@ -64,6 +64,8 @@ class DomainDataset:
     notes : list of str
         What the reader decided, dropped or suspects, to show to the user. One that is a ``Note``
         also has a kind, and the options that change it.
+    likely_domains : sequence of str
+        The columns that may hold the domains, in a table where none was found or named.
     encoder : Encoder or None
         How the features were made from a user's raw rows.
     origin : dict
@@ -95,6 +97,7 @@ class DomainDataset:
     sentences: np.ndarray | None = None
     formant_chart: bool = False
     notes: list[str] = field(default_factory=list)
+    likely_domains: Sequence[str] = ()
     encoder: "Encoder | None" = None
     origin: dict[str, Any] = field(default_factory=dict)
 

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from zsda_core.datasets.dataset import DomainDataset
-from zsda_core.datasets.notes import Cure, Note, ReadError
+from zsda_core.datasets.notes import Cure, Note, ReadError, warning
 from zsda_core.encoding.encoder import Encoder
 from zsda_core.encoding.images import ImageEncoder
 from zsda_core.readers.earlier import Earlier
+from zsda_core.readers.images.decoding import WHITE_OF_16_BITS, brightest_level, white_for
 from zsda_core.readers.images.image_rows import image_rows
 from zsda_core.readers.inputs import InputFile
 from zsda_core.readers.options import PIXELS, ReadOptions
@@ -20,7 +21,18 @@ def read_images(
 ) -> DomainDataset:
     """``given`` are images and any lists of them. ``name`` is the domain of images in no folder."""
     rows = image_rows(given, options, name)
-    encoder = encoder or ImageEncoder(options.image_features)
+    brightest = brightest_level(rows.files, options.limits)
+    white = options.white or white_for(brightest)
+    encoder = encoder or ImageEncoder(options.image_features, white=white)
+    if brightest > encoder.white:
+        rows.notes.append(
+            warning(
+                f"These images have levels up to {brightest:,}, and in training white was "
+                f"{encoder.white:,}. All above that counts as white."
+            )
+        )
+    elif encoder.white < WHITE_OF_16_BITS:
+        rows.notes.append(Note(f"In all 16-bit images, white is {encoder.white:,}", Cure("white")))
     encoded = encoder.encode(rows.files, options)
     if not encoded:
         raise ReadError("None of the images can be read.")

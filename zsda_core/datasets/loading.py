@@ -1,7 +1,8 @@
 """The one way in for data: by name, by path, as uploaded bytes, or from memory."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from copy import copy
 from os import PathLike
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -16,13 +17,14 @@ from zsda_core.datasets.builtin import BUILT_IN
 from zsda_core.datasets.catalogue import DOWNLOADS
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.datasets.image_sets import read_images
-from zsda_core.datasets.notes import ReadError
+from zsda_core.datasets.notes import Cure, ReadError
 from zsda_core.datasets.outline import Outline
 from zsda_core.encoding import named_features, rows_to_features
 from zsda_core.encoding.encoder import Encoder
 from zsda_core.readers import nbaiot
 from zsda_core.readers.arrays import array_reader
 from zsda_core.readers.arrays.array_files import have_labels
+from zsda_core.readers.attributes import Attributes, attributes_in
 from zsda_core.readers.compression import OPENERS, decompressed
 from zsda_core.readers.file_kinds import Kind, sort_out
 from zsda_core.readers.given_paths import files_under
@@ -30,6 +32,10 @@ from zsda_core.readers.images.image_rows import image_rows
 from zsda_core.readers.inputs import InputFile, unpacked, uploaded_files
 from zsda_core.readers.options import ReadOptions
 from zsda_core.readers.raw_rows import RawRows
+from zsda_core.readers.tables.dataframes import frame_table
+from zsda_core.readers.tables.formats import read_table
+from zsda_core.readers.tables.stack import Stack
+from zsda_core.readers.tables.table import Table
 from zsda_core.readers.tables.table_reader import Preview, preview_tables, read_frame, read_tables
 from zsda_core.words import listing
 
@@ -38,6 +44,7 @@ if TYPE_CHECKING:
 
 Source = str | PathLike[str]
 Matrix: TypeAlias = np.ndarray | sparse.sparray | sparse.spmatrix
+AttributeTable: TypeAlias = Source | pd.DataFrame | Mapping[str, bytes]
 Like: TypeAlias = "Encoder | BaseEstimator | None"
 
 
@@ -66,6 +73,7 @@ def load_dataset(
     y: ArrayLike | None = None,
     domain: ArrayLike | None = None,
     like: Like = None,
+    attributes: AttributeTable | None = None,
     **options: Any,
 ) -> DomainDataset:
     """A built-in or downloaded data set, or the user's own data.
@@ -81,6 +89,8 @@ def load_dataset(
         The labels and domains of an array or a sparse matrix.
     like : fitted model or Encoder, optional
         These rows are then read and encoded as the model's training rows were.
+    attributes : path or DataFrame, optional
+        A table with a row of facts for each domain. They never enter training.
     **options
         The fields of ``zsda_core.readers.options.ReadOptions``, such as ``label_column``.
 
@@ -94,6 +104,49 @@ def load_dataset(
     >>> load_dataset("digit-sources").domain_names
     ['uci', 'mnist']
     """
+    table = Path(attributes).expanduser() if isinstance(attributes, str | PathLike) else None
+    data = _load(source, y, domain, like, options, but=table)
+    if attributes is None:
+        return data
+    found, notes = read_attributes(attributes, data.domain_names, **options)
+    data = copy(data)  # a built-in set is shared
+    vars(data).pop("full_fingerprint", None)
+    data.attributes, data.notes = data.attributes | found, [*data.notes, *notes]
+    return data
+
+
+def read_attributes(
+    source: AttributeTable, domains: Sequence[str], **options: Any
+) -> tuple[Attributes, list[str]]:
+    """Facts about these domains as ``{attribute: {domain: value}}``, and notes for the user.
+
+    ``source`` is a table with a row for each domain: a path, a DataFrame, or an upload's bytes by
+    its name. Of the ``options``, only ``encoding`` and ``limits`` apply to it.
+    """
+    chosen = ReadOptions(**{k: v for k, v in options.items() if k in ("encoding", "limits")})
+    if isinstance(source, pd.DataFrame):
+        return attributes_in(frame_table(source, chosen), domains)
+    if isinstance(source, Mapping):
+        given = uploaded_files(source, chosen.limits)
+    elif (path := Path(source).expanduser()).is_file():
+        given = files_under([path], chosen.limits)
+    else:
+        raise ReadError(f"There is no file named {str(source)!r}", Cure("attributes"))
+    with _opened(given, chosen) as files:
+        if len(files) != 1:
+            raise ReadError("The domains' attributes must be in one table", Cure("attributes"))
+        return attributes_in(read_table(files[0], chosen), domains)
+
+
+def _load(
+    source: Source | Sequence[Source] | pd.DataFrame | Matrix,
+    y: ArrayLike | None,
+    domain: ArrayLike | None,
+    like: Like,
+    options: dict[str, Any],
+    but: Path | None,
+) -> DomainDataset:
+    """``but`` is the table of attributes, which may lie in the data's folder."""
     if isinstance(source, str) and is_name(source) and y is None and domain is None:
         if unused := ReadOptions(**options).choices().keys() - {"features", "seed", "device"}:
             raise ValueError(f"{source} is ready-made: {listing(sorted(unused))} applies to files.")
@@ -120,6 +173,8 @@ def load_dataset(
                 f"{listing(available_datasets(), 20)}."
             )
     files = files_under(paths, chosen.limits)
+    if but and len(files) > 1:
+        files = [f for f in files if not (f.on_disk and f.on_disk.resolve() == but.resolve())]
     name = _stem(paths[0].resolve().name)
     return _read(files, [str(path) for path in paths], name, encoder, chosen)
 
@@ -207,9 +262,24 @@ def _read(
         else:
             rows, files = _raw_rows(kind, files, options)
             data = _encoded(rows, like, options)
+            if isinstance(rows.cells, Stack):
+                _use_unjoined(rows.cells.tables[0].unjoined, data)
     data.notes += _left_out(kind, found, files)
     data.origin = {"source": sources[0] if len(sources) == 1 else sources, **options.choices()}
     return _checked(data, name, options)
+
+
+def _use_unjoined(tables: list[Table], data: DomainDataset) -> None:
+    """A table that does not fit the rows may have a row for most domains."""
+    for table in tables:
+        found: Attributes = {}
+        with suppress(ReadError):
+            found, notes = attributes_in(table, data.domain_names)
+        n_matched = max(map(len, found.values()), default=0)
+        if n_matched > max(len(data.domain_names), len(table.frame)) / 2:
+            data.attributes, data.notes = data.attributes | found, [*data.notes, *notes]
+        else:
+            data.notes.append(f"Left out {table.name}, which does not fit the other files.")
 
 
 def _left_out(kind: Kind, found: list[InputFile], read: list[InputFile]) -> list[str]:

@@ -9,21 +9,24 @@ import numpy as np
 import pandas as pd
 
 from zsda_core.datasets.notes import Cure, Note, ReadError, warning
-from zsda_core.encoding import sentence_column
+from zsda_core.encoding import marked_numbers, sentence_column
 from zsda_core.encoding.encoder import Feature
 from zsda_core.encoding.label_leaks import LeakFinder
-from zsda_core.readers.label_types import settle_spelling, tidy
+from zsda_core.readers.label_types import fold, settle_spelling, tidy
 from zsda_core.readers.options import ReadOptions
 from zsda_core.readers.raw_rows import RawRows
+from zsda_core.readers.relabelling import is_placeholder
 from zsda_core.readers.tables import columns
-from zsda_core.readers.tables.cells import DATE, is_missing
-from zsda_core.readers.tables.row_ids import looks_like_ids
+from zsda_core.readers.tables.cells import DATE, USUAL_GAPS, is_bound, is_missing
+from zsda_core.readers.tables.row_ids import counts_rows, looks_like_ids
 from zsda_core.readers.tables.stack import Stack
 from zsda_core.words import listing
 
 _MOST_CATEGORIES = 20
+_MOST_CAPPED_COUNTS = 10  # more values, with only bounds among the numbers, are measurements
+_BLANK_TO_PANDAS = {"None", "n/a", "#N/A", "<NA>"}
 _SERIAL_DATES = (36_526, 51_136)  # the years 2000 to 2039, in days as spreadsheets count them
-_ALMOST_A_NUMBER = re.compile(r"[-+(<>$€£ ]*\d[\d.,' ]*[-)%$€£]?")
+_ALMOST_A_NUMBER = re.compile(r"[-+($€£ ]*\d[\d.,' ]*[-)%$€£]?")
 
 # Why a column is left out.
 _IDS = "as ids or file names"
@@ -78,6 +81,7 @@ class ColumnChooser:
         self.keep |= {name for table in stack.tables for name in table.features}
         self.drop = {columns.require(name, stack.names, "drop") for name in options.drop}
         self.features: list[Feature] = []
+        self.marked: list[str] = []
         self.attributes: dict[str, dict[str, Any]] = {}
         self.left_out: dict[str, list[str]] = defaultdict(list)
         self.doubts: dict[Callable[[str], Note], list[str]] = defaultdict(list)
@@ -112,6 +116,11 @@ class ColumnChooser:
                     Cure("keep"),
                     f" they would give the domain away: {listing(self.attributes)}.",
                 )
+            )
+        if self.marked:
+            self.notes.append(
+                "Among numbers, a bound counts as its number and a recurring word as the median, "
+                f"and a 0/1 feature marks each: {listing(self.marked)}."
             )
         if encoded := dict.fromkeys(f.column for f in self.features if f.category is not None):
             self.notes.append(
@@ -151,19 +160,22 @@ class ColumnChooser:
             return _EMPTY
         if name not in self.keep and _matching(words, DATE) > len(gaps) / 2:
             return _DATES
-        n_almost_numbers = _matching(words, _ALMOST_A_NUMBER)
-        if words.total() - n_almost_numbers > n_almost_numbers + (~gaps).sum():
+        values = _values_among_numbers(words)
+        if name in self.stack.nominal or _are_categories(numbers, words, values):
             return self._take_text(name)
+        marks = marked_numbers.features(name, values, numbers) if values else []
+        if marks:
+            self.marked.append(f"{name} ({next(iter(values)).strip()})")
         if name in self.keep:
-            self.features.append(Feature(name, name))
+            self.features += [Feature(name, name), *marks]
             return None
-        if name == self.stack.names[0] and n_columns > 1 and _counts_rows(numbers):
+        if name == self.stack.names[0] and n_columns > 1 and counts_rows(numbers):
             return _IDS
         if self._set_aside(name, numbers):
             return None
         if self.leaks.is_copy(name, numbers):
             return _LABELS
-        self.features.append(Feature(name, name))
+        self.features += [Feature(name, name), *marks]
         if _may_be_dates(numbers):
             self.doubts[_like_dates].append(name)
         elif looks_like_ids(numbers):
@@ -174,6 +186,8 @@ class ColumnChooser:
 
     def _take_text(self, name: str) -> str | None:
         texts = self.stack.texts(name)
+        if name not in self.stack.nominal:
+            texts = texts.mask(texts.str.strip().isin(USUAL_GAPS), "")
         count = len(set(texts))
         if name in self.keep and not self._can_be_kept(name):
             refusal = Note(
@@ -191,7 +205,8 @@ class ColumnChooser:
                 return _TEXT
             if count == 1:
                 return _SAME
-            if count > min(_MOST_CATEGORIES, max(2, len(texts) / 2)):
+            is_declared = name in self.stack.nominal and self._can_be_kept(name)
+            if count > min(_MOST_CATEGORIES, max(2, len(texts) / 2)) and not is_declared:
                 return _SENTENCES if self.stack.holds_sentences(name) else _FREE_TEXT
             if self.leaks.is_copy(name, texts.to_numpy()):
                 return _LABELS
@@ -199,8 +214,12 @@ class ColumnChooser:
                 self.doubts[_like_the_label].append(name)
         self.options.limits.check("features", len(self.features) + count, "The encoded table")
         values = settle_spelling(texts, f"{name} value", self.options, self.notes)
-        for text in sorted(set(values) - {""}):
-            self.features.append(Feature(f"{name}={text}", name, category=text))
+        found = set(values)
+        blanks = found & _BLANK_TO_PANDAS if "" not in found else set()
+        for text in sorted(found - {""}):
+            self.features.append(
+                Feature(f"{name}={text}", name, text, takes_blanks=blanks == {text})
+            )
         return None
 
     def _set_aside(self, name: str, values: np.ndarray) -> bool:
@@ -227,6 +246,34 @@ class ColumnChooser:
         return True
 
 
+def _values_among_numbers(words: Counter[str]) -> Counter[str]:
+    """The bounds, and the words that recur and are neither marks for a gap nor spoilt numbers."""
+    spellings: Counter[str] = Counter()
+    for word, count in words.items():
+        spellings[fold(word)] += count
+
+    def is_value(word: str) -> bool:
+        is_spoilt = _ALMOST_A_NUMBER.fullmatch(tidy(word)) or DATE.fullmatch(tidy(word))
+        return spellings[fold(word)] > 1 and not (is_spoilt or is_placeholder(word))
+
+    return Counter({w: count for w, count in words.items() if is_bound(w) or is_value(w)})
+
+
+def _are_categories(numbers: np.ndarray, words: Counter[str], values: Counter[str]) -> bool:
+    """Whether the column is text, or has so few ``values`` and numbers that all are codes."""
+    if not words:
+        return False
+    known = numbers[np.isfinite(numbers)]
+    n_numbers = len(np.unique(known))
+    most = _MOST_CAPPED_COUNTS if all(map(is_bound, values)) else _MOST_CATEGORIES
+    if values and (not n_numbers or n_numbers + len(words) <= min(most, len(numbers) / 2)):
+        return True
+    if values and len(words) <= min(_MOST_CATEGORIES, n_numbers):
+        return False
+    n_nearly = _matching(words, _ALMOST_A_NUMBER) + sum(values[w] for w in values if is_bound(w))
+    return words.total() - n_nearly > n_nearly + len(known)
+
+
 def _matching(words: Counter[str], pattern: re.Pattern[str]) -> int:
     return sum(count for word, count in words.items() if pattern.fullmatch(tidy(word)))
 
@@ -236,7 +283,3 @@ def _may_be_dates(numbers: np.ndarray) -> bool:
     return first < numbers[0] and bool(
         ((first < numbers) & (numbers < last) & (numbers == numbers.round())).all()
     )
-
-
-def _counts_rows(numbers: np.ndarray) -> bool:
-    return len(numbers) >= 10 and bool(np.mean(np.diff(numbers) == 1) > 0.85)

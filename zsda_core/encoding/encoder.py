@@ -15,6 +15,7 @@ from zsda_core.datasets.notes import Cure, ReadError
 from zsda_core.encoding.images import ImageEncoder
 from zsda_core.encoding.sentences import SentenceEncoder
 from zsda_core.readers.earlier import Earlier, Role
+from zsda_core.readers.images.decoding import WHITE_OF_16_BITS
 from zsda_core.readers.options import PIXELS, WORDS, Lasting, Missing, ReadOptions
 
 _LARGEST_SIDE = 1024
@@ -33,6 +34,12 @@ class Feature:
         If set, the feature is 1 where the column holds this text, and 0 elsewhere.
     entry : int or None
         If set, the feature is this entry of the vector of the column's sentence.
+    mark : str or None
+        If set, the feature is 1 where a measurement is a bound ("<" or ">"), or is this word.
+    number : float or None
+        What the measurement is taken to be where it is that word.
+    takes_blanks : bool
+        Whether an empty cell means this category, as where pandas has read "None".
     stand_ins : list of float
         Numbers that were declared to mean "missing".
     median : float or None
@@ -43,12 +50,15 @@ class Feature:
     column: str
     category: str | None = None
     entry: int | None = None
+    mark: str | None = None
+    number: float | None = None
+    takes_blanks: bool = False
     stand_ins: list[float] = field(default_factory=list)
     median: float | None = None
 
     @property
     def is_number(self) -> bool:
-        return self.category is None and self.entry is None
+        return self.category is None and self.entry is None and self.mark is None
 
 
 @dataclass(frozen=True)
@@ -61,6 +71,8 @@ class Encoder:
         In the order of X. Empty for images.
     earlier : Earlier
         The training files' columns and their roles, and the names of their classes and domains.
+    attributes : list of str
+        The columns that were constant within each domain.
     missing : {"stop", "drop-rows", "drop-columns", "fill"}
         What was to be done about gaps.
     sentence_column : str or None
@@ -74,6 +86,7 @@ class Encoder:
 
     features: list[Feature] = field(default_factory=list)
     earlier: Earlier = field(default_factory=Earlier)
+    attributes: list[str] = field(default_factory=list)
     missing: Missing = "stop"
     sentence_column: str | None = None
     sentences: SentenceEncoder | None = None
@@ -166,6 +179,8 @@ class Encoder:
             return "its words are counted in too many or too few columns"
         if self.images and not 0 < self.images.side <= _LARGEST_SIDE:
             return "its images have an impossible size"
+        if self.images and not 0 < self.images.white <= WHITE_OF_16_BITS:
+            return "its images have an impossible white"
         if part and not re.fullmatch(r"\w*", part.revision or ""):
             return "its network's revision is no commit"
         if any(len(set(names)) < len(names) for names in self.categories.values()):

@@ -22,15 +22,16 @@ _LIKE_IMAGENET = ("convnext", "convnextv2", "deit", "dinov2", "resnet", "swin", 
 class ImageNetwork:
     """The model's pooled output for the whole image, squeezed to the model's own square."""
 
-    def __init__(self, name: str, options: ReadOptions, revision: str | None) -> None:
+    def __init__(self, name: str, white: int, options: ReadOptions, revision: str | None) -> None:
         try:
             from transformers import AutoModel
         except ImportError as error:
             raise pretrained.extra_needed("Or use pixels", Cure("image_features")) from error
         pretrained.check_device(options.device)
-        self.options = options
-        with pretrained.loading(name, Cure("image_features")):
-            self.revision = revision = pretrained.commit_of(name, revision)
+        self.white, self.options = white, options
+        cure = Cure("image_features")
+        with pretrained.loading(name, cure):
+            self.revision = revision = pretrained.commit_of(name, revision, options, cure)
             model, report = AutoModel.from_pretrained(
                 name, revision=revision, output_loading_info=True, **pretrained.WEIGHTS_ONLY
             )
@@ -46,7 +47,7 @@ class ImageNetwork:
             self._try_out()
 
     def __call__(self, files: list[InputFile]) -> np.ndarray:
-        images = (open_image(file, self.side, self.options.limits) for file in files)
+        images = (open_image(file, self.side, self.white, self.options.limits) for file in files)
         return self._features([self._squeezed(image) for image in images])
 
     def _squeezed(self, image: Image.Image) -> Image.Image:

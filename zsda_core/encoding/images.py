@@ -11,9 +11,10 @@ from typing import NamedTuple, Self, cast
 import numpy as np
 from PIL import Image
 
+from zsda_core.encoding import pretrained
 from zsda_core.encoding.feature_store import FeatureStore, state_of
 from zsda_core.encoding.image_network import ImageNetwork
-from zsda_core.readers.images.decoding import open_or_skip, thumbnail_of
+from zsda_core.readers.images.decoding import WHITE_OF_16_BITS, open_or_skip, thumbnail_of
 from zsda_core.readers.inputs import InputFile
 from zsda_core.readers.options import HUB_MODELS, PIXELS, ReadOptions
 
@@ -37,11 +38,14 @@ class ImageEncoder:
         The commit of a model on the hub.
     side : int
         Of the square that pixels are taken from. A network has its own.
+    white : int
+        The level that is white in 16-bit images, one for the whole set.
     """
 
     model: str = PIXELS
     revision: str | None = None
     side: int = 32
+    white: int = WHITE_OF_16_BITS
 
     def encode(self, files: Sequence[InputFile], options: ReadOptions) -> dict[int, EncodedImage]:
         """The images by their place in ``files``. One that was skipped has no entry."""
@@ -51,7 +55,11 @@ class ImageEncoder:
 
     def pinned(self) -> Self:
         """This encoder, held to the revision that made the features that it gave."""
-        return self if self.model == PIXELS else replace(self, revision=self._store().revision)
+        if self.model == PIXELS:
+            return self
+        return replace(
+            self, model=pretrained.full_name(self.model), revision=self._store().revision
+        )
 
     def _by_pixels(
         self, files: Sequence[InputFile], options: ReadOptions
@@ -59,7 +67,7 @@ class ImageEncoder:
         options.limits.check_shape(len(files), self.side**2, "The set of images")
         encoded = {}
         for row, file in enumerate(files):
-            if image := open_or_skip(file, options):
+            if image := open_or_skip(file, self.white, options):
                 grey = image if image.mode == "F" else image.convert("L")
                 small = grey.resize((self.side, self.side), Image.Resampling.BOX)
                 pixels = np.asarray(small, dtype=np.float32).ravel() / 255
@@ -71,12 +79,12 @@ class ImageEncoder:
         self, files: Sequence[InputFile], options: ReadOptions
     ) -> dict[int, EncodedImage]:
         store, encoded = self._store(), {}
-        load = partial(ImageNetwork, self.model, options)
+        load = partial(ImageNetwork, self.model, self.white, options)
         for start in range(0, len(files), _BATCH):
             batch = range(start, min(start + _BATCH, len(files)))
             keys, thumbnails = {}, {}
             for row in batch:
-                if image := open_or_skip(files[row], options):
+                if image := open_or_skip(files[row], self.white, options):
                     keys[row], thumbnails[row] = _key(files[row], image), thumbnail_of(image)
             features = store.features({key: files[row] for row, key in keys.items()}, load)
             for row, key in keys.items():
@@ -89,7 +97,7 @@ class ImageEncoder:
         # The first release fed every model as the HUB_MODELS are fed. Its features of any other
         # model may be wrong, so such a model is now filed under another identity.
         identity: object = self.model if self.model in HUB_MODELS else (self.model, "own processor")
-        if Path(self.model).is_dir():
+        if pretrained.is_folder(self.model):
             identity = (state_of(Path(self.model).iterdir()), "own processor")
         return FeatureStore("images", identity, self.revision)
 

@@ -1,5 +1,6 @@
 """The numbers of an encoder's features, from raw cells. Gaps are left as they are."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import cast
 
@@ -7,11 +8,12 @@ import numpy as np
 import pandas as pd
 
 from zsda_core.datasets.notes import ReadError, warning
-from zsda_core.encoding.encoder import Encoder
-from zsda_core.readers.label_types import fold, tidy
+from zsda_core.encoding import marked_numbers
+from zsda_core.encoding.encoder import Encoder, Feature
+from zsda_core.readers.label_types import spelled_as, tidy
 from zsda_core.readers.options import ReadOptions
 from zsda_core.readers.raw_rows import Numbers, RawRows
-from zsda_core.readers.tables.cells import as_numbers, cell_text, is_missing
+from zsda_core.readers.tables.cells import is_missing
 from zsda_core.readers.tables.columns import is_id, match
 from zsda_core.readers.tables.stack import Stack
 from zsda_core.readers.tables.table import numbered
@@ -54,60 +56,49 @@ def table_matrix(
         floats = stack.take_floats([own[feature.column] for feature in features])
         if floats is not None:
             return floats
-    # To a model that has no encoder, Yes is not the category yes.
-    exact = options.features and not options.earlier
-    marks = {}
-    for column, categories in encoder.categories.items():
-        texts = stack.texts(own[column])
-        texts = texts.map(tidy) if exact else _as_categories(texts, categories)
-        if len(unseen := texts[~texts.isin(["", *categories])]):
-            counts = (f"{text[:40]} ({count:,})" for text, count in unseen.value_counts().items())
-            notes.append(
-                warning(
-                    f"In {counted(len(unseen), 'row')}, {column} has a value that training never "
-                    f"saw, and so counts as empty: {listing(counts)}."
-                )
-            )
-        marks[column] = _one_hot(texts, categories)
     X = np.empty((n_rows, len(features)), order="F")  # column by column, as the table is stored
+    # A model that has no encoder reads as it always did: Yes is not yes, and <5 is no number.
+    exact = bool(options.features and not options.earlier)
+    by_column = defaultdict(list)
     for index, feature in enumerate(features):
-        if feature.category is not None:
-            X[:, index] = marks[feature.column][feature.category]
-        elif feature.entry is not None and vectors is not None:
+        if feature.entry is not None and vectors is not None:
             X[:, index] = vectors[:, feature.entry]
         else:
-            X[:, index] = stack.numbers(own[feature.column])
+            by_column[feature.column, feature.category is not None].append(index)
+    for (column, is_text), indices in by_column.items():
+        made = [features[index] for index in indices]
+        if is_text:
+            X[:, indices] = _one_hot(stack.texts(own[column]), made, exact, notes)
+        elif exact:
+            X[:, indices] = stack.numbers(own[column])[:, None]
+        else:
+            marked = [feature for feature in made if feature.mark]
+            numbers, marks = marked_numbers.read(stack, own[column], marked, notes)
+            for index, feature in zip(indices, made, strict=True):
+                X[:, index] = marks == feature.mark if feature.mark else numbers
     return X
 
 
-def _as_categories(texts: pd.Series, categories: list[str]) -> pd.Series:
-    """Each text as the category that it spells: as it stands, in another case, or 1.0 for 1."""
-    known = {fold(category): category for category in categories}
-    written = pd.Series(texts.unique(), dtype=object)
-    meant = {}
-    for text, number in zip(written, as_numbers(written, "."), strict=True):
-        if tidy(text) in categories or not tidy(text):
-            meant[text] = tidy(text)
-        elif fold(tidy(text)) in known:
-            meant[text] = known[fold(tidy(text))]
-        elif is_missing(text):
-            meant[text] = ""
-        elif np.isfinite(number) and cell_text(number) in categories:
-            meant[text] = cell_text(number)
-        else:
-            meant[text] = tidy(text)
-    return texts.map(meant)
-
-
-def _one_hot(texts: pd.Series, categories: list[str]) -> dict[str, np.ndarray]:
-    """For each category, which rows hold it."""
-    from sklearn.preprocessing import OneHotEncoder
-
-    step = OneHotEncoder(
-        categories=[categories], handle_unknown="ignore", sparse_output=False, dtype=bool
-    )
-    marks = step.fit_transform(texts.to_numpy(dtype=object)[:, None])
-    return dict(zip(categories, np.asarray(marks).T, strict=True))
+def _one_hot(
+    texts: pd.Series, features: list[Feature], exact: bool, notes: list[str]
+) -> np.ndarray:
+    """For each of a column's categories, which rows hold it."""
+    categories = [str(feature.category) for feature in features]
+    texts = texts.map(tidy) if exact else spelled_as(texts, categories)
+    codes = pd.Index(categories, dtype=object).get_indexer(texts)
+    others = texts[codes < 0].value_counts()
+    if unseen := {text: count for text, count in others.items() if not is_missing(text)}:
+        counts = (f"{text[:40]} ({count:,})" for text, count in unseen.items())
+        notes.append(
+            warning(
+                f"In {counted(sum(unseen.values()), 'row')}, {features[0].column} has a value that "
+                f"training never saw, and so counts as empty: {listing(counts)}."
+            )
+        )
+    for code, feature in enumerate(features):
+        if feature.takes_blanks:
+            codes[texts == ""] = code
+    return np.asarray(codes[:, None] == np.arange(len(features)))
 
 
 def array_matrix(numbers: Numbers, encoder: Encoder) -> np.ndarray:

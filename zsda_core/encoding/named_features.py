@@ -13,6 +13,7 @@ from zsda_core.datasets.notes import Cure, ReadError, warning
 from zsda_core.encoding.encoder import Feature
 from zsda_core.encoding.matrix import lacking_columns
 from zsda_core.encoding.sentence_column import asked_for
+from zsda_core.readers.images.decoding import WHITE_OF_16_BITS
 from zsda_core.readers.label_types import fold
 from zsda_core.readers.options import SENTENCE_MODELS, WORDS, ReadOptions
 from zsda_core.readers.tables.columns import match
@@ -29,7 +30,8 @@ def read_options(model: Any) -> dict[str, Any]:
         raise ValueError(f"like must be a fitted model, and not a {type(model).__name__}.")
     task = "classification" if is_classifier(model) else None
     task = "regression" if is_regressor(model) else task
-    return {"task": task, "features": list(map(str, getattr(model, "feature_names_in_", [])))}
+    features = list(map(str, getattr(model, "feature_names_in_", [])))
+    return {"task": task, "features": features, "white": WHITE_OF_16_BITS}
 
 
 def sentence_column(

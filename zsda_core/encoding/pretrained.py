@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from zsda_core.datasets.notes import Cure, ReadError
+from zsda_core.readers.options import ReadOptions
 
 # No pickle is opened, and no code that comes with a model is run.
 WEIGHTS_ONLY = {"use_safetensors": True, "trust_remote_code": False, "dtype": "float32"}
@@ -15,6 +16,8 @@ def loading(name: str, cure: Cure) -> Iterator[None]:
     """Name the model in whatever goes wrong. ``cure`` is the option that chose it."""
     try:
         yield
+    except ReadError:
+        raise
     except Exception as error:  # the hub, the file system and each architecture have their own
         cause = (str(error).strip() or type(error).__name__).splitlines()[0]
         raise ReadError(
@@ -32,14 +35,35 @@ def extra_needed(*alternative: str | Cure) -> ReadError:
     )
 
 
-def commit_of(name: str, revision: str | None) -> str | None:
+def is_folder(name: str) -> bool:
+    """Of a model. No other folder is looked into, since a stranger's model file may name any."""
+    return any(Path(name, file).is_file() for file in ("config.json", "modules.json"))
+
+
+def full_name(name: str) -> str:
+    """A folder's whole path, so that a saved model finds it from anywhere."""
+    return str(Path(name).absolute()) if is_folder(name) else name
+
+
+def commit_of(name: str, revision: str | None, options: ReadOptions, cure: Cure) -> str | None:
     """The hub's commit that ``revision`` means, by default the latest. A folder has none."""
     from transformers.utils import cached_file
 
-    if Path(name).is_dir():
+    if is_folder(name):
         return None
-    # The hub's cache keeps each commit's files in a folder of that name.
-    return Path(cached_file(name, "config.json", revision=revision)).parent.name
+    try:
+        config = cached_file(
+            name, "config.json", revision=revision, local_files_only=not options.may_download
+        )
+    except (OSError, ValueError) as error:
+        if options.may_download:
+            raise
+        raise ReadError(
+            f"The model needs the network {name}, which is not on this machine. Name it to "
+            "download it, or name the folder of a copy",
+            cure,
+        ) from error
+    return Path(config).parent.name  # the hub's cache keeps each commit's files in a folder
 
 
 def check_device(name: str) -> None:

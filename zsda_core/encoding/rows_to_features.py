@@ -12,6 +12,7 @@ from zsda_core.encoding.column_choice import ColumnChooser
 from zsda_core.encoding.encoder import Encoder, Feature
 from zsda_core.encoding.matrix import array_matrix, own_names, table_matrix
 from zsda_core.encoding.sentences import SentenceEncoder
+from zsda_core.readers.attributes import constant_columns
 from zsda_core.readers.earlier import Earlier
 from zsda_core.readers.options import WORDS, ReadOptions
 from zsda_core.readers.raw_rows import Numbers, RawRows
@@ -36,6 +37,7 @@ def fit_and_apply(rows: RawRows, options: ReadOptions) -> DomainDataset:
     if options.missing == "drop-columns":
         features = [features[index] for index in np.flatnonzero(~gaps.any(axis=0))]
     data.encoder = replace(encoder, features=features, earlier=_earlier(rows, data, options))
+    data.likely_domains = rows.likely_domains
     return data
 
 
@@ -77,6 +79,8 @@ def apply(encoder: Encoder, rows: RawRows, options: ReadOptions) -> DomainDatase
     gaps = missing.find_gaps(data, features)
     data = missing.settle(data, gaps, features, options, _locator(rows, features, own))
     data.encoder = encoder
+    if isinstance(rows.cells, Stack):
+        data.attributes = constant_columns(rows.cells, encoder.attributes, rows.domain)
     return data
 
 
@@ -110,7 +114,7 @@ def _fit_to_table(
         features = named_features.from_names(stack, options.features, features)
     if not features:
         raise _no_features(notes)
-    encoder = replace(encoder, features=features)
+    encoder = replace(encoder, features=features, attributes=list(attributes))
     X = table_matrix(stack, own_names(rows, stack, encoder), encoder, vectors, options, notes)
     names = [feature.name for feature in features]
     return encoder, _dataset(rows, X, notes, names, sentences=sentences, attributes=attributes)

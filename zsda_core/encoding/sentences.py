@@ -48,7 +48,11 @@ class SentenceEncoder:
 
     def pinned(self) -> Self:
         """This encoder, held to the revision that made the features that it gave."""
-        return self if self.model == WORDS else replace(self, revision=self._store().revision)
+        if self.model == WORDS:
+            return self
+        return replace(
+            self, model=pretrained.full_name(self.model), revision=self._store().revision
+        )
 
     def _by_words(self, sentences: Sequence[str], options: ReadOptions) -> np.ndarray:
         from sklearn.feature_extraction.text import HashingVectorizer
@@ -71,7 +75,7 @@ class SentenceEncoder:
 
     def _store(self) -> FeatureStore:
         identity: object = self.model if self.model == _POOLED_RIGHTLY else (self.model, "layers")
-        if Path(self.model).is_dir():
+        if pretrained.is_folder(self.model):
             identity = (state_of(Path(self.model).rglob("*")), "layers")
         return FeatureStore("sentences", identity, self.revision)
 
@@ -87,11 +91,12 @@ class SentenceNetwork:
         try:
             from sentence_transformers import SentenceTransformer
         except ImportError as error:
-            cure = Cure("sentence_features", "--sentence-features words")
-            raise pretrained.extra_needed("Or count words", cure) from error
+            words = Cure("sentence_features", "--sentence-features words")
+            raise pretrained.extra_needed("Or count words", words) from error
         pretrained.check_device(options.device)
-        with pretrained.loading(name, Cure("sentence_features")):
-            self.revision = revision = pretrained.commit_of(name, revision)
+        cure = Cure("sentence_features")
+        with pretrained.loading(name, cure):
+            self.revision = revision = pretrained.commit_of(name, revision, options, cure)
             self.model = SentenceTransformer(
                 name,
                 revision=revision,

@@ -3,12 +3,14 @@
 import re
 import unicodedata
 from collections import defaultdict
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import pandas as pd
 
 from zsda_core.datasets.notes import Cure, Note, ReadError
 from zsda_core.readers.options import ReadOptions
+from zsda_core.readers.tables.cells import as_numbers
 from zsda_core.task import Task
 
 _ALWAYS_CLASSES = 20
@@ -23,6 +25,27 @@ def tidy(text: str) -> str:
 def fold(text: str) -> str:
     """What remains of a name without its case, its spaces and a final full stop."""
     return "".join(unicodedata.normalize("NFKC", text).casefold().split()).rstrip(".")
+
+
+def spelled_as(texts: pd.Series, names: Sequence[str]) -> pd.Series:
+    """Each text as the one of ``names`` that it means: in another case, or 1 for 01 or 1.0."""
+    known = set(names)
+    written = pd.Series(texts.unique(), dtype=object)
+    by_letters = _unambiguous(map(fold, names), names)
+    by_number = _unambiguous(as_numbers(pd.Series(names, dtype=object), "."), names)
+    meant, present = {}, set(written)
+    for text, number in zip(written, as_numbers(written, "."), strict=True):
+        same_number = by_number.get(number, tidy(text))
+        if number % 1 and same_number in present:  # side by side, 1.1 and 1.10 are two codes
+            same_number = tidy(text)
+        is_exact = tidy(text) in known or not tidy(text)
+        meant[text] = tidy(text) if is_exact else by_letters.get(fold(tidy(text)), same_number)
+    return texts.map(meant)
+
+
+def _unambiguous(keys: Iterable[object], names: Sequence[str]) -> dict[object, str]:
+    by_key = pd.Series(names, list(keys), dtype=object)
+    return dict(by_key[~by_key.index.duplicated(keep=False)].items())
 
 
 def settle_spelling(
@@ -90,7 +113,10 @@ def numeric_labels(
         return np.where(labelled, values, np.nan), labelled, task
     if (known % 1 != 0).any() or (np.abs(known) > 2**53).any():
         return np.where(labelled, values.astype(str), ""), labelled, task
-    return np.where(labelled, values, -1).astype(np.int64), labelled, task
+    y = np.where(labelled, values, -1).astype(np.int64)
+    if options.earlier and any(isinstance(name, str) for name in options.earlier.classes):
+        return np.where(labelled, y.astype(str), ""), labelled, task
+    return y, labelled, task
 
 
 def text_labels(

@@ -107,6 +107,8 @@ class ReadOptions:
         Of a workbook. By default the visible one with the most cells.
     image_features : str
         ``"pixels"``, or a Hugging Face model's name or folder.
+    white : int, optional
+        The level that is white in 16-bit images. By default, that of the fewest bits that fit all.
     sentence_column : str, optional
         A column of sentences to make features from. By default, one that is the only feature.
     sentence_features : str, optional
@@ -150,6 +152,7 @@ class ReadOptions:
     sentence_features: str | None = None
     as_written: Sequence[str] = ()
     earlier: Earlier | None = None
+    white: int | None = None
     may_download: bool = True
 
     def __post_init__(self) -> None:
@@ -157,6 +160,8 @@ class ReadOptions:
             if (value := getattr(self, name)) not in choices:
                 allowed = ", ".join(repr(choice) for choice in choices if choice)
                 raise ReadError(f"{name} must be one of {allowed}; got {value!r}", Cure(name))
+        if self.white is not None and not 0 < self.white < 2**16:
+            raise ReadError(f"white must be from 1 to 65,535; got {self.white!r}", Cure("white"))
         if isinstance(self.column_names, str):
             names = [name.strip() for name in self.column_names.split(",")]
             object.__setattr__(self, "column_names", names if any(names) else [])

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from zsda_core.datasets.notes import Cure, Note, ReadError, warning
+from zsda_core.readers.label_types import spelled_as
 from zsda_core.readers.options import ReadOptions
 from zsda_core.words import listing
 
@@ -31,10 +32,20 @@ def relabel(
         )
     changed = np.array([new.get(p, old) for p, old in zip(plain, spellings, strict=True)], object)
     names = pd.Series(changed[codes], dtype=object)
+    classes = list(map(str, options.earlier.classes)) if options.earlier else []
+    if classes:
+        names = spelled_as(names, classes)
+        strangers = set(names) - set(classes)
+        names = names.mask(names.isin(list(filter(is_placeholder, strangers))), "")
     if "" in no_labels:  # the user says that no other label is a placeholder
         return names
     compared = np.array([new.get(label, label) for label in plain], object)[codes]
-    return names.mask(np.isin(domain, _placeholder_domains(compared, domain, notes)), "")
+    compared[names == ""] = ""
+    return names.mask(np.isin(domain, _placeholder_domains(compared, domain, classes, notes)), "")
+
+
+def is_placeholder(text: str) -> bool:
+    return _PLACEHOLDER.fullmatch(text.strip()) is not None
 
 
 def _plain(label: str) -> str:
@@ -64,13 +75,16 @@ def _merges(options: ReadOptions, labels: list[str]) -> dict[str, str]:
     return new
 
 
-def _placeholder_domains(labels: np.ndarray, domain: np.ndarray, notes: list[str]) -> list[str]:
-    """The domains that have nothing but labels such as NA, ? or -1."""
+def _placeholder_domains(
+    labels: np.ndarray, domain: np.ndarray, classes: list[str], notes: list[str]
+) -> list[str]:
+    """The domains that have nothing but labels such as NA, ? or -1. ``classes`` are training's."""
     pairs = pd.DataFrame({"domain": domain, "label": labels})[labels != ""].drop_duplicates()
-    is_real = ~pairs["label"].map(_PLACEHOLDER.fullmatch).astype(bool)
+    is_real = ~pairs["label"].map(is_placeholder).astype(bool)
     suspects = pairs[~pairs["domain"].isin(pairs["domain"][is_real])]
     names, marks = suspects["domain"].unique().tolist(), listing(suspects["label"].unique())
-    if names and pairs["label"][is_real].nunique() < 2:  # as where the classes are -1 and 1
+    real = {*pairs["label"][is_real], *(name for name in classes if not is_placeholder(name))}
+    if names and len(real) < 2:  # as where the classes are -1 and 1
         notes.append(
             warning(
                 f"Every label in {listing(names)} is {marks}, which was read as a class. If it "

@@ -79,7 +79,9 @@ class ReadControls:
             placeholder="Guess",
             **self._kept("header_row"),
         )
-        typed = sheet.text_input("Excel sheet", placeholder="The largest", **self._kept("sheet"))
+        typed = sheet.text_input(
+            "Excel sheet", placeholder="The largest visible", **self._kept("sheet")
+        )
         self.options["sheet"] = typed or None
         separator, names, transpose = self._row("separator", "column_names", "transpose")
         separators: dict[str | None, str] = {name: name.capitalize() for name in SEPARATORS}
@@ -123,9 +125,11 @@ class ReadControls:
         for place, (role, (label, none)) in zip(self._row(*_ROLES), _ROLES.items(), strict=True):
             first = guesses[role] or ""
             choices: dict[str | None, str] = {first: first}
-            # The reader judges these two guesses again, once it has seen all the rows.
+            # The reader judges these guesses again, once it has seen all the rows.
             if role in ("group_column", "id_column") and first:
                 choices = {None: f"Guess: {first}"}
+            elif role in ("group_column", "domain_column") and not first:
+                choices = {None: "Guess"}
             choices.update([("", none), *zip(names, names, strict=True)])
             self._select(place, role, label, choices)
         keep, drop, text = self._row("keep", "drop", "text_columns")

@@ -39,6 +39,7 @@ def read_arff(text: io.TextIOWrapper, table: Table, options: ReadOptions) -> Non
     for name in frame.columns[frame.dtypes == np.dtype(object)]:
         values = {value: _unescaped(value.decode()) for value in frame[name].unique()}
         frame[name] = frame[name].map(values | {b"?": None})
+        table.nominal.append(name)
     if not any(names_a_label(name, options) for name in frame):
         table.label = frame.columns[-1]  # as Weka takes it
     table.frame = frame

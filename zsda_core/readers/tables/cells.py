@@ -13,6 +13,8 @@ from zsda_core.datasets.notes import Cure, ReadError
 from zsda_core.readers.options import DecimalMark
 
 _MISSING_WORDS = re.compile(r"|n/?a|nan|null|none|missing|[-+]?inf(inity)?|[-–—.?]+|#\S+", re.I)
+USUAL_GAPS = ["", "NA", "N/A", "NaN", "nan", "null", "NULL"]  # even among categories
+BOUND_SIGN = re.compile(r"^\s*([<>]=?|[≤≥])|\+\s*$")
 _CLEAR_LEAD = 1000  # cells for one decimal mark, after which no more are asked
 _TRUTH = {"true": 1.0, "false": 0.0}
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
@@ -44,6 +46,12 @@ def is_missing(text: str) -> bool:
 def is_number(text: str) -> bool:
     """Under either decimal mark."""
     return bool(_EITHER_GRAMMAR.fullmatch(text) or _EITHER_GRAMMAR.fullmatch(_plain(text)))
+
+
+def is_bound(text: str) -> bool:
+    """Such as <5, ≥ 90 or 3+."""
+    number, n_signs = BOUND_SIGN.subn("", text)
+    return n_signs == 1 and is_number(number)
 
 
 def is_sentence(text: str) -> bool:

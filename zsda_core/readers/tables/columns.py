@@ -39,7 +39,7 @@ _THINGS = (
     "|student|employee|account|serial|chart|specimen|accession|encounter|admission|nhs"
 )
 _KEY = (
-    r"(.* )?(id|uuid|guid|identifier|mrn|ssn|barcode)|id .*|accession|ptid|rid|eid|seqn|usubjid"
+    r"(.* )?(id|uuid|guid|identifier|mrn|ssn|barcode)|id .*|accession|ptid|pid|rid|eid|seqn|usubjid"
     rf"|({_THINGS}) ?(id|number|num|no|nr|nbr|code|key)"
 )
 _COUNTER = (
@@ -48,6 +48,15 @@ _COUNTER = (
 _FILE_OR_NAME = r"(.* )?(name|file|filename|path|filepath|url)|image|img"
 # In order of preference.
 _IDS = [re.compile(pattern) for pattern in ("id", _KEY, _FILE_OR_NAME, _COUNTER)]
+_PLACE_OR_PERIOD = re.compile(
+    r"\b(site|ward|clinic|hospital|lab|laboratory|cent(re|er)|facility|department|region|district"
+    r"|county|state|province|country|city|town|village|neighbou?rhood|field|farm|plant|factory"
+    r"|station|store|branch|scanner|machine|study|cohort|donor|speaker|wave|period|^year$)\b"
+)
+_MEASUREMENT = re.compile(
+    r"\b(age|year|yr|month|week|day|hour|time|dose|count|score|price|income|weight|height|size"
+    r"|area|temp|temperature|pressure|level|angle|depth|length|duration)s?\b"
+)
 _DATE = re.compile(r"(.* )?(date|datetime|timestamp)")
 
 
@@ -99,6 +108,15 @@ def may_name_rows(name: str) -> bool:
 
 def is_date(name: str) -> bool:
     return _DATE.fullmatch(_words(name)) is not None
+
+
+def is_place_or_period(name: str) -> bool:
+    """A name that suggests domains, though not surely enough to go by."""
+    return _PLACE_OR_PERIOD.search(_words(name)) is not None
+
+
+def is_measurement(name: str) -> bool:
+    return _MEASUREMENT.search(_words(name)) is not None and not is_id(name)
 
 
 def is_label(name: str) -> bool:

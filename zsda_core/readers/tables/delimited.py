@@ -11,6 +11,7 @@ import pandas as pd
 
 from zsda_core.datasets.notes import Cure, ReadError
 from zsda_core.readers.options import ReadOptions
+from zsda_core.readers.tables.cells import USUAL_GAPS
 from zsda_core.readers.tables.columns import read_as_written
 from zsda_core.readers.tables.header_and_footer import (
     SAMPLE_ROWS,
@@ -21,7 +22,6 @@ from zsda_core.readers.tables.header_and_footer import (
 from zsda_core.readers.tables.separators import SPACES, find_quoting, find_separator, split_cells
 from zsda_core.readers.tables.table import Table, check_size, filled_rows, row_cap, settle_decimal
 
-_USUAL_GAPS = ["", "NA", "N/A", "NaN", "nan", "null", "NULL"]
 _SCAN_BYTES = 2**17  # small enough to stay in the processor's cache
 _LF, _CR = b"\n\r"
 
@@ -54,8 +54,8 @@ def read_delimited(
     verbatim = [] if table.is_transposed else read_as_written(header.names, options)
     positions = range(width + 1)  # one to spare: surplus cells can vanish at the start of a block
     # Words for a gap are understood later in any case. Here they save time only if they are common.
-    gaps = dict.fromkeys(positions, _USUAL_GAPS) | {i: [""] for i in verbatim}
-    has_gaps = separator != SPACES and any(not set(row).isdisjoint(_USUAL_GAPS) for row in sample)
+    gaps = dict.fromkeys(positions, USUAL_GAPS) | {i: [""] for i in verbatim}
+    has_gaps = separator != SPACES and any(not set(row).isdisjoint(USUAL_GAPS) for row in sample)
     try:
         frame = pd.read_csv(
             whole or text,

@@ -8,10 +8,15 @@ from zsda_core.datasets.notes import Cure, ReadError
 from zsda_core.readers.inputs import InputFile, blaming, reading
 from zsda_core.readers.options import ReadOptions
 from zsda_core.readers.tables import arff, libsvm
+from zsda_core.readers.tables.columns import is_known_header
 from zsda_core.readers.tables.delimited import read_delimited
-from zsda_core.readers.tables.header_and_footer import SAMPLE_ROWS, without_footer
+from zsda_core.readers.tables.header_and_footer import (
+    SAMPLE_ROWS,
+    without_footer,
+)
 from zsda_core.readers.tables.matrices import MATRIX_SUFFIXES, read_matrix
 from zsda_core.readers.tables.parquet import read_parquet
+from zsda_core.readers.tables.repeated_headers import drop_repeated_headers
 from zsda_core.readers.tables.table import Table
 from zsda_core.readers.tables.transposing import transpose
 from zsda_core.readers.tables.workbook import read_workbook
@@ -65,6 +70,9 @@ def read_table(file: InputFile, options: ReadOptions, head_only: bool = False) -
 
 def finished(table: Table, options: ReadOptions) -> Table:
     """``table`` checked, with a sample in each row and nothing below the last."""
+    table.is_transposed &= not is_known_header(table.frame, options)
+    if not table.is_transposed:
+        drop_repeated_headers(table, options)
     if table.frame.empty:
         raise ReadError(f"{table.name} has no rows of data.")
     if table.is_transposed:

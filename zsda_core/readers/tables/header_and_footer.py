@@ -11,7 +11,12 @@ import pandas as pd
 from zsda_core.datasets.notes import Cure, Note, ReadError, warning
 from zsda_core.readers.label_types import tidy
 from zsda_core.readers.options import ReadOptions
-from zsda_core.readers.tables.cells import is_missing, is_number, is_sentence
+from zsda_core.readers.tables.cells import (
+    is_bound,
+    is_missing,
+    is_number,
+    is_sentence,
+)
 from zsda_core.readers.tables.columns import (
     ends_with_label,
     is_id,
@@ -20,6 +25,7 @@ from zsda_core.readers.tables.columns import (
     names_a_label,
     read_as_written,
 )
+from zsda_core.readers.tables.repeated_headers import as_name
 from zsda_core.readers.tables.table import Table, numbered
 from zsda_core.words import listing
 
@@ -87,7 +93,7 @@ def find_header(sample: list[Row], options: ReadOptions, table: Table) -> Header
     if options.earlier:  # a code such as A, above 01 and 02, is no unit
         body.numeric -= set(read_as_written(header, options))
     if rows_above < len(rows) and body.is_units(rows[rows_above]):
-        rows_above += 1
+        rows_above, table.has_units = rows_above + 1, True
         table.notes.append(f"{table.name}: skipped row {rows_above}, which looks like units.")
     if options.header_row is None and all(is_number(cell) for cell in header if cell):
         table.notes.append(
@@ -212,7 +218,7 @@ class _Body:
 
     def _is_like_later_rows(self, index: int) -> bool:
         """Whether the row holds sentences, or a word that comes again below, as a label does."""
-        row, later = self.rows[index], self.rows[index + 1 :]
+        row, later = self.rows[index], self._others(index, self.rows[index + 1 :])
         names = [row[i] for i in self.numeric if not (is_number(row[i]) or is_missing(row[i]))]
         if self.width <= 2 and later and any(is_sentence(row[i]) for i in self.prose):
             return all(any(map(str.isdecimal, name.split())) for name in names)
@@ -223,13 +229,21 @@ class _Body:
 
     def _names_a_role(self, index: int, options: ReadOptions) -> bool:
         """Whether a cell says "label" or the like, and is not just a value of its column."""
+        others = self._others(index, self.rows[:index] + self.rows[index + 1 :])
         return any(
             any(map(str.isalpha, cell))
             and not is_sentence(cell)
             and may_have_role(cell, options)
-            and sum(row[i] == cell for row in self.rows) == 1
+            and all(row[i] != cell for row in others)
             for i, cell in enumerate(self.rows[index])
         )
+
+    def _others(self, index: int, rows: list[Row]) -> list[Row]:
+        """``rows`` without the copies of a header, which files that were joined hold."""
+        own = self.rows[index]
+        if self.width == 1 or any(map(is_number, own)):
+            return rows
+        return [row for row in rows if row[1:] != own[1:] or as_name(row[0]) != as_name(own[0])]
 
     def may_be_transposed(self, options: ReadOptions) -> bool:
         """Not so for a file of labels that comes with the matrix: that has a sample in each row."""
@@ -249,7 +263,7 @@ class _Body:
     def is_units(self, row: Row) -> bool:
         words = {i for i, cell in enumerate(row) if not is_missing(cell)}
         above_numbers = len(words & self.numeric) > len(words - self.numeric) or not words
-        return any(row) and above_numbers and not any(map(is_number, row))
+        return any(row) and above_numbers and not any(is_number(c) or is_bound(c) for c in row)
 
 
 def _counts_up(numbers: Row) -> bool:

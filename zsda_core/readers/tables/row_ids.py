@@ -33,8 +33,18 @@ def guess_id(stack: Stack, names: Sequence[str], domain: np.ndarray) -> str | No
         *good,
         *(name for name in codes if shares[name] >= _LEAST_DISTINCT),
         *(name for name in named if name.lower() == "id"),
+        *(name for name in names[:1] if len(names) > 1 and _numbers_the_rows(stack, name, domain)),
     )
     return next(iter(others), None)
+
+
+def _numbers_the_rows(stack: Stack, name: str, domain: np.ndarray) -> bool:
+    is_counter = counts_rows(stack.numbers(name)) and not stack.tables[0].features
+    return is_counter and name == stack.names[0] and distinct_share(stack.texts(name), domain) == 1
+
+
+def counts_rows(numbers: np.ndarray) -> bool:
+    return len(numbers) >= _FEWEST_ROWS and bool(np.mean(np.diff(numbers) == 1) > 0.85)
 
 
 def distinct_share(ids: pd.Series, domain: np.ndarray) -> float:

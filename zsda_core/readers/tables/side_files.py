@@ -11,7 +11,7 @@ from zsda_core.readers.file_names import describes_rows, owner_of, split_name
 from zsda_core.readers.inputs import blaming
 from zsda_core.readers.label_types import fold
 from zsda_core.readers.options import ReadOptions
-from zsda_core.readers.tables.cells import cell_text, is_number
+from zsda_core.readers.tables.cells import as_text, cell_text, is_number
 from zsda_core.readers.tables.columns import ends_with_label, may_have_role, names_a_label
 from zsda_core.readers.tables.side_file_matching import join, shared_ids
 from zsda_core.readers.tables.table import Table
@@ -30,8 +30,11 @@ def find_sides(tables: Sequence[Table], options: ReadOptions) -> list[Table]:
 
 def with_sides_joined(tables: Sequence[Table], options: ReadOptions) -> list[Table]:
     """The tables of features, each with the columns of its side files."""
-    sides = find_sides(tables, options)
-    mains = [table for table in tables if table not in sides]
+    longest = max(tables, key=lambda table: len(table.frame))
+    lookups = [table for table in tables if _is_lookup(table, longest, options)]
+    sides = find_sides([table for table in tables if table not in lookups], options)
+    mains = [table for table in tables if table not in (*sides, *lookups)]
+    mains[0].unjoined += lookups
     if not sides:
         return mains
     failures = {}
@@ -48,8 +51,21 @@ def with_sides_joined(tables: Sequence[Table], options: ReadOptions) -> list[Tab
         has_partner = any(owner_of(side.path) & owner_of(main.path) for main in mains)
         if not is_labelled or (has_partner and any(main.beside for main in mains)):
             raise failures[side.name]
-        mains[0].notes.append(f"Left out {side.name}, which does not fit the other files.")
+        mains[0].unjoined.append(side)
     return mains
+
+
+def _is_lookup(table: Table, main: Table, options: ReadOptions) -> bool:
+    """Whether it has one row for each site, say, and no other column in common with ``main``."""
+    if len(table.frame) > len(main.frame) / 2 or _has_label(table, options):
+        return False
+    theirs = {fold(name): name for name in _filled_names(main)}
+    own = _filled_names(table)
+    shared = [name for name in own if fold(name) in theirs]
+    if len(shared) != 1 or len(own) == 1:
+        return False
+    keys, values = as_text(table.frame[shared[0]]), as_text(main.frame[theirs[fold(shared[0])]])
+    return bool(keys.is_unique and values.duplicated().any() and values.isin(keys).mean() > 1 / 2)
 
 
 def _content(table: Table) -> str | None:

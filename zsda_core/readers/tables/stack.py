@@ -9,11 +9,12 @@ import numpy as np
 import pandas as pd
 
 from zsda_core.readers.label_types import fold
-from zsda_core.readers.tables.cells import as_numbers, as_text, cell_text, is_sentence
+from zsda_core.readers.tables.cells import as_numbers, as_text, cell_text, is_missing, is_sentence
 from zsda_core.readers.tables.header_and_footer import SAMPLE_ROWS
 from zsda_core.readers.tables.table import Table
 
 _PADDED = re.compile(r"0\d+")
+_MOST_CODES = 100
 
 
 class Place(NamedTuple):
@@ -42,6 +43,7 @@ class Stack:
                 self._parts.setdefault(known, {})[index] = name
         self.names = list(self._parts)
         self.beside = {name for table in tables for name in table.beside}
+        self.nominal = {name for table in tables for name in table.nominal}
 
     def _pieces(self, name: str) -> list[pd.Series]:
         parts = self._parts[name]
@@ -78,7 +80,7 @@ class Stack:
         return count > 0 and count >= len(cells) / 3
 
     def half_parsed_codes(self) -> list[str]:
-        """The columns where a code such as 01 is text in some rows, while others became numbers.
+        """The columns of codes where 01 or 1.0 is text in some rows, and a number in others.
 
         pandas decides that for each file, and for each block of a long one.
         """
@@ -87,13 +89,19 @@ class Stack:
             if any(own_name in self._text_columns[i] for i, own_name in parts.items()):
                 cells = [cell for piece in self._pieces(name) for cell in piece.dropna().unique()]
                 texts = [cell for cell in cells if isinstance(cell, str)]
-                if len(texts) < len(cells) and any(map(_PADDED.fullmatch, texts)):
+                is_mixed = len(texts) < len(cells) and not all(map(is_missing, texts))
+                if is_mixed and (len(cells) <= _MOST_CODES or any(map(_PADDED.fullmatch, texts))):
                     found.append(name)
         return found
 
-    def numbers(self, name: str) -> np.ndarray:
-        pieces = zip(self._pieces(name), self.tables, strict=True)
-        numbers = [as_numbers(piece, table.decimal) for piece, table in pieces]
+    def numbers(self, name: str, without: re.Pattern[str] | None = None) -> np.ndarray:
+        """Floats, with NaN for the rest. What ``without`` matches is first taken from each cell."""
+        pieces = self._pieces(name)
+        if without:
+            pieces = [as_text(piece).str.replace(without, "", regex=True) for piece in pieces]
+        numbers = [
+            as_numbers(p, table.decimal) for p, table in zip(pieces, self.tables, strict=True)
+        ]
         return numbers[0] if len(numbers) == 1 else np.concatenate(numbers)
 
     def take_floats(self, names: list[str]) -> np.ndarray | None:

@@ -32,6 +32,8 @@ class Table:
         Of a text file, and of a workbook.
     has_names : bool
         Whether the columns were named, in the file or by the user, and not just numbered.
+    has_units : bool
+        Whether a row of units follows the header.
     is_transposed : bool
         Whether the file has a sample in each column.
     omits_zeros : bool
@@ -40,8 +42,12 @@ class Table:
         The column that the file's format or name marks as the label.
     features : list of str
         Columns that the format marks as features, as an array's are.
+    nominal : list of str
+        Columns that the format declares to hold categories, even if those are digits.
     beside : list of str
         Columns that were joined from a file of labels, and so are no features.
+    unjoined : list of Table
+        Files that lay beside this one, but do not fit its rows. They may describe its domains.
     """
 
     name: str
@@ -52,11 +58,14 @@ class Table:
     sheet: str | None = None
     notes: list[str] = field(default_factory=list)
     has_names: bool = True
+    has_units: bool = False
     is_transposed: bool = False
     omits_zeros: bool = False
     label: str | None = None
     features: list[str] = field(default_factory=list)
+    nominal: list[str] = field(default_factory=list)
     beside: list[str] = field(default_factory=list)
+    unjoined: list["Table"] = field(default_factory=list)
 
     @property
     def path(self) -> PurePosixPath:

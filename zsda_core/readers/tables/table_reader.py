@@ -23,14 +23,13 @@ from zsda_core.readers.tables.columns import (
     settled,
 )
 from zsda_core.readers.tables.dataframes import frame_table
+from zsda_core.readers.tables.repeating_columns import FEWEST_GROUPS, guess_group, likely_domains
 from zsda_core.readers.tables.row_ids import guess_id, row_ids
 from zsda_core.readers.tables.several_files import read_heads, read_stack, table_domains
 from zsda_core.readers.tables.stack import Stack
 from zsda_core.task import Task
 from zsda_core.words import listing
 
-# Fewer, such as "control" and "treated", leave no fifth to validate on.
-_FEWEST_GROUPS = 5
 _NOT_A_PLAIN_NUMBER = re.compile(r"\s*(0\d+|true|false)\s*", re.I)
 
 
@@ -50,14 +49,14 @@ def preview_tables(files: Sequence[InputFile], options: ReadOptions) -> Preview:
     roles = _by_name(stack, options)
     if roles.domain_column:
         domain = stack.texts(roles.domain_column).to_numpy()
-    roles = replace(roles, id_column=_by_content(roles, stack, domain, options, []).id_column)
+    roles = _with_id(roles, stack, domain, options)
     sentences = list(filter(stack.holds_sentences, stack.names))
     return Preview(stack.tables[0].frame.head(), stack.names, roles, sentences)
 
 
 def read_tables(files: Sequence[InputFile], options: ReadOptions) -> RawRows:
     stack = read_stack(files, options)
-    # A model that names its features gets them as it always did.
+    # A model's codes are read as written already, and one with no encoder reads as it always did.
     if not (options.features or options.transpose) and (codes := stack.half_parsed_codes()):
         stack = read_stack(files, replace(options, as_written=[*options.as_written, *codes]))
     return _rows(stack, options)
@@ -69,6 +68,7 @@ def read_frame(frame: pd.DataFrame, options: ReadOptions) -> RawRows:
     if (
         names_rows
         and options.id_column is None
+        and index not in options.features
         and not may_have_role(index, options)
         and index not in options.keep
     ):
@@ -80,8 +80,16 @@ def _rows(stack: Stack, options: ReadOptions) -> RawRows:
     notes = [note for table in stack.tables for note in table.notes]
     roles = _by_name(stack, options)
     domain = _domains(stack, roles.domain_column, table_domains(stack), options, notes)
-    roles = _by_content(roles, stack, domain, options, notes)
-    notes += _describe(roles, stack, options)
+    roles = _with_id(roles, stack, domain, options)
+    group_notes: list[str] = []
+    roles = _with_group(roles, stack, domain, options, group_notes)
+    notes += _describe(roles, stack, options) + group_notes
+    likely = []
+    is_whole = roles.domain_column is None and len(stack.tables) == 1
+    if is_whole and options.domain_column is None and not options.features:
+        free = _free(stack, options, roles.label_column, roles.id_column)
+        if likely := likely_domains(stack, free):
+            notes.insert(0, warning(no_domain_column(likely)))
     y, labelled, task = _labels(stack, roles.label_column, domain, options, notes)
     id_notes: list[str] = []
     return RawRows(
@@ -94,8 +102,17 @@ def _rows(stack: Stack, options: ReadOptions) -> RawRows:
         ids_are_row_numbers=roles.id_column is None,
         groups=_groups(stack, roles.group_column, options, id_notes),
         roles={role: name for role, name in asdict(roles).items() if name},
+        likely_domains=likely,
         notes=notes,
         id_notes=id_notes,
+    )
+
+
+def no_domain_column(likely: Sequence[str]) -> Note:
+    return Note(
+        "No domain column was found, so all rows are one domain. Likely columns: "
+        f"{listing(likely, 5)}. Name one, or choose none",
+        Cure("domain_column", '--domain-column NAME, or --domain-column ""'),
     )
 
 
@@ -107,31 +124,40 @@ def _by_name(stack: Stack, options: ReadOptions) -> Roles:
     return choose_roles(stack.names, options, len(stack.tables) > 1)
 
 
-def _by_content(
+def _free(stack: Stack, options: ReadOptions, *taken: str | None) -> list[str]:
+    """The columns that may still be given a role."""
+    chosen = {find(name, stack.names) for name in (*options.keep, *options.drop)}
+    chosen |= {*taken, options.sentence_column, *settled(stack.names, options)}
+    return [name for name in stack.names if name not in chosen]
+
+
+def _with_id(roles: Roles, stack: Stack, domain: np.ndarray, options: ReadOptions) -> Roles:
+    if roles.id_column or options.id_column == "":
+        return roles
+    free = _free(stack, options, roles.label_column, roles.domain_column)
+    return replace(roles, id_column=guess_id(stack, free, domain))
+
+
+def _with_group(
     roles: Roles, stack: Stack, domain: np.ndarray, options: ReadOptions, notes: list[str]
 ) -> Roles:
-    """``roles`` with the guesses that take more than the columns' names."""
-    if roles.id_column is None and options.id_column != "":
-        chosen = {find(name, stack.names) for name in (*options.keep, *options.drop)}
-        taken = {
-            roles.label_column,
-            roles.domain_column,
-            options.sentence_column,
-            *chosen,
-            *settled(stack.names, options),
-        }
-        free = [name for name in stack.names if name not in taken]
-        roles = replace(roles, id_column=guess_id(stack, free, domain))
-    if options.group_column is None and (guessed := roles.group_column):
+    """A guess by name is checked against the column's content, which may give another."""
+    if options.group_column is not None:
+        return roles
+    if guessed := roles.group_column:
         count = _count_groups(stack.texts(guessed))
-        if count == len(domain) and guessed == roles.id_column:
-            return replace(roles, group_column=None)
-        if count < _FEWEST_GROUPS:
+        is_the_id = count == len(domain) and guessed == roles.id_column
+        if count >= FEWEST_GROUPS and not is_the_id:
+            return roles
+        if not is_the_id:
             notes.append(
                 Note(f"{guessed} has too few values to be taken for groups", Cure("group_column"))
             )
-            return replace(roles, group_column=None)
-    return roles
+    if options.features:
+        return replace(roles, group_column=None)
+    of_arrays = (name for table in stack.tables for name in table.features)
+    free = _free(stack, options, roles.label_column, roles.domain_column, *of_arrays)
+    return replace(roles, group_column=guess_group(stack, free, domain, notes))
 
 
 def _describe(roles: Roles, stack: Stack, options: ReadOptions) -> list[str]:
@@ -192,6 +218,8 @@ def _domains(
         lacking = stack.lacking(column)
         has_column = np.repeat([table.name not in lacking for table in stack.tables], stack.sizes)
         names = names.mask(has_column, stack.texts(column))
+    if options.earlier:
+        names = label_types.spelled_as(names, options.earlier.domains)
     names = label_types.settle_spelling(names, "domain", options, notes)
     if column is not None and (blank := np.flatnonzero(names == "")).size:
         place = stack.locate(blank[0], column)
@@ -210,6 +238,8 @@ def _labels(
         return label_types.numeric_labels(np.full(sum(stack.sizes), np.nan), "", options, notes)
     if lacking := stack.lacking(column):
         notes.append(f"Unlabelled, having no column {column}: {listing(lacking)}.")
+    if column in stack.nominal:
+        options = replace(options, task=options.task or "classification")
     written = stack.texts(column)
     texts = relabel(written, domain, options, notes)
     blank = (texts == "").to_numpy()
