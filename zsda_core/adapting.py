@@ -1,7 +1,7 @@
 """Methods that adapt to each domain as they predict it, and what they do with very few rows."""
 
 import warnings
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -49,8 +49,7 @@ class AdaptsToEachDomain:
         domains = rows_by_domain(sample_domain, len(X))
         # Tables, commands and pages name their domains, and list this among their own warnings.
         if not are_names(sample_domain):
-            few = [name for name, rows in domains.items() if len(rows) < FEWEST_ROWS]
-            for message in self.few_rows_warnings(few):
+            for message in self.domain_warnings({d: len(rows) for d, rows in domains.items()}):
                 warnings.warn(message, UserWarning, stacklevel=2)
         answers = [
             function(X[rows], self._adaptation(X[rows], name)) for name, rows in domains.items()
@@ -59,18 +58,24 @@ class AdaptsToEachDomain:
         result[np.concatenate(list(domains.values()))] = np.concatenate(answers)
         return result
 
-    def few_rows_warnings(self, names: Iterable[str]) -> list[str]:
-        """What becomes of these domains, each of which has fewer than ``FEWEST_ROWS`` rows."""
-        fates: dict[str, list[str]] = {}
-        for name in names:
-            if self.fewest_rows_ < FEWEST_ROWS:
-                fate = "this older model centres them on themselves. Train it again"
-            elif name in self.adapted_domains_:
-                fate = "the model adapts as it did to that domain's rows in training"
-            else:
-                fate = "the model predicts them without adapting"
-            fates.setdefault(fate, []).append(name or "the domain")
-        return [
-            f"There are fewer than {FEWEST_ROWS} rows of {listing(few)}, so {fate}."
-            for fate, few in fates.items()
-        ]
+    def domain_warnings(self, sizes: Mapping[str, int]) -> list[str]:
+        """What becomes of those domains that have too few rows, given each one's number."""
+        return few_rows_warnings(sizes, self._fate_of_few_rows)
+
+    def _fate_of_few_rows(self, name: str) -> str:
+        if self.fewest_rows_ < FEWEST_ROWS:
+            return "this older model centres them on themselves. Train it again"
+        if name in self.adapted_domains_.tolist():
+            return "the model adapts as it did to that domain's rows in training"
+        return "the model predicts them without adapting"
+
+
+def few_rows_warnings(sizes: Mapping[str, int], fate: Callable[[str], str]) -> list[str]:
+    """A sentence for each ``fate`` among the domains with fewer than ``FEWEST_ROWS`` rows."""
+    fates: dict[str, list[str]] = {}
+    for name in (name for name, size in sizes.items() if size < FEWEST_ROWS):
+        fates.setdefault(fate(name), []).append(name or "the domain")
+    return [
+        f"There are fewer than {FEWEST_ROWS} rows of {listing(names)}, so {what}."
+        for what, names in fates.items()
+    ]

@@ -10,6 +10,7 @@ from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_dat
 
 from zsda_core.encoding.scaling import Preprocessor
 from zsda_core.learned import Array, arrays_of, restore_arrays
+from zsda_core.raw_frames import as_features
 from zsda_core.validation import (
     DomainNames,
     check_sample_domain,
@@ -146,7 +147,7 @@ class DomainEstimator(BaseEstimator):
 
     def _check_rows(self, X: ArrayLike) -> np.ndarray:
         check_is_fitted(self, "preprocessor_")
-        return validate_data(self, X, reset=False, **self._checks)
+        return validate_data(self, as_features(self, X), reset=False, **self._checks)
 
     def _state(self) -> dict[str, Any]:
         return arrays_of(self, self._learned)

@@ -5,7 +5,7 @@ class's probability, or one column of predicted numbers.
 """
 
 from collections.abc import Callable
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,13 +13,31 @@ from sklearn.base import ClassifierMixin, RegressorMixin
 from sklearn.metrics import accuracy_score, r2_score
 from sklearn.utils import check_consistent_length, column_or_1d
 
+from zsda_core.raw_frames import takes_raw_frames
 from zsda_core.validation import is_blank, is_masked
+
+if TYPE_CHECKING:
+    from zsda_core.encoding.encoder import Encoder
+    from zsda_core.encoding.summaries import SourceSummaries
 
 _REQUEST = {"sample_domain": True}
 
 
 class Predictor:
-    """What our classifiers and regressors share. To them, a domain may be given by its name."""
+    """What our classifiers and regressors share. To them, a domain may be given by its name.
+
+    Attributes
+    ----------
+    data_encoder_ : Encoder or None
+        How the training table was read, if the model was fitted on a data set that has an encoder.
+    source_summaries_ : SourceSummaries or None
+    card_ : dict or None
+        By which method, when and on which domains it was trained.
+    """
+
+    data_encoder_: "Encoder | None" = None
+    source_summaries_: "SourceSummaries | None" = None
+    card_: dict[str, Any] | None = None
 
 
 class Classifier(Predictor, ClassifierMixin):
@@ -29,13 +47,16 @@ class Classifier(Predictor, ClassifierMixin):
     classes_: np.ndarray
     _expectations: Callable[..., np.ndarray]
 
+    @takes_raw_frames
     def predict(self, X: ArrayLike, sample_domain: ArrayLike | None = None) -> np.ndarray:
         """The likeliest of ``classes_`` for each row, of shape (n_rows,).
 
-        ``X`` is one domain, unless ``sample_domain`` groups it.
+        ``X`` is one domain, unless ``sample_domain`` groups it. With a ``data_encoder_``, it may be
+        a DataFrame of the training table's own columns, which its domain column then groups.
         """
         return self._decide(self._expectations(X, sample_domain))
 
+    @takes_raw_frames
     def predict_proba(self, X: ArrayLike, sample_domain: ArrayLike | None = None) -> np.ndarray:
         """Probabilities of shape (n_rows, n_classes), in the order of ``classes_``."""
         return self._expectations(X, sample_domain)
@@ -64,10 +85,12 @@ class Regressor(Predictor, RegressorMixin):
     __metadata_request__score: ClassVar = _REQUEST
     _expectations: Callable[..., np.ndarray]
 
+    @takes_raw_frames
     def predict(self, X: ArrayLike, sample_domain: ArrayLike | None = None) -> np.ndarray:
         """A number in the targets' own unit for each row, of shape (n_rows,).
 
-        ``X`` is one domain, unless ``sample_domain`` groups it.
+        ``X`` is one domain, unless ``sample_domain`` groups it. With a ``data_encoder_``, it may be
+        a DataFrame of the training table's own columns, which its domain column then groups.
         """
         return self._decide(self._expectations(X, sample_domain))
 
@@ -93,10 +116,11 @@ def _score_where(
     known: np.ndarray, metric: Callable[..., float], y: np.ndarray, predicted: Any, weights: Any
 ) -> float:
     check_consistent_length(y, predicted, weights)
+    known = known & ~is_blank(predicted)
     if not known.any():
         raise ValueError(
             "Every label in y is masked, so there is nothing to score. Give the true labels."
         )
     weights = None if weights is None else np.asarray(weights)[known]
     # Through a list, since numbers that stood beside a None are still Python objects.
-    return float(metric(y[known].tolist(), predicted[known], sample_weight=weights))
+    return float(metric(y[known].tolist(), predicted[known].tolist(), sample_weight=weights))

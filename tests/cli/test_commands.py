@@ -87,16 +87,12 @@ def test_names_cannot_steer_the_terminal(table):
 def test_every_method_runs_beside_its_baseline_and_predicts_once_saved(method):
     quick = QUICK if "max_epochs" in make_estimator(method).get_params() else ()
     run, saves = ("run", "t.csv", "--method", method, "--target", "c"), ("--save", "m")
-    has_file = "model file" in METHODS[method].offers
-    found = report(*run, *quick, *(saves if has_file else ()))
+    found = report(*run, *quick, *saves)
     assert found["sources"] == ["a", "b"]
     assert (found["accuracy"] > 0.5) == (method != "constant")
     assert (found["baseline"] or {}).get("method") == METHODS[method].baseline
     assert ("harmonic_mean" in found) == (METHODS[method].sees == "some labels")
-    if has_file:
-        assert report("predict", "m", "t.csv", "--target", "c")["accuracy"] > 0.5
-    else:
-        assert "without a pickle" in zsda(*run, *saves, status=1).stderr
+    assert report("predict", "m", "t.csv", "--target", "c")["accuracy"] > 0.5
 
 
 def test_settings_reach_the_model_and_the_baseline_stays_a_baseline():

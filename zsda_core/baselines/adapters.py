@@ -17,6 +17,7 @@ from sklearn.utils.metaestimators import available_if
 from zsda_core.encoding.scaling import Preprocessor
 from zsda_core.fitting import DomainEstimator, TrainingData
 from zsda_core.predicting import Classifier, Regressor
+from zsda_core.raw_frames import takes_raw_frames
 from zsda_core.validation import DomainNames, are_names, class_indices, is_masked
 
 
@@ -142,12 +143,14 @@ class AdaptedClassifier(Classifier, Adapter):
     ['b']
     """
 
+    @takes_raw_frames
     def predict(self, X: ArrayLike, sample_domain: ArrayLike | None = None) -> np.ndarray:
         """One of ``classes_`` for each row."""
         predicted = self._call("predict", X, sample_domain)
         return self.classes_[predicted.astype(int)] if self._masks else predicted
 
     @available_if(lambda self: hasattr(self.estimator, "predict_proba"))
+    @takes_raw_frames
     def predict_proba(self, X: ArrayLike, sample_domain: ArrayLike | None = None) -> np.ndarray:
         """Probabilities of shape (n_rows, n_classes), in the order of ``classes_``."""
         return self._call("predict_proba", X, sample_domain)
@@ -164,6 +167,7 @@ class AdaptedRegressor(Regressor, Adapter):
     [2.0]
     """
 
+    @takes_raw_frames
     def predict(self, X: ArrayLike, sample_domain: ArrayLike | None = None) -> np.ndarray:
         """A number for each row."""
         return self._call("predict", X, sample_domain)

@@ -1,6 +1,6 @@
 """DANN (Ganin et al.): features that predict the label, and that hide a row's domain."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -128,8 +128,8 @@ class _DANN(AdaptsToEachDomain, PooledEstimator):
             x = tensor_for(network, self._in_each_domain(self._centred, to_array(x), sample_domain))
         return to_array(function(network, x, domain_codes(sample_domain, len(x))))
 
-    def few_rows_warnings(self, names: Iterable[str]) -> list[str]:
-        return super().few_rows_warnings(names) if self._centres else []
+    def domain_warnings(self, sizes: Mapping[str, int]) -> list[str]:
+        return super().domain_warnings(sizes) if self._centres else []
 
     def _state(self) -> dict[str, Any]:
         return super()._state() | (arrays_of(self, _MEANS) if self._centres else {})

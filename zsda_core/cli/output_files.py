@@ -6,13 +6,14 @@ from pathlib import Path
 
 import numpy as np
 
+from zsda_core.cli.terminal import tell
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.experiments import exports
 from zsda_core.experiments.scripts import script_for
 from zsda_core.experiments.trial import Trial
 from zsda_core.files import write_text
 from zsda_core.methods.model_files import save_model
-from zsda_core.methods.protocols import Model, can_be_saved, has_steps, has_vectors
+from zsda_core.methods.protocols import Model, can_be_saved, has_steps, has_vectors, rows_notice
 
 
 @dataclass(frozen=True)
@@ -27,8 +28,8 @@ class Outputs:
         """Refuse now what would fail after the training."""
         if self.save and not can_be_saved(model):
             raise ValueError(
-                "--save cannot hold this method without a pickle, and a model file holds no code. "
-                "--script writes a few lines that fit it again."
+                "A model file holds no code, so --save cannot hold a method of your own or of "
+                "another library. --script writes a few lines that fit it again."
             )
         if self.vectors and not has_vectors(model):
             raise ValueError("--vectors needs a method with domain vectors, such as latent.")
@@ -47,6 +48,8 @@ class Outputs:
         """The predictions are for ``rows``, by default all of the targets'."""
         if self.save:
             save_model(model, self.save)
+            if notice := rows_notice(model):
+                tell(f"Note: {notice}")
         if self.predictions:
             table = exports.predictions_table(model, data, targets, rows)
             table = exports.explain_ids(table, data)

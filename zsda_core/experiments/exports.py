@@ -86,7 +86,9 @@ def predictions_table(
     """
     rows = data.rows(domains) if rows is None else rows
     columns = _identify(data, rows) | {"predicted": predict(model, data, rows)}
-    if has_steps(model):
+    if hasattr(model, "row_uncertainty"):
+        columns |= model.row_uncertainty(features_for(model, data, rows), data.domain[rows])
+    elif has_steps(model):
         # The score that ranks rows. Under structured prediction, it is not predict_proba's.
         step = model.steps_[-1]
         scores = step.class_scores(step.transform(features_for(model, data, rows)))

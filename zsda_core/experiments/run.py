@@ -1,5 +1,6 @@
 """Fit a method on a split of a data set, and score it: what ``zsda run`` does, in Python."""
 
+import warnings
 from dataclasses import replace
 from typing import Any
 
@@ -7,9 +8,8 @@ from zsda_core.datasets.dataset import DomainDataset, Names
 from zsda_core.experiments.evaluation import Evaluation
 from zsda_core.experiments.split import Split
 from zsda_core.experiments.trial import Trial
-from zsda_core.methods.protocols import (
-    Model,
-)
+from zsda_core.latent.collapse import CollapsedMapWarning, collapse_warning
+from zsda_core.methods.protocols import Model, has_vectors
 
 
 def fit_method(
@@ -48,7 +48,10 @@ def fit_method(
     True
     """
     trial = Trial.of(method, Split.of(data, target, sources), seed, params)
-    return replace(trial, zero_shot=False).fit()
+    model = replace(trial, zero_shot=False).fit()
+    if has_vectors(model) and (message := collapse_warning(model.source_posterior_)):
+        warnings.warn(message, CollapsedMapWarning, stacklevel=2)
+    return model
 
 
 def evaluate(model: Model, data: DomainDataset, domains: Names) -> Evaluation:

@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections.abc import Generator, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 from functools import cached_property
 from typing import Any, Self, TypeVar
 
@@ -13,6 +14,7 @@ from sklearn.utils.validation import has_fit_parameter
 
 from zsda_core import __version__
 from zsda_core.datasets.dataset import DomainDataset
+from zsda_core.encoding.summaries import SourceSummaries
 from zsda_core.experiments.evaluation import Evaluation
 from zsda_core.experiments.known_classes import (
     ZeroShotResult,
@@ -22,9 +24,7 @@ from zsda_core.experiments.known_classes import (
 )
 from zsda_core.experiments.split import Split
 from zsda_core.methods.method import Method, OwnMethod
-from zsda_core.methods.protocols import (
-    Model,
-)
+from zsda_core.methods.protocols import Model
 from zsda_core.registry import baseline_settings, get_method, own_method
 from zsda_core.subspace.centring import resolve_centring
 
@@ -91,7 +91,7 @@ class Trial:
 
     def fit(self) -> Any:
         model = self.estimator()
-        return model.fit(**self.fit_arguments(model))
+        return self._with_recipe(model.fit(**self.fit_arguments(model)))
 
     def iter_fit(self) -> Iterator[Any]:
         """Fit one model, and yield it after each epoch or step; once, if the method has neither."""
@@ -100,7 +100,22 @@ class Trial:
             return
         model = self.estimator()
         for _ in model.iter_fit(**self.fit_arguments(model)):
-            yield model
+            yield self._with_recipe(model)
+
+    def _with_recipe(self, model: Any) -> Any:
+        """The model, with all that it needs to be given raw rows, and to judge them."""
+        if model.card_ is None:
+            split = self.split
+            model.data_encoder_ = self.data.encoder
+            model.source_summaries_ = SourceSummaries.of(self.data, split.sources)
+            model.card_ = {
+                "method": self.name,
+                "trained": datetime.now(UTC).isoformat(timespec="seconds"),
+                "sources": list(split.sources),
+                "targets": list(split.targets),
+                "rows": len(split.source_rows),
+            }
+        return model
 
     def fit_yielding(self, progress: T) -> Generator[T, None, Any]:
         """Return the fitted model, having yielded ``progress`` at each chance to stop."""

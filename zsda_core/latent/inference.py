@@ -56,7 +56,9 @@ def as_posterior(q: Normal) -> Posterior:
 
 def predict(model: Model, x: Tensor, draws: Tensor) -> Tensor:
     # Filled in place, since a list of results would fragment the memory that the chunks free.
-    expected = x.new_empty(len(x), model.likelihood.n_outputs)
+    # A regressor's are float64 on the CPU, whatever the rows are.
+    like = model.likelihood.expectation(x.new_empty(0, model.likelihood.n_outputs))
+    expected = like.new_empty(len(x), model.likelihood.n_outputs)
     scores = len(draws) * model.likelihood.n_outputs
     for chunk, place in zip(in_chunks(x, scores), in_chunks(expected, scores), strict=True):
         place.copy_(model.predict(chunk, draws))

@@ -244,11 +244,24 @@ BUILT_IN: dict[str, Method] = {
 
 # The projection alone predicts nothing, and so is no method. A model file can hold it all the same.
 PROJECTION = _zero_shot_subspace(label="SLPP", module="subspace.slpp", classifier="SLPP")
+# Nor are these, which hold other models.
+_AVERAGE = _classic(
+    label="Average",
+    module="experiments.advice.average",
+    classifier="AverageClassifier",
+    regressor="AverageRegressor",
+)
+_ADVISED = _classic(
+    label="The advice's model",
+    module="experiments.advice.advised",
+    classifier="AdvisedClassifier",
+    regressor="AdvisedRegressor",
+)
 
 
 def entry_of_class(name: str) -> Method | None:
     """The first entry with a class of this name."""
-    entries = (*BUILT_IN.values(), PROJECTION)
+    entries = (*BUILT_IN.values(), PROJECTION, _AVERAGE, _ADVISED)
     return next((each for each in entries if name in (each.classifier, each.regressor)), None)
 
 

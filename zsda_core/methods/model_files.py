@@ -2,45 +2,51 @@
 
 An estimator takes part through two methods. ``_state()`` returns what it learned, as nested dicts
 and lists of arrays and JSON values. ``_restore(state)`` takes that back, and must not size anything
-from numbers in the file, which may be a stranger's. The attributes in ``_SHARED`` and
-``preprocessor_`` are stored for it, and are in place before ``_restore`` runs.
+from numbers in the file, which may be a stranger's. Most estimators only declare their arrays, in
+``_learned``. Their settings, ``preprocessor_`` and the attributes in ``_SHARED`` are stored for
+them, and are in place before ``_restore`` runs. A setting called ``models`` holds further models.
 """
 
 import json
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
 import safetensors.numpy
 from safetensors import SafetensorError
-from sklearn.utils.validation import check_is_fitted
+from sklearn.base import is_classifier
+from sklearn.exceptions import NotFittedError
 
 from zsda_core import __version__
 from zsda_core.baselines.linear import Linear, as_rule
-from zsda_core.encoding.scaling import Preprocessor
+from zsda_core.encoding.encoder import Encoder
+from zsda_core.encoding.scaling import PREPROCESSING, Preprocessor
+from zsda_core.encoding.summaries import SourceSummaries
 from zsda_core.files import atomic_path
-from zsda_core.methods.built_in import entry_of_class, offers
-from zsda_core.methods.protocols import Model, can_be_saved, has_epochs
-
-if TYPE_CHECKING:
-    from zsda_core.subspace.slpp import SLPP
+from zsda_core.methods.built_in import entry_of_class
+from zsda_core.methods.protocols import Model, can_be_saved, has_epochs, members_of
+from zsda_core.methods.stored_values import Decoder, encode
+from zsda_core.validation import check_choice
 
 FORMAT_VERSION = 3
 
 # What stands in a file's settings for a torch module of the user's own.
 _OWN_MODULE = "own"
-# What the names in a file may take beyond the file's own size, once they are padded.
-_SPARE_CHARACTERS = 10_000_000
 # Trees and a constant read any number of features with few weights.
 _SPARE_FEATURES = 1_000_000
+_MOST_MODELS, _DEEPEST = 64, 3
 _SHARED = ("n_features_in_", "feature_names_in_", "classes_", "source_domains_")
+_FAULTS = (LookupError, TypeError, ValueError, AttributeError, RuntimeError, OverflowError)
 
 
 def save_model(model: Model, path: str | PathLike[str]) -> None:
     """Write a fitted estimator to ``path``, atomically.
 
+    A model from ``fit_method`` or ``advise`` keeps how its table was read, and so takes raw rows.
     Of a module of your own, the file holds the weights and no code.
 
     Examples
@@ -83,73 +89,125 @@ def load_model(path: str | PathLike[str], *, network: Any = None, encoder: Any =
 def model_to_bytes(model: Model) -> bytes:
     if not can_be_saved(model):
         raise ValueError(
-            "This model cannot be saved without a pickle, and a model file holds no code. Keep the "
-            "script that fits it."
+            "A model file holds no code, and so no estimator of your own or of another library. "
+            "Keep the script that fits it."
         )
-    check_is_fitted(model)
-    settings, state = model.get_params(), model._state()
+    if not hasattr(model, "preprocessor_"):
+        raise NotFittedError(f"This {type(model).__name__} is not fitted yet.")
+    encoder = getattr(model, "data_encoder_", None)
+    summaries = getattr(model, "source_summaries_", None)
+    content = _parts_of(model) | {
+        "encoder": encoder and encoder.to_json(),
+        "sources": summaries and summaries.state(),
+        "card": getattr(model, "card_", None),
+    }
+    tensors: dict[str, np.ndarray] = {}
+    header = {"format_version": FORMAT_VERSION, "written_by": __version__}
+    header |= encode(content, "", tensors)
+    return safetensors.numpy.save(tensors, metadata={"zsda": json.dumps(header)})
+
+
+def _parts_of(model: Any) -> dict[str, Any]:
+    settings = model.get_params(deep=False)
     if isinstance(settings.get("random_state"), np.random.RandomState | np.random.Generator):
         settings["random_state"] = None
     if has_epochs(model):
         settings |= dict.fromkeys(model._own_modules(), _OWN_MODULE)
-    tensors: dict[str, np.ndarray] = {}
-    content = {
+    if "models" in settings:
+        settings["models"] = [_parts_of(each) for each in settings["models"]]
+    return {
+        "estimator": type(model).__name__,
         "settings": settings,
         "shared": {name: getattr(model, name) for name in _SHARED if hasattr(model, name)},
         "preprocessing": vars(model.preprocessor_),
-        "state": state,
+        "state": model._state(),
     }
-    header = {
-        "format_version": FORMAT_VERSION,
-        "written_by": __version__,
-        "estimator": type(model).__name__,
-        **_encode(content, "", tensors),
-    }
-    return safetensors.numpy.save(tensors, metadata={"zsda": json.dumps(header)})
 
 
 def model_from_bytes(content: bytes, *, network: Any = None, encoder: Any = None) -> Any:
-    header, tensors = _open(content)
-    model = _new_estimator(str(header.get("estimator")))
-    modules = _needed_modules(header, {"network": network, "encoder": encoder})
-    try:
-        stored = _decode(header, dict(tensors), _TextBudget(len(content)))
-        model.set_params(**stored["settings"] | modules)
-        if "device" in stored["settings"]:
-            model.set_params(device="cpu")
-        for name in _SHARED:
-            if name in stored["shared"]:
-                setattr(model, name, stored["shared"][name])
-        model.preprocessor_ = Preprocessor(**stored["preprocessing"])
-        # A user's module may read many features with few weights.
-        if not modules and model.n_features_in_ > max(_SPARE_FEATURES, len(content)):
+    stored = stored_parts(content)
+    every = stored_models(stored)
+    for parts in every:
+        _estimator_class(parts)
+    modules = _needed_modules(every, {"network": network, "encoder": encoder})
+    with _as_damage(modules):
+        most_features = max(_SPARE_FEATURES, len(content))
+        if any(parts["shared"]["n_features_in_"] > most_features for parts in every):
             raise ValueError("it claims more features than it has weights")
-        state = stored["state"]
-        if header["format_version"] == 1 and "epochs" in offers(model):
-            from zsda_core.nn.format_1 import named_weights
-
-            state = named_weights(model, state)
-        if header["format_version"] < 3 and isinstance(model, Linear):
-            state = _as_rules(state)
-        model._restore(state)
+        model = _build(stored, stored["format_version"], modules)
         _try_out(model)
-    except (
-        LookupError,
-        TypeError,
-        ValueError,
-        AttributeError,
-        RuntimeError,
-        OverflowError,
-    ) as error:
+        _restore_recipe(model, stored)
+    for member in members_of(model):
+        if has_epochs(member) and modules:
+            member._hand_back_weights()
+    return model
+
+
+def _build(parts: dict[str, Any], version: int, modules: dict[str, Any]) -> Any:
+    model, settings, state = _estimator_class(parts)(), dict(parts["settings"]), parts["state"]
+    settings |= {name: modules[name] for name in modules if settings.get(name) == _OWN_MODULE}
+    if "device" in settings:
+        settings["device"] = "cpu"
+    if "models" in settings:
+        settings["models"] = [_build(each, version, modules) for each in settings["models"]]
+    model.set_params(**settings)
+    for name in _SHARED:
+        if name in parts["shared"]:
+            setattr(model, name, parts["shared"][name])
+    model.preprocessor_ = Preprocessor(**parts["preprocessing"])
+    _check_shared(model)
+    if version == 1 and has_epochs(model):
+        from zsda_core.nn.format_1 import named_weights
+
+        state = named_weights(cast(Any, model), state)
+    if version < 3 and isinstance(model, Linear):
+        state = _as_rules(state)
+    model._restore(state)
+    return model
+
+
+def _check_shared(model: Any) -> None:
+    names, scaling = model.source_domains_, model.preprocessor_
+    if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
+        raise ValueError("its domains have no names")
+    if is_classifier(model) and (model.classes_.ndim != 1 or len(set(model.classes_)) < 2):
+        raise ValueError("it lacks classes")
+    check_choice("preprocessing", scaling.kind, PREPROCESSING)
+    if scaling.mean is not None or scaling.scale is not None:
+        both = np.stack([scaling.mean, scaling.scale])
+        is_usable = np.isfinite(both).all() and both[1].all()
+        if both.shape != (2, model.n_features_in_) or not is_usable:
+            raise ValueError("its scaling does not match its features")
+
+
+def _restore_recipe(model: Any, stored: dict[str, Any]) -> None:
+    encoder, summaries, card = (stored.get(key) for key in ("encoder", "sources", "card"))
+    if encoder is not None:
+        model.data_encoder_ = Encoder.from_json(encoder)
+        if len(model.data_encoder_.features) not in (0, model.n_features_in_):
+            raise ValueError("its encoder makes other features than it takes")
+    if summaries is not None:
+        model.source_summaries_ = SourceSummaries.from_state(summaries)
+        if model.source_summaries_.mean.shape[1] != model.n_features_in_:
+            raise ValueError("its summaries are of other features")
+    if card is not None:
+        if not isinstance(card, dict) or not isinstance(card.get("targets", []), list):
+            raise ValueError("its card is no record of a training")
+        model.card_ = json.loads(json.dumps(card))  # which refuses arrays
+
+
+@contextmanager
+def _as_damage(modules: Iterable[str] = ()) -> Iterator[None]:
+    """Whatever goes wrong in the block is the fault of the file, or of the caller's modules."""
+    try:
+        yield
+    except _FAULTS as error:
         if modules:
             raise ValueError(
                 f"The model file's weights do not fit the {' and '.join(modules)} given. Build "
                 f"each module as it was for training. ({error})"
             ) from error
         raise ValueError(f"The model file is damaged: its parts do not fit ({error}).") from error
-    if modules:
-        model._hand_back_weights()
-    return model
 
 
 def _as_rules(state: dict[str, Any]) -> dict[str, Any]:
@@ -162,10 +220,20 @@ def _as_rules(state: dict[str, Any]) -> dict[str, Any]:
 def stored_parts(content: bytes) -> dict[str, Any]:
     """What a model file holds, as plain values and arrays, with no model built from them."""
     header, tensors = _open(content)
-    try:
-        return dict(_decode(header, tensors, _TextBudget(len(content))))
-    except (LookupError, TypeError, ValueError, RecursionError) as error:
-        raise ValueError(f"The model file is damaged: its parts do not fit ({error}).") from error
+    with _as_damage():
+        return dict(Decoder(tensors, len(content)).decode(header))
+
+
+def stored_models(stored: dict[str, Any]) -> list[dict[str, Any]]:
+    """The parts of each model in ``stored_parts``: the file's own, and then any inside it."""
+    found, level = [], [stored]
+    with _as_damage():
+        for _ in range(_DEEPEST):
+            found += level
+            level = [inner for each in level for inner in each["settings"].get("models", [])]
+        if level or len(found) > _MOST_MODELS:
+            raise ValueError("its models are too many, or nested too deeply")
+    return found
 
 
 def header_length(content: bytes) -> int:
@@ -173,19 +241,20 @@ def header_length(content: bytes) -> int:
     return int.from_bytes(content[:8], "little")
 
 
-def _new_estimator(class_name: str) -> Any:
+def _estimator_class(parts: dict[str, Any]) -> type:
     """A file supplies the name, so none resolves but those of our own classes that have files."""
+    class_name = str(parts.get("estimator"))
     entry = entry_of_class(class_name)
     if entry is None or "model file" not in entry.offers:
-        raise ValueError(f"{class_name!r} is not an estimator of this version of zsda.")
-    return entry.estimator_class(class_name)()
+        raise ValueError(f"{class_name[:100]!r} is not an estimator of this version of zsda.")
+    return entry.estimator_class(class_name)
 
 
-def _needed_modules(header: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]:
+def _needed_modules(every: list[dict[str, Any]], given: dict[str, Any]) -> dict[str, Any]:
     """The caller's modules, once it is clear that they are the ones that the file asks for."""
-    settings = header.get("settings")
     for name, module in given.items():
-        needed = isinstance(settings, dict) and settings.get(name) == _OWN_MODULE
+        values = [parts["settings"].get(name) for parts in every]
+        needed = _OWN_MODULE in [value for value in values if isinstance(value, str)]
         if needed and module is None:
             raise ValueError(
                 f"This model was trained with its owner's own {name}, and a model file holds no "
@@ -223,7 +292,7 @@ def _open(content: bytes) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
     return header, tensors
 
 
-def _try_out(model: "Model | SLPP") -> None:
+def _try_out(model: Any) -> None:
     """Use the model once, so that a damaged file fails now and not on a user's rows."""
     rows = pd.DataFrame(
         np.ones((2, model.n_features_in_)), columns=getattr(model, "feature_names_in_", None)
@@ -232,48 +301,3 @@ def _try_out(model: "Model | SLPP") -> None:
         model.predict(rows, sample_domain=["a domain"] * len(rows))
     else:
         model.transform(rows)
-
-
-def _encode(value: Any, path: str, tensors: dict[str, np.ndarray]) -> Any:
-    """``value`` as JSON, with each numeric array moved to ``tensors`` under its path."""
-    if isinstance(value, dict):
-        return {key: _encode(item, f"{path}/{key}", tensors) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_encode(item, f"{path}/{i}", tensors) for i, item in enumerate(value)]
-    if isinstance(value, np.ndarray) and value.dtype.kind in "OU":
-        return {"$text": value.tolist(), "object": value.dtype == object}
-    if isinstance(value, np.ndarray):
-        if value.dtype.kind not in "biuf":
-            raise ValueError(f"A model file cannot hold {value.dtype} labels. Make them text.")
-        tensors[path] = np.asarray(value, order="C")  # safetensors scrambles any other order
-        return {"$array": path}
-    return value.item() if isinstance(value, np.generic) else value
-
-
-class _TextBudget:
-    """NumPy pads every text to the longest of its array, so a small file could claim gigabytes."""
-
-    def __init__(self, file_size: int) -> None:
-        self.characters = _SPARE_CHARACTERS + file_size
-
-    def take(self, texts: list[str]) -> None:
-        if not all(isinstance(text, str) for text in texts):
-            raise ValueError("a list of names holds something else")
-        self.characters -= len(texts) * max(map(len, texts), default=0)
-        if self.characters < 0:
-            raise ValueError("its names are too many and too long")
-
-
-def _decode(value: Any, unused: dict[str, np.ndarray], budget: _TextBudget) -> Any:
-    """The reverse of ``_encode``. Each tensor serves once, since each use may copy it."""
-    if isinstance(value, list):
-        return [_decode(item, unused, budget) for item in value]
-    if not isinstance(value, dict):
-        return value
-    if "$array" in value:
-        return unused.pop(value["$array"])
-    if "$text" in value:
-        if not value["object"]:
-            budget.take(value["$text"])
-        return np.array(value["$text"], dtype=object if value["object"] else str)
-    return {key: _decode(item, unused, budget) for key, item in value.items()}

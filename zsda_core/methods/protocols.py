@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, Protocol, Self, TypeGuard
 
-from zsda_core.methods.built_in import offers
+from zsda_core.methods.built_in import entry_of, offers
 
 if TYPE_CHECKING:
     import numpy as np
@@ -134,7 +134,24 @@ def has_probabilities(model: object) -> TypeGuard[ProbabilityModel]:
 
 
 def can_be_saved(model: object) -> TypeGuard[SavableModel]:
-    return "model file" in offers(model)
+    return all("model file" in offers(each) for each in members_of(model))
+
+
+def members_of(model: object) -> list[Any]:
+    """The model itself and, if it is an average or the advice's, all the models inside it."""
+    inside = getattr(model, "models", []) if entry_of(model) else []
+    return [model, *(member for each in inside for member in members_of(each))]
+
+
+def holds_training_rows(model: object) -> bool:
+    return any(entry and entry.holds_rows for entry in map(entry_of, members_of(model)))
+
+
+def rows_notice(model: object) -> str | None:
+    """What to tell someone who saves this model, if its file holds training rows."""
+    if not holds_training_rows(model):
+        return None
+    return "The model file holds training rows and their labels. Share it only as you would them."
 
 
 def has_epochs(model: object) -> TypeGuard[EpochModel]:

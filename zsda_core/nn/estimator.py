@@ -30,6 +30,7 @@ from zsda_core.nn.network import Network
 from zsda_core.nn.own_module import OwnModule
 from zsda_core.nn.rows import TrainingRows, finite_rows, for_training, split_sources
 from zsda_core.nn.training import Assessment, Checkpoint, Trainer
+from zsda_core.raw_frames import as_features
 from zsda_core.validation import DomainNames, check_count, domain_codes, forget_fit
 
 
@@ -249,7 +250,7 @@ class NetworkEstimator(TransformerMixin, BaseEstimator, ABC):
     def _read(self, X: ArrayLike) -> tuple[Any, Tensor]:
         """The network that predicts in these rows' own precision, and the rows as it takes them."""
         check_is_fitted(self)
-        table = validate_data(self, X, dtype=FLOATS, reset=False)
+        table = validate_data(self, as_features(self, X), dtype=FLOATS, reset=False)
         network = self._for_float64 if table.dtype == np.float64 else self.module_
         return network, tensor_for(network, self.preprocessor_.transform(table))
 

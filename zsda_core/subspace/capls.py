@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from zsda_core.encoding.scaling import Preprocessor
 from zsda_core.fitting import TrainingData
+from zsda_core.raw_frames import copy_recipe
 from zsda_core.subspace._solver.solver import PROJECTIONS, Solution, Solver, working_dtype
 from zsda_core.subspace.branching import check_same_data, unfitted_branch
 from zsda_core.subspace.edits import Edits
@@ -20,6 +21,7 @@ from zsda_core.subspace.selection import RULES, select
 from zsda_core.subspace.slpp import SubspaceClassifier
 from zsda_core.subspace.steps import Step
 from zsda_core.validation import DomainNames, check_choice, check_count
+from zsda_core.words import listing
 
 
 @dataclass(eq=False, repr=False)
@@ -145,6 +147,7 @@ class CAPLS(SubspaceClassifier):
         edits = Edits.after(shared[-1], corrections or {}, () if banned is None else banned)
         branch.source_domains_, branch.branched_at_ = self.source_domains_, step
         branch.preprocessor_ = self.preprocessor_
+        copy_recipe(self, to=branch)
         branch._record(shared)
         resized = (branch.n_components, branch.projection) != (self.n_components, self.projection)
         d = branch.n_components if resized else self.n_components_
@@ -159,6 +162,18 @@ class CAPLS(SubspaceClassifier):
     @property
     def banned_(self) -> list[int]:
         return [int(row) for row in np.flatnonzero(self.steps_[-1].banned)]
+
+    def domain_warnings(self, sizes: Mapping[str, int]) -> list[str]:
+        """It keeps no rows, and so cannot adapt to a domain that it was not fitted for."""
+        targets = (self.card_ or {}).get("targets")
+        known = {*map(str, targets or []), *self.source_domains_}
+        others = [name for name in sizes if name not in known]
+        if not (targets and others and len(self.steps_) > 1):
+            return []
+        return [
+            f"CAPLS adapted to {listing(targets)}, and cannot adapt to {listing(others)} without "
+            "its training rows. If those are other sites, train again with them as targets."
+        ]
 
     def _read(
         self, X: ArrayLike, y: ArrayLike, sample_domain: ArrayLike | None, names: DomainNames

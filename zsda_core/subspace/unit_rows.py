@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from zsda_core.encoding.scaling import Preprocessor
 from zsda_core.fitting import DomainEstimator, TrainingData
 from zsda_core.predicting import Classifier
+from zsda_core.raw_frames import takes_raw_frames
 from zsda_core.subspace.recognition import normalise
 from zsda_core.validation import class_indices, domain_codes, is_masked
 
@@ -52,6 +53,7 @@ class UnitRowEstimator(DomainEstimator):
 class UnitRowClassifier(Classifier, UnitRowEstimator):
     """Labels each row on its own, so ``sample_domain`` is checked but changes no prediction."""
 
+    @takes_raw_frames
     def predict_proba(self, X: ArrayLike, sample_domain: ArrayLike | None = None) -> np.ndarray:
         """Class scores that sum to 1, of shape (n_rows, n_classes), in the order of ``classes_``.
 

@@ -11,7 +11,7 @@ from pages.parts.runtime import state
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.experiments.exports import explain_ids, to_csv
 from zsda_core.methods.model_files import model_to_bytes
-from zsda_core.methods.protocols import Model, can_be_saved
+from zsda_core.methods.protocols import Model, can_be_saved, rows_notice
 
 Tables = dict[str, Callable[[], pd.DataFrame]]
 
@@ -47,7 +47,9 @@ def panel(
             file = f"{prefix}-{ending}"
             st.download_button(f"Download {name}", content, file, key=file, on_click="ignore")
     if model is not None and "model" not in files:
-        st.caption("This model cannot be saved without a pickle. The script fits it again.")
+        st.caption("A model file holds no code, and so not this method. The script fits it again.")
+    if notice := rows_notice(model):
+        st.caption(notice)
     if script and show_script:
         st.code(script, wrap_lines=True)
     if script and state.current().shown["data"][-1] in uploads():

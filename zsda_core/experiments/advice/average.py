@@ -1,15 +1,25 @@
 """Several fitted models as one, for when the sources cannot tell their methods apart."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator
 
 from zsda_core.baselines.adapters import call
-from zsda_core.methods.protocols import (
-    Model,
-    has_probabilities,
+from zsda_core.learned import Array, arrays_of, restore_arrays
+from zsda_core.methods.protocols import Model, has_probabilities
+from zsda_core.predicting import Classifier, Regressor
+from zsda_core.raw_frames import copy_recipe
+
+_OF_THE_FIRST = (
+    "n_features_in_",
+    "feature_names_in_",
+    "classes_",
+    "source_domains_",
+    "preprocessor_",
 )
 
 
@@ -20,8 +30,7 @@ def average(models: Sequence[Model]) -> Any:
     """
     if len(models) == 1:
         return models[0]
-    classes = getattr(models[0], "classes_", None)
-    return AverageRegressor(models) if classes is None else AverageClassifier(models, classes)
+    return (AverageClassifier if hasattr(models[0], "classes_") else AverageRegressor)(list(models))
 
 
 def outputs(model: Model, X: ArrayLike, sample_domain: ArrayLike | None) -> np.ndarray:
@@ -32,30 +41,59 @@ def outputs(model: Model, X: ArrayLike, sample_domain: ArrayLike | None) -> np.n
     return predicted[:, None] == model.classes_ if hasattr(model, "classes_") else predicted
 
 
-class _Average:
-    def __init__(self, models: Sequence[Model]) -> None:
-        self.models = list(models)
-        self.feature_names_in_ = getattr(models[0], "feature_names_in_", None)
+@dataclass(eq=False, repr=False)
+class Average(BaseEstimator):
+    """The mean of fitted ``models``. It takes the same rows as they do, and has the first's recipe.
 
-    def __repr__(self) -> str:
-        return f"average({self.models})"
+    A model file keeps its fields, and any arrays that a subclass declares in ``_learned``.
+    """
 
-    def _mean(self, X: ArrayLike, sample_domain: ArrayLike | None) -> np.ndarray:
-        return np.mean([outputs(model, X, sample_domain) for model in self.models], axis=0)
+    models: Sequence[Any] = ()
+
+    _learned: ClassVar[dict[str, Array]] = {}
+
+    def __post_init__(self) -> None:
+        if not self.models:  # a model file fills it in
+            return
+        first = self.models[0]
+        for name in filter(lambda name: hasattr(first, name), _OF_THE_FIRST):
+            setattr(self, name, getattr(first, name))
+        copy_recipe(first, to=self)
+        if card := getattr(first, "card_", None):
+            methods = [(getattr(each, "card_", None) or {}).get("method") for each in self.models]
+            self.card_: Any = card | {"method": " + ".join(map(str, methods))}
+
+    def __repr__(self, N_CHAR_MAX: int = 0) -> str:
+        return f"average({list(self.models)})"
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return bool(self.models)
+
+    def domain_warnings(self, sizes: Mapping[str, int]) -> list[str]:
+        ours = (each for each in self.models if hasattr(each, "domain_warnings"))
+        return list(dict.fromkeys(line for each in ours for line in each.domain_warnings(sizes)))
+
+    def _expectations(self, X: ArrayLike, sample_domain: ArrayLike | None) -> np.ndarray:
+        mean = np.mean([outputs(model, X, sample_domain) for model in self.models], axis=0)
+        return np.asarray(mean.reshape(len(mean), -1))
+
+    def _state(self) -> dict[str, Any]:
+        return arrays_of(self, self._learned)
+
+    def _restore(self, state: dict[str, Any]) -> None:
+        if len({_takes_and_gives(each) for each in (self, *self.models)}) > 1 or not self.models:
+            raise ValueError("its models differ in their features or classes")
+        restore_arrays(self, self._learned, state)
 
 
-class AverageRegressor(_Average):
-    def predict(self, X: ArrayLike, sample_domain: ArrayLike | None = None) -> np.ndarray:
-        return self._mean(X, sample_domain)
+def _takes_and_gives(model: Any) -> tuple[Any, ...]:
+    names, classes = (tuple(getattr(model, each, ())) for each in ("feature_names_in_", "classes_"))
+    return model.n_features_in_, names, classes
 
 
-class AverageClassifier(_Average):
-    def __init__(self, models: Sequence[Model], classes: np.ndarray) -> None:
-        super().__init__(models)
-        self.classes_ = np.asarray(classes)
+class AverageClassifier(Classifier, Average):
+    pass
 
-    def predict(self, X: ArrayLike, sample_domain: ArrayLike | None = None) -> np.ndarray:
-        return self.classes_[self.predict_proba(X, sample_domain).argmax(axis=1)]
 
-    def predict_proba(self, X: ArrayLike, sample_domain: ArrayLike | None = None) -> np.ndarray:
-        return self._mean(X, sample_domain)
+class AverageRegressor(Regressor, Average):
+    pass
