@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from zsda_core import DomainDataset, evaluate, fit_method, load_dataset
+from zsda_core import DomainDataset, evaluate, fit_method, load_dataset, make_estimator
 from zsda_core.datasets.synthetic import shifted_family
 from zsda_core.experiments.few_labels import label_curve, set_aside
 from zsda_core.latent import given_labels
@@ -116,3 +116,13 @@ def test_a_saved_model_adapts_alike(offsets):
     X, y = data.X[:20], np.where(np.arange(20) < 3, data.y[:20], np.nan)
     loaded = model_from_bytes(model_to_bytes(model))
     np.testing.assert_array_equal(loaded.adapt(X, y).predict(X), model.adapt(X, y).predict(X))
+
+
+def test_the_regressor_adapts_to_float32_rows_and_labels():
+    X, site = np.random.default_rng(0).random((120, 2), np.float32), np.repeat([0, 1, 2], 40)
+    y = (X[:, 0] + site).astype(np.float32)
+    model = make_estimator("latent-mixed", "regression", max_epochs=2).fit(X, y, site)
+    single, double = (
+        model.adapt(rows[:5], y[:5]).predict(rows) for rows in (X, X.astype(np.float64))
+    )
+    np.testing.assert_allclose(single, double, atol=1e-3)
