@@ -82,7 +82,7 @@ def test_only_a_visitor_who_stays_away_loses_their_job(lane, gate):
     assert log == ["first", "refreshing"]
 
 
-def test_a_shared_job_runs_while_anyone_wants_it_and_resumes_where_it_paused(lane):
+def test_a_shared_job_runs_while_anyone_wants_it(lane):
     one, other = someone(), someone()
     job = lane.request(one, "slot", "key", endless())
     lane.request(other, "slot", "key", endless())
@@ -90,10 +90,7 @@ def test_a_shared_job_runs_while_anyone_wants_it_and_resumes_where_it_paused(lan
     count = job.count
     assert until(lambda: job.count > count + 20)
     assert lane.request(other, "slot", "next", (x for x in [1])).finished.wait(30)
-    paused_at = job.latest
-    assert lane.request(one, "slot", "key", endless()) is job
-    assert until(lambda: job.latest > paused_at)
-    one.jobs.clear()
+    assert until(lambda: not lane.knows("key")) and not job.done
 
 
 def test_a_failure_is_reported_and_the_lane_goes_on(lane):
@@ -113,7 +110,7 @@ def test_finished_results_are_bounded_in_bytes(lane):
 
     def large(name):
         made.append(name)
-        yield np.zeros(300_000, dtype=np.uint8)
+        yield np.zeros(600_000, dtype=np.uint8)
 
     for name in "abba":
         assert lane.request(someone(), "slot", name, large(name)).finished.wait(30)

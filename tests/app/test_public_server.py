@@ -31,6 +31,7 @@ def configured():
         ('"0"', "1", True),
         ("false", "", False),
         ('"0"', "", False),
+        ('""', "", None),
     ],
 )
 def test_secrets_count_from_the_start(secret, variable, public, configured, tmp_path, monkeypatch):

@@ -3,7 +3,7 @@ import re
 import numpy as np
 import pytest
 
-from pages.parts.runtime import state
+from pages.parts.runtime import server
 from tests.oversized import model_file
 from tests.views.vectors.opening import table
 from zsda_core import DomainDataset, evaluate, fit_method, load_dataset
@@ -105,7 +105,7 @@ def test_a_link_that_names_no_model_offers_the_visitors_own(page):
 
 
 def test_a_public_server_takes_a_usual_model_and_says_why_not_a_large_one(page, monkeypatch):
-    monkeypatch.setattr(state, "PUBLIC", True)
+    monkeypatch.setattr(server, "PUBLIC", True)
     shown = page("vectors", data="turning-moons", model="Upload")
     for units, words in ((1000, "units in one layer"), (100, "Your uploaded model")):
         assert words in upload(shown, model_file(max_epochs=0, n_hidden=units)).text

@@ -242,22 +242,23 @@ def test_fetch_and_embed_leave_names_for_the_other_commands(test_data):
 
 
 @pytest.mark.parametrize(
-    ("arguments", "flags", "public", "warns"),
+    ("arguments", "flags", "public"),
     [
-        ("", "--server.address=127.0.0.1 --server.maxUploadSize=2048", "", False),
-        ("--host 0.0.0.0 --port 9000", "--server.address=0.0.0.0 --server.port=9000", "", True),
-        ("--public", "--server.address=127.0.0.1 --server.maxUploadSize=50", "1", False),
+        ("", "--server.address=127.0.0.1 --server.maxUploadSize=2048", ""),
+        ("--host 0.0.0.0 --port 9000", "--server.address=0.0.0.0 --server.port=9000", ""),
+        ("--host 0.0.0.0 --no-public", "--server.address=0.0.0.0", "0"),
+        ("--public", "--server.address=127.0.0.1", "1"),
     ],
 )
-def test_app_hands_streamlit_its_settings(monkeypatch, arguments, flags, public, warns):
+def test_app_hands_streamlit_its_settings(monkeypatch, arguments, flags, public):
     """No server is started here; the browser tests start one this way."""
     started = []
     monkeypatch.setenv("ZSDA_PUBLIC", "")
     monkeypatch.setattr(sys, "argv", [])
     monkeypatch.setattr(serve.runpy, "run_module", lambda *a, **k: started.extend(sys.argv))
-    result = zsda("app", *arguments.split())
+    zsda("app", *arguments.split())
     assert Path(started[2]).is_file() and set(flags.split()) <= set(started)
-    assert (os.environ["ZSDA_PUBLIC"], "Warning" in result.stderr) == (public, warns)
+    assert os.environ["ZSDA_PUBLIC"] == public
 
 
 @pytest.mark.parametrize(

@@ -1,32 +1,40 @@
-"""Where trials run: in this process, in joblib's workers, or on a Dask cluster.
+"""Where trials run: in worker processes that can be killed, or on a Dask cluster.
 
 Each trial gets one thread, since the number of threads changes how sums are rounded, and with it
 a network's whole course. Speed comes from running trials side by side.
 """
 
-from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections import deque
+from collections.abc import Callable, Generator, Sequence
+from contextlib import closing
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from joblib import Parallel, delayed, parallel_config
+from joblib import effective_n_jobs
 from threadpoolctl import threadpool_limits
 
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.experiments.outcomes import Outcome
 from zsda_core.experiments.trial import Trial
+from zsda_core.methods.method import OwnMethod
+from zsda_core.processes import UnsendableError, Worker, WorkerDiedError, first_ready
 
 Work = Callable[[Trial], Outcome]
 Finished = Generator[tuple[Trial, Outcome], None, None]
 
 _CONNECT_SECONDS = 10
+_WAKE_SECONDS = 0.1
 
 
 def run_trials(
     work: Work, trials: Sequence[Trial], jobs: int = 1, scheduler: str | None = None
 ) -> Finished:
-    """Start the trials in order, and yield each with ``work(trial)`` as it ends."""
+    """Start the trials in order, and yield each with ``work(trial)`` as it ends.
+
+    The outcome of a trial whose worker dies is ``{"error": the cause}``. Closing the generator
+    kills the workers that are busy.
+    """
     if jobs == 0:
         raise ValueError("jobs must be a number of processes, or -1 for one per core; got 0.")
     if scheduler and jobs != 1:
@@ -36,36 +44,60 @@ def run_trials(
     if scheduler:
         yield from _on_cluster(work, trials, scheduler)
     else:
-        yield from _on_this_machine(work, trials, jobs)
+        with closing(iter_trials(work, trials, jobs)) as ended:
+            yield from filter(None, ended)
 
 
-def _numbered(work: Work, number: int, trial: Trial) -> tuple[int, Outcome]:
-    return number, work(trial)
+def iter_trials(
+    work: Work, trials: Sequence[Trial], jobs: int = 1
+) -> Generator[tuple[Trial, Outcome] | None, None, None]:
+    """As ``run_trials`` on this machine, with None between the results as a chance to stop."""
+    waiting, most = deque(trials), effective_n_jobs(jobs)
+    busy: dict[Worker, Trial] = {}
+    # A user's code may have changed since an earlier worker imported it, so it gets new workers.
+    is_own = any(isinstance(trial.method, OwnMethod) for trial in trials)
+    free: list[Worker] = []
+    try:
+        while waiting or busy:
+            while waiting and len(busy) < most:
+                trial = waiting.popleft()
+                try:
+                    free = free or [Worker() if is_own else Worker.take()]
+                    while not free[-1].wait(_WAKE_SECONDS):
+                        yield None
+                    free[-1].start(work, trial)
+                    busy[free.pop()] = trial
+                except UnsendableError:
+                    yield trial, _here(work, trial)
+            for worker in first_ready(list(busy), _WAKE_SECONDS if busy else 0):
+                trial = busy[worker]
+                try:
+                    outcome = worker.result()
+                    free.append(worker)
+                except WorkerDiedError as death:
+                    outcome = {"error": str(death)}
+                except UnsendableError:
+                    outcome = _here(work, trial)
+                    free.append(worker)
+                del busy[worker]
+                yield trial, outcome
+            yield None
+    finally:
+        for worker in [*busy, *free]:
+            if is_own or worker in busy:
+                worker.kill()
+            else:
+                worker.release()
+
+
+def _here(work: Work, trial: Trial) -> Outcome:
+    """For a user's method that no worker can be sent, such as one that holds an open file."""
+    with threadpool_limits(1):
+        return work(trial)
 
 
 def _needs_torch(trials: Sequence[Trial]) -> bool:
     return any("epochs" in trial.method.offers for trial in trials)
-
-
-@contextmanager
-def _one_thread(trials: Sequence[Trial]) -> Iterator[None]:
-    with ExitStack() as undo:
-        # torch keeps a count of threads of its own, and only networks need to load it.
-        if _needs_torch(trials):
-            import torch
-
-            undo.callback(torch.set_num_threads, torch.get_num_threads())
-            torch.set_num_threads(1)
-        with threadpool_limits(1), parallel_config("loky", inner_max_num_threads=1):
-            yield
-
-
-def _on_this_machine(work: Work, trials: Sequence[Trial], jobs: int) -> Finished:
-    with _one_thread(trials):
-        parallel = Parallel(jobs, return_as="generator_unordered", batch_size=1)
-        calls = (delayed(_numbered)(work, *pair) for pair in enumerate(trials))
-        for number, outcome in parallel(calls):
-            yield trials[number], outcome
 
 
 def _on(data: Any, trial: Trial) -> Trial:
@@ -82,7 +114,7 @@ def _with_data(work: Work, data: DomainDataset, trial: Trial, needs_torch: bool)
 
 def _on_cluster(work: Work, trials: Sequence[Trial], address: str) -> Finished:
     try:
-        from distributed import Client, as_completed
+        from distributed import Client, KilledWorker, as_completed
     except ImportError as error:
         raise ValueError(
             'A scheduler needs Dask. In the source folder of zsda, run: pip install ".[cluster]"'
@@ -103,4 +135,8 @@ def _on_cluster(work: Work, trials: Sequence[Trial], address: str) -> Finished:
             for number, t in enumerate(trials)
         }
         for future in as_completed(futures, loop=client.loop):
-            yield futures[future], future.result()
+            try:
+                outcome = future.result()
+            except KilledWorker:
+                outcome = {"error": "Each of the cluster's workers that ran it died."}
+            yield futures[future], outcome

@@ -70,12 +70,18 @@ class Reproduction:
         """Run the pending trials, storing each as it ends."""
         pending = self.pending()
         clock, rivals = Clock(pending), self._rival_keys()
+        failures = []
         with closing(run_trials(run_trial, pending, jobs, scheduler)) as finished:
             for done, (trial, outcome) in enumerate(finished, start=1):
+                if "error" in outcome:
+                    failures.append(f"{trial}: {outcome['error']}")
+                    continue
                 self.store.put(trial, outcome)
                 if trial.key in rivals:
                     check_validated(outcome)
                 yield Progress(trial, done, len(pending), clock.left(trial, outcome["seconds"]))
+        if failures:
+            raise ValueError(" ".join([*failures, "The other trials are stored."]))
 
     def tables(self) -> list[Table]:
         """A table for each study, from the trials stored so far."""

@@ -14,6 +14,9 @@ from zsda_core.subspace.self_check import PoorFitWarning
 from zsda_core.views.cache import shared
 
 T = TypeVar("T")
+Work = TypeVar("Work", bound=Callable[..., Iterator[Any]])
+
+_DIRECTING: set[Callable[..., Any]] = set()
 
 
 class Runner(Protocol):
@@ -30,6 +33,16 @@ class Runner(Protocol):
         The rest is for a server. A new job replaces the one in the same ``slot``. ``doing`` is
         shown meanwhile, and ``training`` work has a queue of its own.
         """
+
+
+def directs_workers(work: Work) -> Work:
+    """Marks work that hands its fits to ``iter_trials``. A server runs other work in a worker."""
+    _DIRECTING.add(work)
+    return work
+
+
+def is_directing(work: Callable[..., Any]) -> bool:
+    return work in _DIRECTING
 
 
 def at_once(

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from pages.parts.runtime import jobs, state
-from pages.parts.runtime.server import PUBLIC
+from pages.parts.runtime import jobs, server, state
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.figures.parts import Part
 from zsda_core.views.saved_page import Page
@@ -31,7 +30,7 @@ def button() -> None:
     view: _Offer | None = st.session_state.get("savable view")
     if view is None or view.run != state.session().run:
         return
-    if PUBLIC and view.is_large:  # a download is made at once, outside the queues
+    if server.PUBLIC and view.is_large:  # a download is made at once, outside the queues
         st.caption("These data are too large for this public server to save the view as a page.")
         return
     st.markdown(f"A page is one HTML file, which opens with no server. {view.contents}")

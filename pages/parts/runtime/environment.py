@@ -10,8 +10,10 @@ _GIVEN = os.environ.get("ZSDA_PUBLIC", "")
 # Loading the secrets copies them into the environment. Streamlit itself does so too late: only
 # after it has imported the app.
 _SECRETS = st.secrets.to_dict() if st.secrets.load_if_toml_exists() else {}
-# Either place turns public mode on, and neither can turn it off against the other.
-PUBLIC = means_on(_GIVEN) or means_on(_SECRETS.get("ZSDA_PUBLIC", ""))
+_SAID = [said for said in (_GIVEN, str(_SECRETS.get("ZSDA_PUBLIC", ""))) if said.strip()]
+# Either place turns public mode on, and neither can turn it off against the other. None if both
+# are silent, and the server's address then decides.
+PUBLIC = any(map(means_on, _SAID)) if _SAID else None
 # How often a page that waits for a job looks for news of it.
 POLL_SECONDS = float(os.environ.get("ZSDA_POLL_SECONDS", 0.6))
 

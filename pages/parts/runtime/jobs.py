@@ -1,17 +1,18 @@
 """How a page asks for long work and follows it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Hashable, Iterator, Sequence
 from typing import Any, TypeVar
 
 import streamlit as st
 
 from pages.parts.common.ending import PageEndError, halt
-from pages.parts.runtime import state, visitors
+from pages.parts.runtime import remote, server, state, visitors
 from pages.parts.runtime.environment import POLL_SECONDS
 from pages.parts.runtime.lanes import QUICK, TRAINING, Job, Lane, QueueFullError
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.views.cache import call_key
 from zsda_core.views.phrases import plain
+from zsda_core.views.running import is_directing
 
 T = TypeVar("T")
 
@@ -30,9 +31,10 @@ def run(
     """The latest result that ``work(*args)`` has yielded, if any, and whether it is the last.
 
     ``work`` is a generator function that calls no ``st.*`` and never changes a result once it is
-    yielded. Each ``slot`` holds one job per tab, so a new request drops the one before. Until
-    the job is done, this draws its progress with a button to stop it, and reruns the page as
-    results come. It takes one place in the page either way, so the charts below stay mounted.
+    yielded. It runs in another process, so its arguments and results are copies. Each ``slot``
+    holds one job per tab, so a new request drops the one before. Until the job is done, this draws
+    its progress with a button to stop it, and reruns the page as results come. It takes one place
+    in the page either way, so the charts below stay mounted.
     """
     key = call_key(work, *args)
     lane = TRAINING if training else QUICK
@@ -43,7 +45,7 @@ def run(
             return None, False
         held = visitor.jobs.get(_in_tab(slot))
         try:
-            job = lane.request(visitor, _in_tab(slot), key, work(*args))
+            job = lane.request(visitor, _in_tab(slot), key, _results(key, work, args))
         except QueueFullError as error:
             st.button("Try again", key=f"retry {slot}")
             halt(str(error))
@@ -58,6 +60,16 @@ def run(
                 st.button(label, key=f"stop {slot}", on_click=_stop, args=(slot, job, on_stop))
                 _follow(slot, doing, lane, job, count)
     return latest, done
+
+
+def _results(
+    key: Hashable, work: Callable[..., Iterator[T]], args: Sequence[Any]
+) -> Generator[T, None, None]:
+    # What ``call`` runs is there to fill the server's own cache.
+    if server.has_workers and work is not _call and not is_directing(work):
+        yield from remote.follow(key, work, args)
+    else:
+        yield from work(*args)
 
 
 def result(

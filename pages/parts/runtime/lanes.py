@@ -1,19 +1,19 @@
 """The bounded queues in which long work runs, away from every page's thread."""
 
-import inspect
 import logging
 import os
 import threading
 import time
-from collections.abc import Hashable, Iterator
-from contextlib import suppress
+from collections.abc import Generator, Hashable
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 from cachetools import LRUCache
 
 from pages.parts.runtime import visitors
-from zsda_core.views.cache import BUDGET, weigh
+from zsda_core.processes import WorkerDiedError
+from zsda_core.views.cache import BUDGET, drop_from, weigh
 
 T = TypeVar("T")
 
@@ -29,7 +29,7 @@ class Job(Generic[T]):
     """Work that yields ever more complete results. ``latest`` is the last, and ``count`` counts."""
 
     key: Hashable
-    results: Iterator[T] | None
+    results: Generator[T, None, None] | None
     latest: T | None = None
     count: int = 0
     error: str | None = None
@@ -48,17 +48,12 @@ def _result_bytes(job: Job[Any]) -> int:
     return weigh(job.latest)
 
 
-def _paused_bytes(job: Job[Any]) -> int:
-    """A paused fit holds its arguments, and about two working copies of their rows."""
-    return 3 * weigh(inspect.getgeneratorlocals(job.results))  # type: ignore[arg-type]
-
-
 class Lane:
     """First come, first served. Equal jobs are one job, which runs while anyone waits for it.
 
-    A job that nobody wants any more is paused, and goes on from there if it is asked for soon. It
-    stops at its next result. Since that may be far off, as in another library's fit, each worker
-    has one stand-in that serves the queue meanwhile.
+    A job that nobody wants any more is closed at its next result, and one in a worker process has
+    ten a second. One that draws in the server itself may take longer, so each place in the lane has
+    one stand-in that serves the queue meanwhile.
     """
 
     def __init__(self, workers: int, budget: int) -> None:
@@ -66,11 +61,14 @@ class Lane:
         self._lock = threading.Lock()
         self._waiting: list[Job[Any]] = []
         self._running: list[Job[Any]] = []
-        self._paused: LRUCache[Hashable, Job[Any]] = LRUCache(budget // 2, _paused_bytes)
-        self._finished: LRUCache[Hashable, Job[Any]] = LRUCache(budget // 2, _result_bytes)
+        self._finished: LRUCache[Hashable, Job[Any]] = LRUCache(budget, _result_bytes)
 
     def request(
-        self, visitor: visitors.Visitor, slot: tuple[str, str], key: Hashable, results: Iterator[T]
+        self,
+        visitor: visitors.Visitor,
+        slot: tuple[str, str],
+        key: Hashable,
+        results: Generator[T, None, None],
     ) -> Job[T]:
         """The job with this key, which replaces the one in the visitor's ``slot``."""
         with self._lock:
@@ -96,11 +94,20 @@ class Lane:
         with self._lock:
             self._finish(job)
 
-    def _enqueue(self, key: Hashable, results: Iterator[Any]) -> Job[Any]:
+    def knows(self, key: Hashable) -> bool:
+        with self._lock:
+            jobs = self._running + self._waiting
+            return key in self._finished or any(job.key == key for job in jobs)
+
+    def forget(self, fingerprint: str) -> None:
+        with self._lock:
+            drop_from(self._finished, fingerprint)
+
+    def _enqueue(self, key: Hashable, results: Generator[Any, None, None]) -> Job[Any]:
         self._drop_unwanted()
         if len(self._waiting) >= MAX_WAITING:
             raise QueueFullError(f"The queue is full, with {MAX_WAITING} jobs. Try again shortly.")
-        job = self._paused.pop(key, None) or Job(key, results)
+        job = Job(key, results)
         self._waiting.append(job)
         return job
 
@@ -126,29 +133,35 @@ class Lane:
         job.finished.set()
 
     def _work(self, job: Job[Any]) -> None:
-        self._run(job)
+        results = job.results
+        assert results is not None
+        with closing(results):
+            try:
+                for result in results:
+                    if result is not job.latest:
+                        job.latest, job.count = result, job.count + 1
+                    time.sleep(0)  # let a waiting page have the interpreter
+                    with self._lock:
+                        if not job.wanted:
+                            return self._make_way(job)
+            except Exception as error:  # the lane must outlive any one job
+                job.error = _explain(error)
         with self._lock:
-            self._start_next()
-
-    def _run(self, job: Job[Any]) -> None:
-        try:
-            for result in job.results or ():
-                job.latest, job.count = result, job.count + 1
-                time.sleep(0)  # let a waiting page have the interpreter
-                with self._lock:
-                    if not job.wanted:
-                        self._running.remove(job)
-                        with suppress(ValueError):  # too large to keep: it would start afresh
-                            self._paused[job.key] = job
-                        return
-        except ValueError as error:
-            job.error = str(error)
-        except Exception as error:  # a worker must outlive any one job
-            logging.getLogger(__name__).exception("A job failed")
-            job.error = f"The computation failed ({type(error).__name__}); see the server's log."
-        with self._lock:
-            self._running.remove(job)
             self._finish(job)
+            self._make_way(job)
+
+    def _make_way(self, job: Job[Any]) -> None:
+        self._running.remove(job)
+        self._start_next()
+
+
+def _explain(error: Exception) -> str:
+    if isinstance(error, ValueError):
+        return str(error)
+    if isinstance(error, WorkerDiedError):
+        return f"The computation failed. {error}"
+    logging.getLogger(__name__).error("A job failed", exc_info=error)
+    return f"The computation failed ({type(error).__name__}); see the server's log."
 
 
 # Two lanes, so that a second's work never waits behind a class's worth of training.

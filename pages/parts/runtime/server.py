@@ -1,25 +1,30 @@
 """What is set once for the whole server: its mode, its files, its threads and its routes."""
 
 import asyncio
+import ipaddress
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
 
-import torch
 from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import FileResponse
 from starlette.routing import Route
+from starlette.types import ASGIApp
 from streamlit import config
+from streamlit.web.server import server_util
 
-from pages.parts.runtime import environment, visitors
+from pages.parts.runtime import environment, remote, visitors
 from zsda_core.datasets.limits import MB, PUBLIC_LIMITS
 from zsda_core.files import app_folder
 from zsda_core.views.running import fitting_alike
 
-PUBLIC = environment.PUBLIC
+# Settled by ``_choose_mode``, before any page runs. What app.py imports must not copy it.
+PUBLIC = bool(environment.PUBLIC)
+# Pages that run with no server, as in a test, do their long work in threads.
+has_workers = False
 PLOTLY_FILE = f"plotly-{version('plotly')}.min.js"
 
 
@@ -33,10 +38,44 @@ def _plotly(request: Request) -> FileResponse:
 
 
 def _close_to_strangers() -> None:
-    """What ``zsda app --public`` passes as flags, for a host that runs app.py directly."""
     megabytes = min(config.get_option("server.maxUploadSize"), PUBLIC_LIMITS.upload_bytes // MB)
     config.set_option("server.maxUploadSize", megabytes)
     config.set_option("client.showErrorDetails", "none")
+
+
+def _is_loopback(address: str | None) -> bool:
+    try:
+        return address == "localhost" or ipaddress.ip_address(address or "").is_loopback
+    except ValueError:  # a host's name, or no address, which means all of them
+        return False
+
+
+def _choose_mode(app: ASGIApp) -> ASGIApp:
+    """Public, unless the server is known to listen on loopback alone or its owner says otherwise.
+
+    This stands among the middleware, which any ASGI server builds before its first request.
+    """
+    global PUBLIC
+    # Another program than Streamlit's own, such as uvicorn, does not say where it listens.
+    by_streamlit = str(config._server_mode).startswith("starlette-app")
+    is_local = by_streamlit and _is_loopback(config.get_option("server.address"))
+    PUBLIC = not is_local if environment.PUBLIC is None else environment.PUBLIC
+    if PUBLIC:
+        _close_to_strangers()
+    if PUBLIC and environment.PUBLIC is None:
+        print(
+            "Other machines may reach this server, so it is in public mode. ZSDA_PUBLIC=0 ends it."
+        )
+    elif not PUBLIC and not is_local:
+        print("Warning: public mode is off. Anyone who reaches this server can use it freely.")
+    return app
+
+
+def _address() -> str:
+    host = config.get_option("browser.serverAddress")
+    if not config.is_manually_set("browser.serverAddress"):
+        host = server_util.get_display_address(config.get_option("server.address") or host)
+    return server_util.get_url(host)
 
 
 async def _keep_sweeping() -> None:
@@ -47,16 +86,16 @@ async def _keep_sweeping() -> None:
 
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
-    if PUBLIC:
-        _close_to_strangers()
+    global has_workers
+    has_workers = True
+    remote.start_spare()
+    print(f"zsda is at {_address()}", flush=True)
     sweeping = asyncio.create_task(_keep_sweeping())
     with fitting_alike():
-        # The first optimiser takes seconds to import its parts. No visitor should wait for that.
-        torch.optim.Adam([torch.zeros(1)])
         yield
     sweeping.cancel()
 
 
 # Under any prefix, since a reverse proxy may serve the app from a sub-path.
 ROUTES = [Route("/{prefix:path}" + PLOTLY_FILE, _plotly)]
-MIDDLEWARE = [Middleware(visitors.TrackVisitors)]
+MIDDLEWARE = [Middleware(_choose_mode), Middleware(visitors.TrackVisitors)]

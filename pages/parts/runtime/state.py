@@ -12,7 +12,7 @@ from typing import Any, NoReturn
 
 import streamlit as st
 
-from pages.parts.runtime.server import PUBLIC, page_path
+from pages.parts.runtime import server
 from zsda_core.views.link import SPLIT_SETTINGS, Link, Query
 
 
@@ -102,13 +102,13 @@ def begin(page: str) -> None:
         tab.arrive(page, query or None)
     tab.query, tab.next_link = query, None
     link = tab.current
-    link.shown, link.readings, link.is_public = {}, {}, PUBLIC
+    link.shown, link.readings, link.is_public = {}, {}, server.PUBLIC
     tab.run += 1
 
 
 def open_link(page: str, query: Query, notices: Sequence[str] = ()) -> NoReturn:
     session().next_link = query, list(notices)
-    st.switch_page(page_path(page))
+    st.switch_page(server.page_path(page))
 
 
 def write(name: str, value: Any) -> None:
