@@ -78,13 +78,14 @@ def test_the_advice_goes_from_simple_to_elaborate_and_ends_with_the_users_method
     [
         ("centred", {"n_sources": 2}, {"n_sources": 1}, "one source"),
         ("capls", {"target_sizes": (1,)}, {"target_sizes": ()}, "none is chosen"),
-        ("coral", {"most_held_out": 40}, {"most_held_out": 41}, "too many"),
+        ("coral", {"n_features": 1000}, {"n_features": 3000}, "the budget is 25"),
+        ("coral", {"most_held_out": 100}, {"most_held_out": 5000}, "budget"),
         ("capls", {"n_features": 64}, {"n_features": 63}, "embeddings"),
-        ("boosting", {"n_classes": 200}, {"n_classes": 201}, "very slow"),
+        ("boosting", {"n_classes": 20}, {"n_classes": 200}, "budget"),
     ],
 )
 def test_a_method_stands_aside_beyond_its_limit(name, passing, failing, reason):
-    usual = {"n_features": 100, "n_classes": 2, "n_sources": 5}
+    usual = {"n_rows": 1000, "n_features": 100, "n_classes": 2, "n_sources": 5}
     usual |= {"target_sizes": (50,), "most_held_out": 2}
     assert METHODS[name].obstacle(DataShape(**usual | passing)) is None
     assert reason in METHODS[name].obstacle(DataShape(**usual | failing))
@@ -93,3 +94,15 @@ def test_a_method_stands_aside_beyond_its_limit(name, passing, failing, reason):
 def test_entries_are_read_without_torch_or_scikit_learn():
     code = "import sys, zsda_core.registry; print({'torch', 'sklearn'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+@pytest.mark.parametrize(
+    ("n_rows", "n_features", "n_classes", "n_sources"),
+    [(15_000, 28, 0, 139), (3000, 300, 0, 24), (6700, 128, 6, 8), (10**6, 20, 2, 10)],
+)
+def test_no_method_is_too_slow_for_an_ordinary_table(n_rows, n_features, n_classes, n_sources):
+    sizes = {"n_rows": n_rows, "n_features": n_features, "n_classes": n_classes}
+    shape = DataShape(
+        **sizes, n_sources=n_sources, target_sizes=(50,), most_held_out=n_sources // 3
+    )
+    assert all(METHODS[name].seconds(shape) < shape.budget for name in listed_in("advice"))

@@ -12,6 +12,7 @@ from zsda_core import fit_method, load_dataset, load_model, save_model
 from zsda_core.cli import app
 from zsda_core.experiments.advice.average import average
 from zsda_core.experiments.exports import predictions_table
+from zsda_core.experiments.later_rows import check_same_encoding
 from zsda_core.methods.built_in import BUILT_IN
 from zsda_core.methods.model_files import model_from_bytes, model_to_bytes
 
@@ -161,3 +162,31 @@ def test_new_categories_and_other_units_are_among_the_warnings(tmp_path):
     said = warnings_for(rows.assign(weight=rows.weight * 1000, smokes="sometimes"))
     assert "sometimes" in said
     assert "weight lie far outside" in said
+
+
+def test_a_model_is_not_applied_to_data_that_were_read_in_another_way():
+    table = generated(0, "regression")
+    model = fit_method("linear", read(table, "regression"), "d")
+    check_same_encoding(model, read(table[20:], "regression"))
+    with pytest.raises(ValueError, match=r"read .*dose.* in another way"):
+        check_same_encoding(model, read(table, "regression", missing_values=[]))
+
+
+def test_inspect_says_what_a_model_needs_and_holds(tmp_path):
+    model = fit_method("coral", read(generated(0, "regression"), "regression"), "d")
+    model.card_ |= {"metric": "rmse", "expected": {"low": 1.5, "high": 2.5}}
+    save_model(model, tmp_path / "m")
+    card = json.loads(zsda("inspect", tmp_path / "m", "--json").stdout)
+    assert sorted(card["columns"]) == ["code", "dose", "smokes", "weight"]
+    assert (card["sources"], card["targets"]) == (["a", "b", "c"], ["d"])
+    assert card["trained"] == model.card_["trained"]
+    lines = zsda("inspect", tmp_path / "m").stdout
+    assert "Holds training rows: yes" in lines
+    assert "Predicts: outcome: a number" in lines
+    assert "should score 1.5" in lines
+
+
+@pytest.mark.parametrize(("name", "holds_rows"), [("coral", True), ("centred", False)])
+def test_saving_training_rows_is_announced(name, holds_rows, tmp_path):
+    run = ("run", "turning-moons", "--method", name, "--save", tmp_path / "m")
+    assert ("holds training rows" in zsda(*run).stderr) == holds_rows

@@ -64,7 +64,7 @@ def run(
     with guard_outputs(save, predictions, vectors, history, script):
         own_methods.load(methods)
         get_method(name)
-        loaded = read(data, reading)
+        loaded = read(data, reading, needs_domains=True)
 
     from zsda_core.cli.output_files import Outputs
     from zsda_core.cli.score_report import report_of, scores_of, show_report

@@ -1,6 +1,7 @@
 """What a command and a page both check when they give a model later rows."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from sklearn.base import is_classifier, is_regressor
 
@@ -20,6 +21,22 @@ def check_same_task(model: Model, data: DomainDataset) -> None:
     task = "classification" if is_classifier(model) else "regression"
     if data.task != task and data.labelled.any():
         raise ValueError(f"The model is for {task}, but these data are for {data.task}.")
+
+
+def check_same_encoding(model: Model, data: DomainDataset) -> None:
+    """Refuse data whose features have the model's names or number, but were made in another way."""
+    ours, theirs = getattr(model, "data_encoder_", None), data.encoder
+    if ours is None or theirs is None:
+        return
+    made = {feature.name: replace(feature, median=None) for feature in theirs.features}
+    differing = [f.column for f in ours.features if made.get(f.name) != replace(f, median=None)]
+    if (ours.images, ours.sentences) != (theirs.images, theirs.sentences):
+        differing = ["images" if ours.images else ours.sentence_column or "features"]
+    if differing:
+        raise ValueError(
+            f"The model read {listing(dict.fromkeys(differing))} in another way than these data "
+            "were read. On Compare, Use a saved model reads new rows as the model did."
+        )
 
 
 def prediction_warnings(model: Model, data: DomainDataset, targets: Sequence[str]) -> list[str]:

@@ -25,7 +25,7 @@ class Assessor:
         validation = rows.by_domain(rows.held_back)
         watched = _filled_up(validation, rows.by_domain(~rows.held_back))
         self.x_watched = X[np.concatenate(watched)]
-        self.n_watched = torch.tensor([len(each) for each in watched], device=device)
+        self.n_watched = torch.tensor([len(each) for each in watched])
 
         # Equal sets, each from one domain, go through the model together. -1 pads the short ones.
         sets, self.set_domains = _cut_into_sets(validation)
@@ -34,7 +34,9 @@ class Assessor:
 
     def __call__(self, model: LatentDomainModel) -> Assessment:
         etas = eta_of_each(model, self.x_watched)
-        sources = posterior_from(model, torch.segment_reduce(etas, "mean", lengths=self.n_watched))
+        # On the CPU, since Apple's GPUs lack segment_reduce.
+        means = torch.segment_reduce(etas.cpu(), "mean", lengths=self.n_watched)
+        sources = posterior_from(model, means.to(etas.device))
         details = {"kl": float(sources.kl.mean()), "means": sources.mean, "stds": sources.std}
         if len(self.y) == 0:
             return Assessment(math.nan, details)

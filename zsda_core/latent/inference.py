@@ -10,7 +10,7 @@ from torch.distributions import Normal
 from zsda_core.latent.mixed_model import MixedModel
 from zsda_core.latent.model import LatentDomainModel
 from zsda_core.latent.posterior import Posterior
-from zsda_core.nn.devices import in_chunks, tensor_for, to_array
+from zsda_core.nn.devices import in_chunks, moved_like, tensor_for, to_array
 
 Model = LatentDomainModel | MixedModel
 
@@ -34,7 +34,7 @@ def eta_of_each(model: Model, x: Tensor) -> Tensor:
 def mean_eta(model: Model, x: Tensor) -> Tensor:
     """The mean in Eq. 4. It is summed in float64, so the rows' order leaves no trace in float32."""
     sums = [model.eta(chunk).cpu().sum(dim=0, dtype=torch.float64) for chunk in in_chunks(x)]
-    return (torch.stack(sums).sum(dim=0) / len(x)).to(x)
+    return moved_like(torch.stack(sums).sum(dim=0) / len(x), x)
 
 
 def mean_eta_by_domain(model: Model, x: Tensor, domain: np.ndarray) -> Tensor:
@@ -42,8 +42,8 @@ def mean_eta_by_domain(model: Model, x: Tensor, domain: np.ndarray) -> Tensor:
     sizes = torch.from_numpy(np.bincount(domain))
     sums = torch.zeros(len(sizes), model.eta.n_outputs, dtype=torch.float64)
     for rows, indices in zip(in_chunks(x), in_chunks(torch.from_numpy(domain)), strict=True):
-        sums.index_add_(0, indices, model.eta(rows).to(sums))
-    return (sums / sizes[:, None]).to(x)
+        sums.index_add_(0, indices, model.eta(rows).cpu().double())
+    return moved_like(sums / sizes[:, None], x)
 
 
 def posterior_from(model: Model, means_of_eta: Tensor) -> Posterior:

@@ -70,7 +70,7 @@ class VectorRegression(nn.Module):
         margin = np.ptp(z, axis=0) / 2
         found = weight, bias, std, z.min(axis=0) - margin, z.max(axis=0) + margin
         for buffer, values in zip(self.buffers(), found, strict=True):
-            buffer.copy_(torch.from_numpy(values))
+            buffer.copy_(torch.from_numpy(values).to(buffer.dtype))
 
 
 def _regress(summaries: np.ndarray, z: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

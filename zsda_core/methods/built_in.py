@@ -9,7 +9,7 @@ _POOLED = "The new domain is like the sources taken together."
 
 # What several entries have in common.
 _classic = partial(Method, offers={"model file"})
-_network = partial(Method, offers={"epochs", "model file"}, is_random=True)
+_network = partial(Method, offers={"epochs", "model file"}, is_random=True, cost=obstacles.network)
 _latent = partial(
     _network,
     module="latent.estimators",
@@ -34,6 +34,7 @@ _capls = partial(
     needs_target=True,
     offers={"subspace", "steps", "model file"},
     baseline="slpp",
+    cost=obstacles.subspace,
     assumes="The target's classes form clusters, and the first guesses are mostly right.",
 )
 _zero_shot = partial(
@@ -50,7 +51,7 @@ _for_each_target = partial(
     sees="unlabelled rows",
     baseline="linear",
     holds_rows=True,
-    stands_aside=obstacles.fits_each_target,
+    cost=obstacles.for_each_target,
 )
 
 BUILT_IN: dict[str, Method] = {
@@ -109,6 +110,7 @@ BUILT_IN: dict[str, Method] = {
         baseline="baseline-mixed",
         assumes="Domains differ in a few ways, which their rows or a few labels show.",
         listed={"advice": 12},
+        cost=obstacles.small_network,
     ),
     "baseline-mixed": _pooled(label="Small network", params={"network": "small", "max_epochs": 50}),
     "capls": _capls(
@@ -176,7 +178,7 @@ BUILT_IN: dict[str, Method] = {
         assumes="One rule holds in every domain, and new rows lie within the sources' range.",
         adapts=False,
         listed={"advice": 3, "playground": 8},
-        stands_aside=obstacles.grows_trees_for_each_class,
+        cost=obstacles.boosting,
     ),
     "centred": _classic(
         label="Centring each domain",
@@ -211,6 +213,7 @@ BUILT_IN: dict[str, Method] = {
         regressor="CoralRegressor",
         assumes="Matching the domains' means and covariances matches their classes.",
         listed={"advice": 7, "playground": 1},
+        cost=obstacles.coral,
     ),
     "subspace-alignment": _for_each_target(
         label="Subspace alignment",
@@ -219,6 +222,7 @@ BUILT_IN: dict[str, Method] = {
         regressor="AlignmentRegressor",
         assumes="The label follows the directions in which the rows vary most, in each domain.",
         listed={"advice": 8, "playground": 3},
+        cost=obstacles.alignment,
         revision=2,
     ),
     "optimal-transport": _for_each_target(
@@ -228,6 +232,7 @@ BUILT_IN: dict[str, Method] = {
         regressor="TransportRegressor",
         assumes="Classes keep their shares, and move less than the distance between them.",
         listed={"advice": 9, "playground": 4},
+        cost=obstacles.transport,
     ),
     "dann": _network(
         label="DANN",
@@ -238,6 +243,7 @@ BUILT_IN: dict[str, Method] = {
         baseline="baseline-mixed",
         assumes="Class shares stay, and some features predict the label but not the domain.",
         listed={"advice": 14, "playground": 7},
+        cost=obstacles.small_network,
         revision=2,
     ),
 }

@@ -6,7 +6,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, Literal, get_args
 
-from zsda_core.methods.obstacles import DataShape
+from zsda_core.methods import obstacles
+from zsda_core.methods.obstacles import Cost, DataShape
 from zsda_core.task import Task
 
 # What a method may see of the target domain while it is fitted.
@@ -50,8 +51,11 @@ class Method:
         Its place in each list that has it. Equal places keep the order of the entries.
     advice_params : dict
         Further parameters, with which the advice fits it.
+    cost : function, optional
+        Roughly the seconds of one of the advice's fits on data of a given shape. Past the budget
+        it stands aside. With none, it is taken to be as quick as a linear model, and never does.
     stands_aside : function, optional
-        Why the advice should leave it out on data of a given shape, or None if it should not.
+        Any other reason why the advice should leave it out on such data, or None.
     """
 
     label: str
@@ -71,6 +75,7 @@ class Method:
     convolves: bool = False
     listed: dict[Listing, float] = field(default_factory=dict)
     advice_params: dict[str, Any] = field(default_factory=dict)
+    cost: Cost | None = None
     stands_aside: Callable[[DataShape], str | None] | None = None
 
     @property
@@ -87,7 +92,18 @@ class Method:
             return "With one source, there is no other domain on which to test it."
         if self.needs_target and not shape.target_sizes:
             return "It must be fitted for a target, and none is chosen."
-        return self.stands_aside(shape) if self.stands_aside else None
+        if self.stands_aside and (reason := self.stands_aside(shape)):
+            return reason
+        if self.cost and self.cost(shape) > shape.budget:
+            return (
+                f"One fit would take about {self.cost(shape):,.0f} seconds on these data, and the "
+                f"budget is {shape.budget:,.0f}."
+            )
+        return None
+
+    def seconds(self, shape: DataShape) -> float:
+        """Roughly how long one of the advice's fits takes on such data."""
+        return (self.cost or obstacles.linear)(shape)
 
     def settings(self, task: Task, seed: int = 0, /, **params: Any) -> dict[str, Any]:
         """Every parameter that can be set, with its value under ``params``."""

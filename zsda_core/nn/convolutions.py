@@ -55,6 +55,8 @@ class Convolutions(nn.Module):
 
 def jitter(images: Tensor, generator: Generator) -> Tensor:
     """Each image zoomed and shifted at random. None is turned: that may be the domain shift."""
+    if images.device.type == "mps":  # whose grid_sample has neither a border nor a gradient
+        return jitter(images.cpu(), generator).to(images.device)
     zoom = torch.empty(len(images), 1, 1).uniform_(1 - _ZOOM, 1 + _ZOOM, generator=generator)
     # An image spans -1 to 1, so its side is 2.
     shift = 2 * torch.empty(len(images), 2, 1).uniform_(-_SHIFT, _SHIFT, generator=generator)

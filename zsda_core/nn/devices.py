@@ -15,17 +15,21 @@ def usable_device(name: str) -> torch.device:
         return torch.empty(0, device=name).device
     except (RuntimeError, AssertionError, TypeError, ImportError) as error:
         raise ValueError(
-            f"PyTorch cannot use device={name!r} here. Choose 'cpu', or 'cuda' with a GPU and a "
-            "CUDA build of PyTorch."
+            f"PyTorch cannot use device={name!r} here. Choose 'cpu', 'cuda' with a GPU and a "
+            "CUDA build of PyTorch, or 'mps' on a Mac."
         ) from error
 
 
 def tensor_for(module: nn.Module, values: np.ndarray) -> Tensor:
     """``values`` on the device, and in the precision, of the module's weights."""
     # torch takes neither read-only arrays nor reversed ones.
-    return torch.from_numpy(np.require(values, requirements=["C", "W"])).to(
-        next(module.parameters())
-    )
+    tensor = torch.from_numpy(np.require(values, requirements=["C", "W"]))
+    return moved_like(tensor, next(module.parameters()))
+
+
+def moved_like(values: Tensor, other: Tensor) -> Tensor:
+    """In two steps, so that no float64 reaches Apple's GPUs, which have none."""
+    return values.to(other.dtype).to(other.device)
 
 
 def in_chunks(rows: Tensor, scores_per_row: int = 1) -> tuple[Tensor, ...]:

@@ -14,10 +14,18 @@ _global_generator_lock = threading.RLock()
 
 
 @contextmanager
-def seeded_global_generator(seed: int) -> Iterator[None]:
-    """Seed the generator that torch's own layers draw from, and put it back afterwards."""
-    with _global_generator_lock, torch.random.fork_rng(devices=[]):
+def seeded_global_generator(seed: int, device: torch.device | None = None) -> Iterator[None]:
+    """Seed the generators that torch's own layers draw from, and put them back afterwards.
+
+    Each GPU has its own, beside the CPU's.
+    """
+    gpus = [] if device is None or device.type == "cpu" else [device]
+    kind = gpus[0].type if gpus else "cuda"
+    with _global_generator_lock, torch.random.fork_rng(gpus, device_type=kind):
         torch.default_generator.manual_seed(seed)
+        for gpu in gpus:
+            state = Generator(gpu).manual_seed(seed).get_state()
+            torch.get_device_module(gpu).set_rng_state(state, gpu)
         yield
 
 

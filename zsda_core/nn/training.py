@@ -92,7 +92,8 @@ class Trainer:
         torch_seed = int(rng.integers(2**31))
         self.network.generator.manual_seed(torch_seed)
         # A user's module may hold an nn.Dropout, which draws from torch's global generator.
-        with seeded_global_generator(torch_seed + 1) if self.has_own_modules else nullcontext():
+        seeded = seeded_global_generator(torch_seed + 1, self.parameters[0].device)
+        with seeded if self.has_own_modules else nullcontext():
             log_likelihood = self._descend(rng) if number else self._look(rng)
             score, details = self._validate()
         self._check_finite(log_likelihood, number)
