@@ -7,6 +7,7 @@ import pytest
 from typer.testing import CliRunner
 
 from zsda_core.cli import app
+from zsda_core.views import site
 from zsda_core.views.lessons import course
 
 MINE = """# Mine
@@ -17,6 +18,7 @@ figure = "map"
 link = "vectors?data=rotated-digits&target=15"
 ```
 """
+OURS = '<meta name="generator" content="zsda">'
 WITHOUT_STREAMLIT = """
 import pathlib, sys
 sys.modules["streamlit"] = sys.modules["pages"] = None  # so that importing either fails
@@ -66,3 +68,44 @@ def test_a_front_page_of_someone_elses_is_not_replaced(tmp_path, monkeypatch):
     front.write_text("My course")
     assert "not a page that zsda wrote" in build(tmp_path, monkeypatch).stderr
     assert front.read_text() == "My course"
+
+
+def write_site(folder, monkeypatch, files):
+    monkeypatch.setattr(site, "_files", lambda *_: files)
+    return CliRunner().invoke(app, ["site", str(folder)])
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+@pytest.fixture
+def earlier(tmp_path, monkeypatch):
+    """A site, with a teacher's own files among its pages."""
+    write_site(tmp_path, monkeypatch, {"index.html": OURS, "lessons/old-1.html": OURS})
+    (tmp_path / "lessons" / "notes.html").write_text("Mine")
+    (tmp_path / "lessons" / "folder.html").mkdir()
+    return contents(tmp_path)
+
+
+def test_a_write_that_fails_leaves_the_earlier_site_as_it_was(tmp_path, monkeypatch, earlier):
+    resource = pytest.importorskip("resource")
+    usual = resource.getrlimit(resource.RLIMIT_FSIZE)
+    files = {"index.html": f"{OURS} new", "lessons/new-1.html": OURS + "x" * 2_000_000}
+    resource.setrlimit(resource.RLIMIT_FSIZE, (1_000_000, usual[1]))
+    try:
+        result = write_site(tmp_path, monkeypatch, files)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, usual)
+    assert result.exit_code == 1 and "too large" in result.stderr
+    assert contents(tmp_path) == earlier
+
+    assert write_site(tmp_path, monkeypatch, files).exit_code == 0
+    assert {path.name for path in contents(tmp_path)} == {"index.html", "new-1.html", "notes.html"}
+
+
+@pytest.mark.parametrize("taken", ["lessons/notes.html", "lessons/folder.html"])
+def test_no_page_takes_the_place_of_someone_elses_file(tmp_path, monkeypatch, earlier, taken):
+    result = write_site(tmp_path, monkeypatch, {"index.html": f"{OURS} new", taken: OURS})
+    assert "not a page that zsda wrote" in result.stderr
+    assert contents(tmp_path) == earlier

@@ -1,12 +1,14 @@
 """The static site: the lessons and the main views, computed once and written as files."""
 
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 
 from zsda_core.datasets.builtin import BUILT_IN
 from zsda_core.datasets.titles import title_of
 from zsda_core.figures.parts import Part
+from zsda_core.files import atomic_path
 from zsda_core.readers.options import Progress
 from zsda_core.validation import check_choice
 from zsda_core.views import data, saved_page, start
@@ -38,25 +40,34 @@ _MARK = b'<meta name="generator" content="zsda">'
 
 
 def write(folder: Path, data_names: Sequence[str], progress: Progress, warn: Warn) -> list[Path]:
-    """Pages of an earlier run are replaced or removed. Any other file in the folder stays."""
+    """Pages of an earlier run are replaced or removed. Any other file in the folder stays.
+
+    Nothing is replaced until every new file is written, so a failure leaves the earlier site whole.
+    """
     for name in data_names:
         check_choice("--data", name, tuple(BUILT_IN))
-    front = folder / "index.html"
-    if front.exists() and not _is_ours(front):
-        raise ValueError(f"{front} is not a page that zsda wrote. Name a new or empty folder.")
+    _check_replaceable(folder / "index.html")
     folder.mkdir(parents=True, exist_ok=True)
-    site = _files(data_names or list(BUILT_IN), progress, warn)
+    made = _files(data_names or list(BUILT_IN), progress, warn)
+    site = {folder / path: text for path, text in made.items()}
+    with ExitStack() as replacing:
+        for path, text in site.items():
+            _check_replaceable(path)
+            replacing.enter_context(atomic_path(path)).write_text(text, encoding="utf-8")
     for name in ("lessons", "views"):
-        for old in filter(_is_ours, (folder / name).glob("*.html")):
-            old.unlink()
-    for path, text in site.items():
-        (folder / path).parent.mkdir(exist_ok=True)
-        (folder / path).write_text(text, encoding="utf-8")
-    return [folder / path for path in site]
+        for page in (folder / name).glob("*.html"):
+            if page not in site and _is_ours(page):
+                page.unlink()
+    return list(site)
+
+
+def _check_replaceable(path: Path) -> None:
+    if path.is_dir() or (path.suffix == ".html" and path.exists() and not _is_ours(path)):
+        raise ValueError(f"{path} is not a page that zsda wrote. Name a new or empty folder.")
 
 
 def _is_ours(page: Path) -> bool:
-    return _MARK in page.read_bytes()[:500]
+    return page.is_file() and _MARK in page.read_bytes()[:500]
 
 
 def _files(data_names: Sequence[str], progress: Progress, warn: Warn) -> dict[str, str]:
