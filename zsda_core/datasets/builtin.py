@@ -8,6 +8,7 @@ from zsda_core.datasets.dataset import DomainDataset
 BUILT_IN: dict[str, Callable[[], DomainDataset]] = {
     "rotated-digits": digits.rotated_digits,
     "rotated-digits-disjoint": digits.rotated_digits_disjoint,
+    "tilted-digits": digits.tilted_digits,
     "digit-edges": digits.digit_edges,
     "digit-sources": digits.digit_sources,
     "vowels": people.vowels,

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image
+from scipy.ndimage import grey_dilation, grey_erosion
 
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.datasets.edges import edge_features
@@ -15,9 +16,15 @@ _ROTATED_SIDE = 16
 _SOURCES_SIDE = 8
 _EDGES_SIDE = 16
 
+# The tilted set's sources are drawn from the first 4,000 digits, and its other domains lie between.
+SOURCE_TILTS = tuple(range(-90, 91, 15))
+TILTS_BETWEEN = tuple(tilt + 7.5 for tilt in SOURCE_TILTS[:-1])
+TRAINING_DIGITS, TEST_DIGITS = slice(4000), slice(4000, 4500)
+_TILTED_ROWS, _DISTORTION = 600, 0.06
+
 
 @cache
-def _mnist() -> tuple[np.ndarray, np.ndarray]:
+def mnist() -> tuple[np.ndarray, np.ndarray]:
     with np.load(Path(__file__).parent / "files" / "mnist-subset.npz") as subset:
         return subset["images"], subset["labels"].astype(np.int64)
 
@@ -29,7 +36,7 @@ def _pixels(images: list[Image.Image], side: int) -> np.ndarray:
 
 def turned_digits(angle: float, rows: slice = slice(1000)) -> tuple[np.ndarray, np.ndarray]:
     """MNIST digits turned anticlockwise by ``angle`` degrees, as 16 × 16 pixels, and labels."""
-    images, labels = _mnist()
+    images, labels = mnist()
     turned = [
         Image.fromarray(image).rotate(angle, Image.Resampling.BILINEAR) for image in images[rows]
     ]
@@ -72,12 +79,57 @@ def rotated_digits_disjoint() -> DomainDataset:
     )
 
 
+def _in_four_pens(images: np.ndarray) -> np.ndarray:
+    """Each digit thinned, as it is, with hard edges, and thickened: (4, n_digits, 28, 28)."""
+    thin, thick = grey_erosion(images, (1, 2, 2)), grey_dilation(images, (1, 2, 2))
+    return np.stack([thin, images, np.where(images > 127, 255, 0).astype(np.uint8), thick])
+
+
+def _distorted(image: np.ndarray, tilt: float, noise: np.ndarray) -> Image.Image:
+    """A digit turned about its middle, with ``noise`` added to the 2 × 3 map that turns it."""
+    cos, sin, half = np.cos(np.radians(tilt)), np.sin(np.radians(tilt)), len(image) / 2
+    (a, b, right), (c, d, down) = np.array([[cos, -sin, 0], [sin, cos, 0]]) + noise
+    affine = a, b, half * (1 + right - a - b), c, d, half * (1 + down - c - d)
+    return Image.fromarray(image).transform(
+        image.shape, Image.Transform.AFFINE, affine, Image.Resampling.BILINEAR
+    )
+
+
+def tilted_sources(
+    n_rows: int, seed: int = 0, digits: slice = TRAINING_DIGITS
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """``n_rows`` digits for each source, in random pens and distortions: pixels, labels, tilts."""
+    images, labels = (array[digits] for array in mnist())
+    rng, tilts = np.random.default_rng(seed), np.repeat(SOURCE_TILTS, n_rows)
+    rows = rng.integers(len(images), size=len(tilts))
+    written = _in_four_pens(images)[rng.integers(4, size=len(rows)), rows]
+    noise = rng.normal(scale=_DISTORTION, size=(len(rows), 2, 3))
+    return _pixels(list(map(_distorted, written, tilts, noise)), _ROTATED_SIDE), labels[rows], tilts
+
+
+def tilted_digits() -> DomainDataset:
+    X, y, tilts = tilted_sources(_TILTED_ROWS)
+    X_other, y_other = zip(*(turned_digits(t, TEST_DIGITS) for t in TILTS_BETWEEN), strict=True)
+    tilts = np.append(tilts, np.repeat(TILTS_BETWEEN, len(y_other[0])))
+    by_tilt = np.argsort(tilts, kind="stable")
+    return DomainDataset(
+        np.vstack([X, *X_other])[by_tilt],
+        np.concatenate([y, *y_other])[by_tilt],
+        [f"{tilt:g}" for tilt in tilts[by_tilt]],
+        name="tilted-digits",
+        description="MNIST digits in four pens, slightly distorted, and tilted by −90° to 90° in "
+        "steps of 15°. The twelve domains between those hold 500 other digits.",
+        attributes={"angle": {f"{tilt:g}": float(tilt) for tilt in np.unique(tilts)}},
+        image_shape=(_ROTATED_SIDE, _ROTATED_SIDE),
+    )
+
+
 def _two_collections() -> tuple[list[Image.Image], np.ndarray, np.ndarray]:
     """The UCI digits and 1,800 of MNIST, each cropped to its box; their labels; their domains."""
     from sklearn.datasets import load_digits
 
     uci = load_digits()
-    images, labels = (array[:1800] for array in _mnist())
+    images, labels = (array[:1800] for array in mnist())
     whole = map(Image.fromarray, [*np.round(uci.images * 255 / 16).astype(np.uint8), *images])
     domain = np.repeat(["uci", "mnist"], [len(uci.target), len(labels)])
     return [image.crop(image.getbbox()) for image in whole], np.append(uci.target, labels), domain

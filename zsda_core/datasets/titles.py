@@ -3,6 +3,7 @@
 _TITLES = {
     "rotated-digits": "Turned digits",
     "rotated-digits-disjoint": "Turned digits, all different",
+    "tilted-digits": "Tilted digits",
     "digit-edges": "Digits, as edges",
     "digit-sources": "Digits, as pixels",
     "vowels": "Vowels of 76 speakers",

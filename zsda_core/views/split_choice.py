@@ -8,6 +8,7 @@ import numpy as np
 from zsda_core.datasets import loading
 from zsda_core.datasets.builtin import BUILT_IN
 from zsda_core.datasets.dataset import DomainDataset
+from zsda_core.datasets.digits import TILTS_BETWEEN
 from zsda_core.experiments.split import Split, default_targets
 from zsda_core.figures.parts import Notice, Part, Text
 from zsda_core.views.cache import shared
@@ -25,6 +26,7 @@ NO_LABELS = (
 _FIRST_TARGETS = {
     "rotated-digits": ["30"],
     "rotated-digits-disjoint": ["30"],
+    "tilted-digits": [f"{tilt:g}" for tilt in TILTS_BETWEEN],
     "turning-moons": ["45", "165", "285"],
     "drifting-curves": ["-0.5", "0.6"],
     # Every fourth of the names, sorted as text.
