@@ -15,6 +15,7 @@ NAMES = (
     "reading",
     "browser",
     "site",
+    "digits",
     "load",
     "oversized",
 )

@@ -26,7 +26,7 @@ _ARM = """count => {
 }"""
 
 _FIRST_PICTURE = """window.shown = new Promise(resolve => {
-  const look = () => document.querySelector('.js-plotly-plot .trace')
+  const look = () => document.querySelector('.js-plotly-plot .trace, .zsda-live[data-draws]')
     ? setTimeout(() => resolve(performance.now() / 1000)) : requestAnimationFrame(look);
   look();
 })"""
@@ -95,7 +95,7 @@ class Bench:
         for name, title in PAGES.items():
             warm = driver.Visit(self.browser, self.ours).open("" if name == "start" else name)
             if name == "start":
-                stages = [_figures(warm, ["start-map"])]
+                stages = [_figures(warm, ["start-steps"])]
                 (self.folder / "start.json").write_text(json.dumps(stages))
             urls = warm.page.url.partition("?")[0], f"{self.bare}?figures=start"
             warm.context.close()

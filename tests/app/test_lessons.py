@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from zsda_core.views.lessons import course
@@ -21,25 +23,32 @@ claims = ["adapted > baseline"]
 """
 
 
+def pictures(page):
+    """What each live part and each chart draws."""
+    sent = [json.loads(item.proto.json) for item in page.test.get("bidi_component")]
+    live = [(data["digest"], data["dragged"]) for data in sent if "script" in data]
+    return live + [chart["data"] for chart in page.charts.values()]
+
+
 @pytest.mark.usefixtures("no_layout_is_computed")
 @pytest.mark.parametrize(("name", "number", "screen"), SCREENS, ids=IDS)
 def test_a_screens_link_opens_the_full_page_on_its_picture(page, name, number, screen):
     shown = page("lessons", lesson=name, screen=str(number))
     assert not shown.test.error
     if screen.question:
-        assert not shown.charts and not shown.test.main.expander
+        assert not pictures(shown) and not shown.test.main.expander
         guess = shown.test.main.radio[0]
         guess.set_value(guess.options[screen.answer - 1])
         assert "[Right]" in shown.run().text
-    assert shown.charts and not shown.test.error
+    assert not shown.test.error
     assert "$$" in shown.test.main.expander[0].markdown[0].value
-    *_, picture = shown.charts.values()
+    *_, picture = pictures(shown)
 
     opened = shown.press("Open this in the full page →")
     linked = Link.parse(screen.link).chosen
     assert opened.name == screen.page and "is not a value" not in opened.text
     assert {key: opened.settings[key] for key in linked} == linked
-    assert picture["data"] in [chart["data"] for chart in opened.charts.values()]
+    assert picture in pictures(opened)
 
 
 def test_the_link_takes_the_figures_control_as_it_stands(page):

@@ -8,6 +8,8 @@ from tests.release.stored import FIRST, SECOND, read_json
 from zsda_core.inspection import tsne
 
 CHARTS = read_json(FIRST / "links.json") | read_json(SECOND / "links.json")
+# Start's clicked map has given way to the tilted digits.
+RETIRED = {"start-z", "start-map", "start-answers"}
 
 
 @pytest.mark.parametrize("link", CHARTS, ids=lambda link: link.partition("?")[0])
@@ -15,10 +17,10 @@ def test_a_released_link_keeps_its_settings_and_its_charts(page, link, monkeypat
     monkeypatch.setattr(tsne, "FRESH", ((10, 1.5),))  # a rough t-SNE is a chart too
     name, _, query = link.partition("?")
     settings = parse_qs(query, keep_blank_values=True)
-    shown = page(name, **settings)
-    assert {key: shown.settings.get(key) for key in settings} == settings
+    shown, retired = page(name, **settings), dict.fromkeys(RETIRED & set(settings))
+    assert {key: shown.settings.get(key) for key in settings} == settings | retired
     assert "is not a value" not in shown.text and not shown.test.error
     charts = set(shown.charts)
     if name == "data":  # the counts are one of the shift report's views
         charts |= set(shown.change(**{"shift-view": "Label mix"}).charts)
-    assert set(CHARTS[link]) <= charts
+    assert set(CHARTS[link]) - RETIRED <= charts

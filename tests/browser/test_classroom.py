@@ -7,8 +7,9 @@ import pytest
 
 def test_the_journey_from_the_start_page_to_the_last_step(visit):
     app = visit()
-    assert len(app.traces("start-map")["means"]["x"]) == 6
-    assert "The model there gets" in app.click_at("start-map", 0, -2).text
+    app.page.get_by_role("slider", name="Turn the digits").press("ArrowRight")
+    app.page.wait_for_url(re.compile("tilt=55"))
+    assert "55° left" in app.reload().text
     guesses = app.traces("start-guesses")
     app.page.get_by_role("button", name="Play", exact=True).click()
     app.page.get_by_text("Step 20:").wait_for()

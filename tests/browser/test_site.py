@@ -51,7 +51,8 @@ def test_every_screen_has_a_page_and_every_link_a_file(site):
     for name, path in course.files().items():
         for number, screen in enumerate(course.read(path).screens, 1):
             page = (site / "lessons" / f"{name}-{number}.html").read_text(encoding="utf-8")
-            assert 'data-part="chart"' in page and "<math" in page and "{{" not in page
+            assert re.search('data-part="(chart|live)"', page)
+            assert "<math" in page and "{{" not in page
             assert page.count('name="guess"') == len(screen.options)
     for page in site.rglob("*.html"):
         for link in re.findall(r'(?:href|src)="(?!data:)([^"#]*)', page.read_text("utf-8")):
@@ -63,12 +64,12 @@ def test_every_screen_has_a_page_and_every_link_a_file(site):
 
 def test_the_front_page_works_from_a_disk_and_leads_to_a_teachers_lesson(site, static):
     visitor = static(site.as_uri(), "index.html")
-    answers, guesses = visitor.traces(1), visitor.traces(3)
-    assert "The model there gets" in visitor.click_at(0, 2, -3).text
-    assert visitor.traces(1) != answers
+    card = visitor.page.locator(".zsda-digits").bounding_box()
+    assert card["y"] + card["height"] < 768 and "Adapted" in visitor.text
+    guesses = visitor.traces(1)
     visitor.page.get_by_role("button", name="Play", exact=True).click()
     visitor.page.get_by_text("Step 20:").wait_for()
-    assert visitor.settle().traces(3) != guesses
+    assert visitor.settle().traces(1) != guesses
 
     visitor.press("Mine & <b>yours</b>", "link")
     assert re.search(r"It scores \d+%", visitor.text) and "<i>as typed</i>" in visitor.text

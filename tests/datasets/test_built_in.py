@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from zsda_core import evaluate, fit_method, load_dataset
-from zsda_core.datasets import cache
+from zsda_core.datasets import cache, digits
 from zsda_core.datasets.edges import edge_features
 
 
@@ -48,3 +48,14 @@ def test_a_set_that_a_user_stored_under_a_name_now_built_in_still_opens(tmp_path
     cache.store("mine", load_dataset("turning-moons"))
     cache.cached_path("mine").rename(tmp_path / "datasets" / "vowels.npz")
     assert load_dataset("vowels").X.shape == (4800, 2)
+
+
+def test_the_tilted_sources_are_turned_as_the_other_digits_are_and_hold_none_of_them(monkeypatch):
+    monkeypatch.setattr(digits, "_DISTORTION", 0)
+    monkeypatch.setattr(digits, "_in_four_pens", lambda images: np.stack([images] * 4))
+    X, y, tilts = digits.tilted_sources(1, digits=slice(7, 8))
+    for row, label, tilt in zip(X, y, tilts, strict=True):
+        plain, labels = digits.turned_digits(tilt, slice(7, 8))
+        np.testing.assert_allclose(row, plain[0], atol=0.01)
+        assert label == labels[0]
+    assert digits.TRAINING_DIGITS.stop <= digits.TEST_DIGITS.start

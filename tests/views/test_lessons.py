@@ -19,7 +19,7 @@ SCREENS = {
 @pytest.mark.parametrize("screen", SCREENS.values(), ids=SCREENS)
 def test_a_screen_has_a_figure_that_bears_out_its_claims(screen):
     exhibit = exhibit_of(screen, at_once)
-    assert 'data-part="chart"' in saved_page.to_html(exhibit.parts())
+    assert re.search('data-part="(chart|live)"', saved_page.to_html(exhibit.parts()))
     assert screen.claims or not screen.question
     assert not course.doubt(screen, exhibit.facts)
     assert "{{" not in str(course.filled(screen, exhibit.facts))

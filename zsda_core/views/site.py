@@ -91,11 +91,9 @@ def _front_page(lessons: dict[str, Lesson], data_names: Sequence[str]) -> str:
         root="",
         link="",
         title=start.TITLE,
-        lead=start.LEAD,
-        demonstrations=[
-            ("Domain vectors", start.standalone_map_demonstration()),
-            ("CAPLS", demo.parts(at_once)),
-        ],
+        first_screen=start.first_screen(start.StartSettings()),
+        second_title=start.SECOND_TITLE,
+        second=demo.parts(at_once),
         lessons={_screen_path(name, 1): lesson.title for name, lesson in lessons.items()},
         data_sets={title_of(name): _view_titles(name) for name in data_names},
     )

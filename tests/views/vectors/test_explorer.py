@@ -6,7 +6,6 @@ import numpy as np
 
 from tests.app.odd_data import trace, values
 from tests.views.vectors.opening import charts, opened, table, words
-from zsda_core.views import start
 from zsda_core.views.vectors import explorer, standalone, verdict
 
 
@@ -74,12 +73,3 @@ def test_the_vowels_open_on_a_ready_model_and_a_click_moves_their_regions():
 
     man, child = 0, -1
     assert second_formant_of_head(child) > second_formant_of_head(man) + 200
-
-
-def test_a_click_on_start_gets_the_score_of_the_model_there():
-    _, scene = opened()
-    data, rows = scene.data, scene.data.rows("30")
-    right = scene.models.latent.at([2.0, 1.0]).predict(data.X[rows]) == data.y[rows]
-    (_, strip), chart, _ = start.map_demonstration(start.StartSettings((2.0, 1.0)))
-    assert f"gets {right.mean():.1%} right" in words(strip.parts)
-    assert values(trace(charts([chart])["start-map"], "cross")["x"]) == [2]

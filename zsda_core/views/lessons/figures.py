@@ -1,6 +1,6 @@
 """The figures that a lesson can name. docs/lessons.md lists the facts of each."""
 
-from zsda_core.views import data
+from zsda_core.views import data, start
 from zsda_core.views.capls import exhibits as capls
 from zsda_core.views.compare.advice import ranking_exhibit
 from zsda_core.views.lessons.course import Screen
@@ -14,6 +14,7 @@ from zsda_core.views.vectors import exhibits as vectors
 
 FIGURES: dict[str, Figure] = {
     "regions": regions_exhibit,
+    "dial": start.dial_exhibit,
     **vectors.FIGURES,
     **subspace.FIGURES,
     **capls.FIGURES,

@@ -65,7 +65,7 @@ def of_rotation(model: VectorModel, path: Path) -> Facts:
     """For each angle: the score, and the distance from its vector to the nearest source's."""
     facts: Facts = {}
     for angle, mean, score in zip(path.amounts, path.posterior.mean, path.scores, strict=True):
-        name = str(angle).replace("-", "minus_")
+        name = f"{angle:g}".replace("-", "minus_").replace(".", "_")
         facts[f"score_{name}"] = score
         facts[f"gap_{name}"] = np.linalg.norm(model.source_posterior_.mean - mean, axis=1).min()
     return facts

@@ -8,9 +8,10 @@ from zsda_core.views.cache import shared
 from zsda_core.views.split_choice import is_built_in
 from zsda_core.views.vectors.training import Models, Recipe
 
-DIGITS = "rotated-digits"
-# Each is named for what it never saw: one angle of the digits, or a quarter of the speakers.
-_NAMES = {DIGITS: [str(angle) for angle in ANGLES], "vowels": ["fold-1"]}
+DIGITS, TILTED = "rotated-digits", "tilted-digits"
+# Each is named for what it never saw: one angle, the tilts between, or a quarter of the speakers.
+_NAMES = {DIGITS: [str(angle) for angle in ANGLES], TILTED: ["between"], "vowels": ["fold-1"]}
+_TILTED_REMARK = "Trained on twenty times as many distorted copies of the sources' digits"
 
 
 @shared
@@ -18,6 +19,8 @@ def ready(name: str, data_name: str = DIGITS) -> Models:
     folder = ASSETS / "models" / data_name
     latent = load_model(folder / f"latent-{name}.safetensors")
     baseline = load_model(folder / f"baseline-{name}.safetensors")
+    if data_name == TILTED:  # no ``Recipe`` gives it: scripts/build_tilted_models.py does
+        return Models(latent, baseline, ("ready", data_name, name), remark=_TILTED_REMARK)
     return Models(latent, baseline, ("ready", data_name, name), Recipe())
 
 
