@@ -7,19 +7,23 @@ built.
 from collections.abc import Iterator
 from typing import Any
 
+from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.datasets.limits import MB, PUBLIC_LIMITS
 from zsda_core.encoding.encoder import Encoder
+from zsda_core.methods.built_in import entry_of
 from zsda_core.methods.model_files import (
     header_length,
     model_from_bytes,
     stored_models,
     stored_parts,
 )
+from zsda_core.methods.obstacles import DataShape
+from zsda_core.methods.protocols import members_of
 
 MOST_UNITS = 256
 MOST_MEGABYTES = 20
 _MOST_LAYERS, _MOST_LATENT, _MOST_EPOCHS = 8, 100, 5000
-_MOST_MODELS, _MOST_TREES = 16, 10_000
+_MOST_MODELS, _MOST_TREES, _MOST_SECONDS = 16, 10_000, 120
 _MOST_HEADER_BYTES = 4 * MB
 
 
@@ -45,6 +49,23 @@ def check(content: bytes) -> None:
         _check_size(*size)
     if stored.get("encoder") is not None:
         _check_encoder(stored["encoder"])
+
+
+def check_use(model: Any, data: DomainDataset) -> None:
+    """Raise ValueError if the answers for these rows, or adapting to them, would be too much."""
+    n_classes, n_domains = len(getattr(model, "classes_", [])), len(data.domain_names)
+    _check_size("class scores to give", len(data.X) * n_classes, PUBLIC_LIMITS.scores)
+    for member in members_of(model):
+        if (entry := entry_of(member)) and hasattr(member, "rows_"):
+            shape = DataShape(
+                n_rows=len(member.rows_),
+                n_features=member.n_features_in_,
+                n_classes=n_classes,
+                n_sources=1,
+                target_sizes=(),
+                most_held_out=n_domains,
+            )
+            _check_size("seconds of adapting to do", round(entry.seconds(shape)), _MOST_SECONDS)
 
 
 def _sizes(shared: dict[str, Any], state: dict[str, Any]) -> Iterator[tuple[str, int, int]]:
