@@ -1,3 +1,4 @@
+import functools
 import json
 from pathlib import Path
 
@@ -6,7 +7,7 @@ import pytest
 import safetensors.numpy
 
 from tests.oversized import model_file, with_classes
-from zsda_core import load_model, make_estimator, save_model
+from zsda_core import fit_method, load_dataset, load_model, make_estimator, save_model
 from zsda_core.methods.model_files import model_from_bytes, model_to_bytes
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -85,3 +86,80 @@ def test_a_small_file_cannot_claim_much_memory():
 
     with pytest.raises(ValueError, match=r"damaged.*g\.weight"):
         model_from_bytes(model_file(repeat_a_tensor, max_epochs=0))
+
+
+def set_tensor(name, change):
+    def spoil(header, tensors):
+        tensors[name] = np.ascontiguousarray(change(tensors[name]))
+
+    return spoil
+
+
+def nested(depth, width=1):
+    """The file's model, inside this many averages."""
+
+    def spoil(header, tensors):
+        header["preprocessing"] = {"kind": "none"}
+        header["shared"]["classes_"] = {"$text": ["0", "1"], "object": False}
+        header["state"] = {}
+        for _ in range(depth):
+            inner = {key: header[key] for key in ("estimator", "settings", "shared", "state")}
+            header |= {"estimator": "AverageClassifier", "settings": {"models": [inner] * width}}
+
+    return spoil
+
+
+def set_key(*path, to):
+    def spoil(header, tensors):
+        functools.reduce(dict.get, path[:-1], header)[path[-1]] = to
+
+    return spoil
+
+
+@pytest.mark.parametrize(
+    ("method", "spoil", "message"),
+    [
+        ("boosting", set_tensor("/state/children", np.zeros_like), "a loop"),
+        ("boosting", set_tensor("/state/children", lambda each: each + 60), "leads nowhere"),
+        ("boosting", set_tensor("/state/tested", lambda each: abs(each) + 2), "leads nowhere"),
+        ("boosting", set_tensor("/state/tested", lambda each: each * 1.0), "wrong type"),
+        ("boosting", set_tensor("/state/values", lambda each: each[:1]), "wrong shape"),
+        ("boosting", set_tensor("/state/values", lambda each: each * np.nan), "not finite"),
+        ("boosting", set_key("shared", "n_features_in_", to=10**12), "more features"),
+        ("coral", set_tensor("/state/rows", lambda each: each[:, :1]), "wrong shape"),
+        ("coral", set_tensor("/state/rows", lambda _: np.empty((10**12, 0))), "is empty"),
+        ("coral", set_tensor("/state/labels", lambda each: each * 10**9), "not its classes"),
+        ("coral", set_tensor("/state/adaptations", lambda each: each[0]), "wrong shape"),
+        ("centred", set_tensor("/preprocessing/scale", np.zeros_like), "scaling"),
+        ("centred", set_key("state", "fewest_rows", to="many"), "fewest_rows"),
+        ("linear", set_tensor("/sources/mean", lambda each: each[:1]), "summaries"),
+        ("linear", set_key("encoder", to={"features": 3}), "encoder"),
+        ("linear", set_key("card", to=[1]), "card"),
+        ("linear", set_key("shared", "source_domains_", to=7), "no names"),
+        ("linear", set_key("settings", "models", to=[7]), "damaged"),
+        ("linear", nested(100), "nested too deeply"),
+        ("linear", nested(2, width=10), "too many"),
+        ("linear", nested(1, width=0), "damaged"),
+    ],
+)
+def test_a_hostile_file_is_refused_with_the_cause(method, spoil, message):
+    with pytest.raises(ValueError, match=message):
+        model_from_bytes(
+            model_file(spoil, method, **{"n_trees": 2} if method == "boosting" else {})
+        )
+
+
+def test_json_of_any_depth_is_refused(model):
+    content = model_to_bytes(model)
+    for depth in (900, 100_000):
+        header = '{"format_version": 3, "state": ' + "[" * depth + "]" * depth + "}"
+        with pytest.raises(ValueError, match=r"damaged|not a zsda model"):
+            model_from_bytes(
+                safetensors.numpy.save(safetensors.numpy.load(content), {"zsda": header})
+            )
+
+
+def test_names_that_look_like_the_formats_own_marks_are_kept():
+    model = fit_method("linear", load_dataset("turning-moons"))
+    model.card_["offsets"] = {"$array": "/state/rule", "a/b": {"$text": 1}}
+    assert model_from_bytes(model_to_bytes(model)).card_ == model.card_
