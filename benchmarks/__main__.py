@@ -13,6 +13,7 @@ NAMES = (
     "order",
     "layout",
     "reading",
+    "predict",
     "browser",
     "site",
     "digits",
