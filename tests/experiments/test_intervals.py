@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from benchmarks.verdicts import coverage
 from zsda_core import DomainDataset
 from zsda_core.experiments.evaluation import Evaluation
 from zsda_core.metrics import METRICS
@@ -51,3 +52,8 @@ def test_a_row_without_a_group_is_its_own(blank):
     data = found.data
     alone = DomainDataset(data.X, data.y, data.domain, task=data.task, groups=[blank] * 30)
     assert Evaluation(None, alone, found.rows, found.predicted).interval == found.interval
+
+
+@pytest.mark.parametrize("task, name", [("regression", "rmse"), ("classification", "accuracy")])
+def test_intervals_from_15_patients_cover_the_truth(task, name):
+    assert coverage(task, name, 200) >= 0.9

@@ -13,7 +13,7 @@ def shift(data: Data, as_json: AsJson = False, *, reading: dict[str, Any]) -> No
     """Say how the domains differ: in their rows, their mix of labels, or their label rule."""
     from zsda_core.inspection.shift.report import shift_report
 
-    report = shift_report(read(data, reading))
+    report = shift_report(read(data, reading, needs_domains=True))
     if as_json:
         show_json(report.as_dict())
         return

@@ -78,7 +78,8 @@ def details(split: Split, report: ShiftReport, view: str, feature: int | None) -
 
 def _feature(split: Split, report: ShiftReport, column: int | None) -> list[Part]:
     if column is None:
-        return [Text("No single feature differs between the domains by more than chance.")]
+        nothing = "No single feature differs between the domains by clearly more than chance."
+        return [Text(nothing if report.is_testable else plain(report.findings["covariate"]))]
     name, share = shifted_features(report).loc[column, ["feature", "share"]]
     domains = list(report.covariate.auc.index)
     boxes = figure(figures.distributions, split.data, column, name, domains, split.targets)
@@ -91,7 +92,7 @@ def _feature(split: Split, report: ShiftReport, column: int | None) -> list[Part
 
 
 def _rules(report: ShiftReport) -> list[Part]:
-    if not report.concept:
+    if not report.concept or report.kinds["concept"] is None:
         return []
     gains = 100 * report.concept.by_domain.sort_values(ascending=False).head(_MOST_BARS)
     bars = latent_curves.ranking(gains, "error saved by knowing the domain, in %").to_json()

@@ -2,59 +2,69 @@
 
 A model that knows each row's domain is set against one that knows only the domain that a classifier
 guesses from the features. The second is as flexible, so covariate shift alone gives the first no
-gain. Label shift alone would, so for classes the gain must also hold with their shares made equal.
+gain. Classes count alike, however rare. Label shift alone would give a gain, so it must also hold
+when they are made to count alike within each domain.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy import stats
-from sklearn import config_context
-from sklearn.linear_model import RidgeCV
+from sklearn.metrics import f1_score
 
-from zsda_core.inspection.shift.label_mix import common_classes
-from zsda_core.inspection.shift.sample import FEWEST_ROWS, LEVEL, Sample, folds, with_kernels
+from zsda_core.datasets.dataset import DomainDataset
+from zsda_core.experiments.intervals import left_out_means, margin
+from zsda_core.inspection.shift.chance import LEVEL, can_tell
+from zsda_core.inspection.shift.sample import (
+    FEWEST_ROWS,
+    MOST_ROWS_EACH,
+    Sample,
+    ridge,
+    with_kernels,
+)
 
 # Centring helps a little wherever a feature that does not matter has moved, so more is asked of it.
 _LEAST_GAIN_BY_RULES, _LEAST_GAIN_BY_CENTRING = 0.03, 0.15
+_MOST_CLASSES = 20
+# A domain that is guessed this well has no rows like another's, whose labels could be compared.
+_APART = 0.97
 
 
 @dataclass(frozen=True, eq=False)
 class ConceptShift:
-    """``gain`` is the share of the error that goes when the model knows each row's domain."""
+    """``gain`` is the share of the error that goes when the model knows each row's domain.
+
+    ``tested`` are the domains in which a changed rule could have been seen.
+    """
 
     gain: float
     by_domain: pd.Series
     found: bool
+    tested: list[str]
 
 
 @dataclass(frozen=True, eq=False)
 class _Task:
-    """Labelled rows to fit by ridge regression. Classes are columns of 0 and 1."""
+    """A sample's labels, to fit by ridge regression. Classes are columns of 0 and 1."""
 
-    X: np.ndarray
+    sample: Sample
     targets: np.ndarray
     weights: np.ndarray
-    domain: np.ndarray
 
     def errors(self, X: np.ndarray, *groupings: np.ndarray) -> list[np.ndarray]:
         """Each row's cross-validated squared error under one shared rule.
 
-        The same follows for each of ``groupings``, whose groups may depart from that rule.
+        The same follows for each of ``groupings``, whose parts may depart from that rule.
         """
         X = with_kernels(X)
         shared = np.zeros_like(self.targets)
         grouped = [np.zeros_like(self.targets) for _ in groupings]
-        for train, test in folds(self.domain).split():
+        for train, test in self.sample.folds.split():
             residuals = self.targets - self._predict(X, self.targets, train, slice(None))
             shared[test] = residuals[test]
             for grouping, left in zip(groupings, grouped, strict=True):
                 left[test] = residuals[test] - self._departures(X, residuals, grouping, train, test)
         return [self.weights * (left**2).sum(axis=1) for left in (shared, *grouped)]
-
-    def centred(self, grouping: np.ndarray) -> np.ndarray:
-        return np.asarray(self.X - pd.DataFrame(self.X).groupby(grouping).transform("mean"))
 
     def _departures(
         self,
@@ -64,10 +74,10 @@ class _Task:
         train: np.ndarray,
         test: np.ndarray,
     ) -> np.ndarray:
-        """What each ``test`` row's own group adds to the shared rule. A small one adds nothing."""
+        """What each ``test`` row's own part adds to the shared rule. A small one adds nothing."""
         added = np.zeros_like(residuals)
-        for group in np.unique(grouping[test]):
-            known, asked = train[grouping[train] == group], test[grouping[test] == group]
+        for part in np.unique(grouping[test]):
+            known, asked = train[grouping[train] == part], test[grouping[test] == part]
             if len(known) >= FEWEST_ROWS / 2:
                 added[asked] = self._predict(X, residuals, known, asked)
         return added[test]
@@ -75,50 +85,77 @@ class _Task:
     def _predict(
         self, X: np.ndarray, values: np.ndarray, known: np.ndarray, asked: np.ndarray | slice
     ) -> np.ndarray:
-        ridge = RidgeCV(alphas=[0.01, 0.3, 10, 300])
-        ridge.fit(X[known], values[known], self.weights[known])
-        return np.asarray(ridge.predict(X[asked])).reshape(-1, values.shape[1])
+        model = ridge(X[known], values[known], self.sample.whole[known], self.weights[known])
+        return np.asarray(model.predict(X[asked])).reshape(-1, values.shape[1])
 
 
-def concept_shift(sample: Sample, part: np.ndarray, guessed: np.ndarray) -> ConceptShift:
-    """On the rows that ``part`` marks. ``guessed`` is the classifier's domain for every row."""
-    X, y, domain = sample.directions[part], sample.data.y[sample.rows[part]], sample.domain[part]
-    weightings = [np.ones(len(y))]
+def comparable(data: DomainDataset, rows: np.ndarray) -> Sample | None:
+    """Of these labelled rows, those of widespread classes, in the domains that have them all.
+
+    Where a class is absent, its rule cannot be seen, and its absence would pass for another rule.
+    """
+    if data.task == "regression":
+        return Sample.of(data, rows)
+    y, domain = pd.Series(pd.factorize(data.y[rows])[0]), pd.Series(data.domain[rows])
+    common = y.isin(y.value_counts().index[:_MOST_CLASSES])
+    has = y[common].groupby(domain).value_counts().unstack(fill_value=0) >= 2
+    reach = has.mean().sort_values(ascending=False, kind="stable")
+    classes = reach.index[: max(2, (reach >= 0.75).sum())]
+    kept = y.isin(classes) & domain.isin(has.index[has.loc[:, classes].all(axis=1)])
+    if len(classes) < 2 or not kept.any():
+        return None
+    # More rows are drawn where a class has under a fifth of its even share.
+    rarity = 0.2 / (len(classes) * y[kept].value_counts(normalize=True).min())
+    return Sample.of(data, rows[kept], int(MOST_ROWS_EACH * np.clip(rarity, 1, 10)))
+
+
+def concept_shift(sample: Sample) -> ConceptShift | None:
+    """None where there are too few units to tell."""
+    if not can_tell(sample):
+        return None
+    y, domain = sample.data.y[sample.rows], sample.domain
     if sample.data.task == "regression":
-        targets = y.astype(float)[:, None]
+        targets, weightings = y.astype(float)[:, None], [np.ones(len(y))]
     else:
-        classes = common_classes(y)
-        targets = np.eye(classes.max() + 1)[classes]
-        shares = pd.DataFrame(targets).groupby(domain).transform("mean").to_numpy()
-        weightings.append((targets.mean(axis=0) / np.maximum(shares, 1e-9))[targets == 1])
-    names = np.array(sample.names)[domain]
-    tasks = (_Task(X, targets, weights, domain) for weights in weightings)
-    # These are hundreds of small fits, on rows that are already checked. Importing SKADA turns
-    # metadata routing on, which none of them needs.
-    with config_context(
-        assume_finite=True, skip_parameter_validation=True, enable_metadata_routing=False
-    ):
-        return min((_better_use(task, guessed[part], names) for task in tasks), key=_strength)
+        targets = pd.get_dummies(y, dtype=float).to_numpy()
+        in_domain = pd.DataFrame(targets).groupby(domain).transform("mean").to_numpy()
+        weightings = [
+            1 / (targets.shape[1] * (targets * shares).sum(axis=1))
+            for shares in (targets.mean(axis=0), in_domain)
+        ]
+    guessed = sample.domain_scores.argmax(axis=1)
+    return min((_better_use(_Task(sample, targets, w), guessed) for w in weightings), key=_strength)
 
 
-def _better_use(task: _Task, guessed: np.ndarray, names: np.ndarray) -> ConceptShift:
+def _better_use(task: _Task, guessed: np.ndarray) -> ConceptShift:
     """Of two uses of the domain: a rule of its own, or centring, which needs far fewer rows."""
+    sample, X = task.sample, task.sample.directions
+    names, tested = np.array(sample.names)[sample.domain], _tested(sample, guessed)
+    variance = np.cov(task.targets.T, aweights=task.weights)
 
-    def judged(own: np.ndarray, control: np.ndarray, least_gain: float) -> ConceptShift:
-        saved = pd.Series(control - own)
+    def judged(own: np.ndarray, controls: list[np.ndarray], least_gain: float) -> ConceptShift:
+        control = min(controls, key=np.mean)
+        saved = control - own
         # A floor under the error keeps a rule that is all but exact from showing a large gain.
-        scale = control.mean() + 0.01 * task.targets.var(axis=0).sum() + 1e-12
+        scale = control.mean() + 0.01 * np.atleast_2d(variance).trace() + 1e-12
         gain = float(saved.mean() / scale)
-        found = gain >= least_gain and saved.mean() > stats.norm.isf(LEVEL) * saved.sem()
-        return ConceptShift(gain, saved.groupby(names).mean() / scale, bool(found))
+        is_sure = saved.mean() > margin(left_out_means(saved, sample.whole), LEVEL)
+        by_domain = pd.Series(saved).groupby(names).mean() / scale
+        return ConceptShift(gain, by_domain, bool(is_sure and gain >= least_gain), tested)
 
-    one_rule, guessed_rules, own_rules = task.errors(task.X, guessed, task.domain)
-    by_rules = judged(own_rules, guessed_rules, _LEAST_GAIN_BY_RULES)
-    (guessed_centred,) = task.errors(task.centred(guessed))
-    (centred,) = task.errors(task.centred(task.domain))
-    controls = guessed_rules, one_rule, guessed_centred
-    by_centring = judged(centred, min(controls, key=np.mean), _LEAST_GAIN_BY_CENTRING)
+    def centred(grouping: np.ndarray) -> np.ndarray:
+        return np.asarray(X - pd.DataFrame(X).groupby(grouping).transform("mean"))
+
+    one_rule, guessed_rules, own_rules = task.errors(X, guessed, sample.domain)
+    by_rules = judged(own_rules, [guessed_rules, one_rule], _LEAST_GAIN_BY_RULES)
+    controls = [guessed_rules, one_rule, *task.errors(centred(guessed))]
+    by_centring = judged(task.errors(centred(sample.domain))[0], controls, _LEAST_GAIN_BY_CENTRING)
     return max(by_rules, by_centring, key=_strength)
+
+
+def _tested(sample: Sample, guessed: np.ndarray) -> list[str]:
+    f_scores = f1_score(sample.domain, guessed, average=None)
+    return [name for name, score in zip(sample.names, f_scores, strict=True) if score < _APART]
 
 
 def _strength(result: ConceptShift) -> tuple[bool, float]:

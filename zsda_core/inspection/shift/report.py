@@ -6,17 +6,20 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn import config_context
 
 from zsda_core.datasets.dataset import DomainDataset, Names
-from zsda_core.inspection.shift import columns, label_mix
+from zsda_core.inspection.shift import columns
+from zsda_core.inspection.shift.chance import TOO_FEW_GROUPS, can_tell
 from zsda_core.inspection.shift.columns import DeadColumn
-from zsda_core.inspection.shift.concept import ConceptShift, concept_shift
+from zsda_core.inspection.shift.concept import ConceptShift, comparable, concept_shift
 from zsda_core.inspection.shift.covariate import Separation, separation
-from zsda_core.inspection.shift.label_mix import LabelShift
+from zsda_core.inspection.shift.label_mix import LabelShift, label_shift
 from zsda_core.inspection.shift.sample import FEWEST_ROWS, MOST_DOMAINS, Sample
 from zsda_core.words import listing
 
 _MOST_DEAD_LISTED = 4
+_TOO_FEW_LABELS = "that needs labels in two domains"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -27,7 +30,7 @@ class ShiftReport:
     ----------
     kinds : dict
         Whether ``"covariate"``, ``"label"`` and ``"concept"`` shift were found. None means that
-        too few domains have labels to tell.
+        it could not be tested, and ``findings`` says why.
     findings : dict
         A sentence or two on each of those.
     notes : list of str
@@ -46,16 +49,20 @@ class ShiftReport:
     concept: ConceptShift | None
     unlabelled: list[str]
     left_out: list[str]
+    few_groups: dict[str, int]
+    is_testable: bool
 
     def __repr__(self) -> str:
         return "\n".join([*self.findings.values(), *self.notes])
 
     @property
     def kinds(self) -> dict[str, bool | None]:
+        covariate = self.covariate.found or not self.features.empty or bool(self.dead)
+        label, concept = self.label, self.concept
         return {
-            "covariate": self.covariate.found or not self.features.empty or bool(self.dead),
-            "label": self.label.found if self.label else None,
-            "concept": self.concept.found if self.concept else None,
+            "covariate": _known(covariate, self.is_testable),
+            "label": _known(label.found, not label.obstacle) if label else None,
+            "concept": _known(concept.found, len(concept.tested) > 1) if concept else None,
         }
 
     @property
@@ -84,6 +91,13 @@ class ShiftReport:
     @property
     def limits(self) -> list[str]:
         notes = []
+        if self.few_groups:
+            counts = listing(f"{name} has {count}" for name, count in self.few_groups.items())
+            notes.append(
+                f"Little could be seen in domains with fewer than {FEWEST_ROWS} groups ({counts}). "
+                "A group counts once, however many rows it has, so only a very large shift would "
+                "show there."
+            )
         if self.unlabelled:
             notes.append(
                 f"Whether the labels' mix or rule differs in {listing(self.unlabelled)} cannot be "
@@ -111,16 +125,22 @@ class ShiftReport:
         }
 
     def _on_covariates(self) -> str:
+        if self.kinds["covariate"] is None:
+            return f"Covariate shift cannot be known: {TOO_FEW_GROUPS}."
         if not self.kinds["covariate"]:
-            return "No covariate shift found: a classifier cannot tell the domains' rows apart."
-        pairs = self.covariate.pairs
-        (first, second), largest = pairs.index[0], pairs.iloc[0]
-        text = (
-            f"Covariate shift: the domains' rows differ. A classifier tells {first} from {second} "
-            f"with an AUC of {largest:.2f}, where 0.5 is chance and 1 is always."
-        )
-        if len(pairs) > 1:
-            text += f" A typical pair has {pairs.median():.2f}."
+            return (
+                "No covariate shift found: neither a classifier nor any one feature tells the "
+                "domains' rows apart by clearly more than chance."
+            )
+        text, pairs = "Covariate shift: the domains' rows differ.", self.covariate.pairs
+        if self.covariate.found:
+            (first, second), largest = pairs.index[0], pairs.iloc[0]
+            text += (
+                f" A classifier tells {first} from {second} with an AUC of {largest:.2f}, where "
+                "0.5 is chance and 1 is always."
+            )
+            if len(pairs) > 1:
+                text += f" A typical pair has {pairs.median():.2f}."
         if not self.features.empty:
             text += f" Differing most: {', '.join(self.features['feature'].head(3))}."
         if self.kinds["label"]:
@@ -129,53 +149,91 @@ class ShiftReport:
 
     def _on_labels(self) -> str:
         if self.label is None:
-            return "Label shift cannot be known: that needs labels in two domains."
-        if not self.label.found:
-            return "No label shift found: the labelled domains have a like mix of labels."
-        table = self.label.by_domain
-        values = table.iloc[:, int(np.argmax(table.max() - table.min()))]
-        what, form = f"the share of {values.name}", ".0%"
-        if table.shape[1] == 1:
-            what, form = "the mean label", ".3g"
-        return (
-            f"Label shift: {what} runs from {values.min():{form}} in {values.idxmin()} to "
-            f"{values.max():{form}} in {values.idxmax()}."
-        )
+            return f"Label shift cannot be known: {_TOO_FEW_LABELS}."
+        if (values := self.label.differing) is not None:
+            form = ".3g"
+            if self.label.of_classes:
+                form = ".0%" if values.max() >= 0.1 else ".1%" if values.max() >= 0.01 else ".2%"
+            return (
+                f"Label shift: {values.name} runs from {values.min():{form}} in {values.idxmin()} "
+                f"to {values.max():{form}} in {values.idxmax()}."
+            )
+        if self.label.obstacle:
+            return f"Label shift cannot be known: {self.label.obstacle}."
+        text = "No label shift found: the labels' mix differs by little, or by what chance allows."
+        if self.label.untested:
+            text += f" Too rare to be tested: {listing(self.label.untested)}."
+        return text
 
     def _on_the_rule(self) -> str:
+        if self.label is None:
+            return f"Concept shift cannot be known: {_TOO_FEW_LABELS}."
         if self.concept is None:
-            return "Concept shift cannot be known: that needs labels in two domains."
-        if not self.concept.found:
+            why = self.label.obstacle or "the domains have too few groups or classes in common"
+            return f"Concept shift cannot be known: {why}."
+        if self.concept.found:
             return (
-                "No concept shift found: knowing a row's domain does not help to predict its "
-                "label. Small domains, or ones with no rows in common, can hide such a shift."
+                "Concept shift: like rows have other labels in other domains. Knowing a row's "
+                f"domain removes {self.concept.gain:.0%} of a model's error."
             )
-        return (
-            "Concept shift: like rows have other labels in other domains. Knowing a row's domain "
-            f"removes {self.concept.gain:.0%} of a model's error."
+        if self.kinds["concept"] is None:
+            return "Concept shift cannot be known: the domains have no like rows to compare."
+        text = (
+            "No concept shift found: knowing a row's domain does not clearly help to predict its "
+            "label. Small domains can hide such a shift."
         )
+        if untested := [name for name in self.label.sizes.index if name not in self.concept.tested]:
+            text += f" Not tested, for want of like rows or of some class: {listing(untested)}."
+        return text
+
+
+def _known(found: bool, is_testable: bool) -> bool | None:
+    return found if found or is_testable else None
 
 
 def iter_shift_report(data: DomainDataset, domains: Names = None) -> Iterator[ShiftReport | None]:
     """None after each part of the work, and last the report."""
     rows = np.arange(len(data.X)) if domains is None else data.rows(domains)
-    asked = [str(name) for name in pd.unique(data.domain[rows])]
-    sample = Sample.of(data, asked)
-    covariate = separation(sample)
+    sample = Sample.of(data, rows)
+    if sample is None:
+        sizes = pd.Series(data.domain[rows]).value_counts()
+        lack = f" with at least {FEWEST_ROWS} rows each" if len(sizes) > 1 else ", and there is one"
+        raise ValueError(f"Shift needs two domains{lack}.")
+    with _unchecked():
+        covariate = separation(sample)
     yield None
     features = columns.differing_features(sample)
     # A blank corner of an image is no dead instrument.
     dead = [] if data.image_shape else columns.dead_columns(sample)
     yield None
-    part = label_mix.labelled_part(sample)
-    labelled = {sample.names[index] for index in np.unique(sample.domain[part])}
-    label, concept = None, None
-    if len(labelled) > 1:
-        label = label_mix.label_shift(sample, part)
-        concept = concept_shift(sample, part, covariate.guessed)
-    unlabelled = [name for name in sample.names if name not in labelled]
-    left_out = sorted(set(asked) - set(sample.names))
-    yield ShiftReport(covariate, features, dead, label, concept, unlabelled, left_out)
+    labelled = data.labelled_rows(sample.names)
+    label = label_shift(data, labelled)
+    yield None
+    concept = None
+    if label and (alike := comparable(data, labelled)):
+        with _unchecked():
+            # The first sample has its classifier already.
+            concept = concept_shift(sample if np.array_equal(alike.rows, sample.rows) else alike)
+    n_labels = pd.Series(data.domain[labelled]).value_counts()
+    sizes = pd.Series(sample.sizes, sample.names)
+    if label:
+        sizes.update(label.sizes.clip(upper=sizes))
+    yield ShiftReport(
+        covariate,
+        features,
+        dead,
+        label,
+        concept,
+        unlabelled=[name for name in sample.names if n_labels.get(name, 0) < FEWEST_ROWS],
+        left_out=sorted(set(pd.unique(data.domain[rows])) - set(sample.names)),
+        few_groups=sizes[sizes < FEWEST_ROWS].to_dict(),
+        is_testable=can_tell(sample),
+    )
+
+
+def _unchecked() -> Any:
+    """For hundreds of small fits, on rows that are already checked."""
+    return config_context(assume_finite=True, skip_parameter_validation=True)
 
 
 def shift_report(data: DomainDataset, domains: Names = None) -> ShiftReport:

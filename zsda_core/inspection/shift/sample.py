@@ -1,6 +1,5 @@
-"""The rows on which shift is looked for, and how sure a finding must be."""
+"""The rows on which shift is looked for, and how models are cross-validated on them."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,42 +7,73 @@ import numpy as np
 import pandas as pd
 from sklearn.decomposition import PCA
 from sklearn.kernel_approximation import Nystroem
+from sklearn.linear_model import Ridge, RidgeCV
 from sklearn.model_selection import PredefinedSplit
 
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.encoding.scaling import Preprocessor
+from zsda_core.experiments.evaluation import groups_of
+from zsda_core.nn.rows import group_numbers
 
-# The chance that one kind of test finds something among domains of one distribution.
-LEVEL = 0.001
-
-MOST_DOMAINS, FEWEST_ROWS = 200, 10
-_MOST_ROWS_EACH, _MOST_ROWS, _MOST_CELLS = 500, 20_000, 4_000_000
+MOST_DOMAINS, FEWEST_ROWS, MOST_ROWS_EACH, MOST_CELLS = 200, 10, 500, 4_000_000
+_MOST_ROWS = 20_000
 _N_FOLDS, _N_DIRECTIONS, _N_KERNELS = 5, 40, 60
+_PENALTIES = np.array([0.01, 0.3, 10, 300])
+# So many columns of targets are enough to choose a penalty, which takes much memory for each.
+_MOST_JUDGES = 20
 
 
 @dataclass(frozen=True, eq=False)
 class Sample:
-    """Some ``rows`` of each domain, in a random order. ``domain`` holds indices into ``names``."""
+    """Some ``rows`` of each domain, in a random order. ``domain`` holds indices into ``names``.
+
+    A patient's rows resemble each other, which would pass for a difference between hospitals. So
+    the tests count *units*: the rows of one group in one domain, or without groups, single rows.
+    Each row's ``unit`` is numbered from 0, and so is its ``whole``, which no fold splits: its group
+    in all domains or, if groups are fewer than folds, its unit.
+    """
 
     data: DomainDataset
     names: list[str]
     rows: np.ndarray
     domain: np.ndarray
+    whole: np.ndarray
+    unit: np.ndarray
 
     @classmethod
-    def of(cls, data: DomainDataset, domains: Sequence[str]) -> "Sample":
-        rows = np.random.default_rng(0).permutation(data.rows(domains))
-        rows = _one_of_each_group(data, rows)
+    def of(
+        cls,
+        data: DomainDataset,
+        rows: np.ndarray,
+        most_each: int = MOST_ROWS_EACH,
+        most: int | None = None,
+    ) -> "Sample | None":
+        """At most so many of ``rows`` in each domain, and in all. None without two domains."""
+        rows = np.random.default_rng(0).permutation(rows)
         sizes = pd.Series(data.domain[rows]).value_counts()
         usable = set(sizes[sizes >= FEWEST_ROWS].head(MOST_DOMAINS).index)
         names = [name for name in data.domain_names if name in usable]
         if len(names) < 2:
-            raise ValueError(f"Shift needs two domains with at least {FEWEST_ROWS} rows each.")
-        total = min(_MOST_ROWS, _MOST_CELLS // data.X.shape[1])
-        each = int(np.clip(total // len(names), FEWEST_ROWS, _MOST_ROWS_EACH))
+            return None
         domain = pd.Index(names).get_indexer(data.domain[rows])
-        kept = (domain >= 0) & (_place_in(domain) < each)
-        return cls(data, names, rows[kept], domain[kept])
+        rows, domain = rows[domain >= 0], domain[domain >= 0]
+        group = group_numbers(groups_of(data, rows), len(rows))
+        unit = pd.factorize(group * len(names) + domain)[0]
+        most = most or min(_MOST_ROWS, MOST_CELLS // data.X.shape[1])
+        kept = _evenly(domain, unit, int(np.clip(most // len(names), FEWEST_ROWS, most_each)))
+        group, unit = pd.factorize(group[kept])[0], pd.factorize(unit[kept])[0]
+        whole = group if group.max() + 1 >= _N_FOLDS else unit
+        return cls(data, names, rows[kept], domain[kept], whole, unit)
+
+    @cached_property
+    def firsts(self) -> np.ndarray:
+        """The place of each unit's first row."""
+        return np.unique(self.unit, return_index=True)[1]
+
+    @cached_property
+    def sizes(self) -> np.ndarray:
+        """The number of units in each domain."""
+        return np.bincount(self.domain[self.firsts])
 
     @cached_property
     def directions(self) -> np.ndarray:
@@ -54,6 +84,25 @@ class Sample:
             X = PCA(min(_N_DIRECTIONS, len(X)), random_state=0).fit_transform(X)
         return X
 
+    @cached_property
+    def domain_scores(self) -> np.ndarray:
+        """How far each row leans towards each domain, for a classifier that never saw its group."""
+        X, counts = with_kernels(self.directions), np.bincount(self.domain)
+        # Dividing by a domain's size makes large and small ones count alike.
+        membership = np.diag(1 / counts)
+        scores = np.zeros((len(X), len(counts)), np.float32)
+        for train, test in self.folds.split():
+            model = ridge(X[train], membership[self.domain[train]], self.whole[train])
+            scores[test] = model.predict(X[test])
+        return scores
+
+    @cached_property
+    def folds(self) -> PredefinedSplit:
+        """With an equal part of every domain in each fold."""
+        firsts = np.unique(self.whole, return_index=True)[1]
+        turn = np.argsort(np.argsort(self.domain[firsts], kind="stable"))
+        return PredefinedSplit(turn[self.whole] % _N_FOLDS)
+
 
 def with_kernels(X: np.ndarray) -> np.ndarray:
     """The rows, and kernel features of them on which a linear model can curve."""
@@ -62,19 +111,33 @@ def with_kernels(X: np.ndarray) -> np.ndarray:
     return np.hstack([X, kernels.fit_transform(X)])
 
 
-def folds(domain: np.ndarray) -> PredefinedSplit:
-    """For cross-validation, with an equal part of every domain in each fold."""
-    return PredefinedSplit(_place_in(domain) % _N_FOLDS)
+def ridge(
+    X: np.ndarray, y: np.ndarray, group: np.ndarray, weights: np.ndarray | None = None
+) -> Ridge | RidgeCV:
+    """A fitted ridge regression, with the penalty that best predicts a group that is left out."""
+    weights = np.ones(len(X)) if weights is None else weights
+    firsts = np.unique(group, return_index=True)[1]
+    if len(firsts) == len(X) and y.shape[1] <= _MOST_JUDGES:
+        return RidgeCV(_PENALTIES).fit(X, y, weights)
+    # Leaving out one of a patient's many rows would reward learning that patient by heart.
+    penalty = _PENALTIES[-1]
+    if len(firsts) > 2:
+        judges = y[firsts, :: 1 + y.shape[1] // _MOST_JUDGES]
+        penalty = RidgeCV(_PENALTIES).fit(X[firsts], judges, weights[firsts]).alpha_
+    return Ridge(penalty * len(X) / len(firsts)).fit(X, y, weights)
 
 
-def _place_in(domain: np.ndarray) -> np.ndarray:
-    return np.asarray(pd.Series(domain).groupby(domain).cumcount())
+def _evenly(domain: np.ndarray, unit: np.ndarray, each: int) -> np.ndarray:
+    """The mask of at most ``each`` rows of every domain, from as many units as possible.
+
+    A unit gives no more rows than is typical of any domain, so that all units' means are about
+    as steady, and any could stand for any other.
+    """
+    unit_domain = domain[np.unique(unit, return_index=True)[1]]
+    typical = pd.Series(np.bincount(unit)).groupby(unit_domain).median().min()
+    rows_each = max(1, min(typical, each // np.bincount(unit_domain).max()))
+    return np.asarray((_place_in(unit) < rows_each) & (_place_in(unit_domain)[unit] < each))
 
 
-def _one_of_each_group(data: DomainDataset, rows: np.ndarray) -> np.ndarray:
-    """A patient's rows resemble each other, which would pass for a difference between hospitals."""
-    if data.groups is None:
-        return rows
-    table = pd.DataFrame({"domain": data.domain[rows], "group": data.groups[rows]})
-    firsts = table.drop_duplicates()
-    return rows[firsts.index] if firsts["domain"].value_counts().median() >= FEWEST_ROWS else rows
+def _place_in(kind: np.ndarray) -> np.ndarray:
+    return np.asarray(pd.Series(kind).groupby(kind).cumcount())
