@@ -9,7 +9,9 @@ import pandas as pd
 from zsda_core.cli.terminal import show, show_json, show_table, tell
 from zsda_core.experiments.evaluation import Evaluation, as_text, validation_warning
 from zsda_core.experiments.known_classes import ZeroShotResult
-from zsda_core.methods.protocols import Model, has_subspace
+from zsda_core.experiments.later_rows import prediction_warnings
+from zsda_core.latent.collapse import collapse_warning
+from zsda_core.methods.protocols import Model, has_subspace, has_vectors
 from zsda_core.metrics import ACCURACY, METRICS, class_scores
 from zsda_core.nn.rows import group_numbers
 from zsda_core.words import listing
@@ -50,10 +52,13 @@ def report_of(model: Model, found: Evaluation, targets: Sequence[str]) -> dict[s
 
 
 def _warnings(model: Model, found: Evaluation, targets: Sequence[str]) -> list[str]:
-    data, warnings = found.data, []
+    data = found.data
+    warnings = prediction_warnings(model, data, targets)
     if seen := [name for name in targets if name in model.source_domains_]:
         warnings.append(f"The model was trained on {listing(seen)}, which is not held out.")
     if warning := validation_warning(model):
+        warnings.append(warning)
+    if has_vectors(model) and (warning := collapse_warning(model.source_posterior_)):
         warnings.append(warning)
     if hasattr(model, "classes_"):
         present = as_text(np.unique(data.y[data.labelled_rows(targets)]))

@@ -27,6 +27,7 @@ from zsda_core.metrics import (
     listed_metrics,
     metric_for,
 )
+from zsda_core.predicting import Predictor
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,6 +66,8 @@ class Evaluation:
 
     @classmethod
     def of(cls, model: Model, data: DomainDataset, rows: np.ndarray, **details: Any) -> Self:
+        if hasattr(model, "without_used_labels"):  # the advice may have given it some
+            data = model.without_used_labels(data)
         predicted = data.y[:0] if len(rows) == 0 else predict(model, data, rows)
         return cls(model, data, rows, predicted, **details)
 
@@ -171,7 +174,9 @@ def predict(model: Model, data: DomainDataset, rows: np.ndarray) -> np.ndarray:
 
 def apply(model: Model, method: str, data: DomainDataset, rows: np.ndarray) -> np.ndarray:
     X = features_for(model, data, rows)
-    return np.asarray(call(model, method, X, sample_domain=data.target_codes(rows)))
+    # Our own models take names, by which they find what they stored of a domain.
+    domains = data.domain[rows] if isinstance(model, Predictor) else data.target_codes(rows)
+    return np.asarray(call(model, method, X, sample_domain=domains))
 
 
 def features_for(model: Model, data: DomainDataset, rows: np.ndarray) -> Any:
