@@ -35,8 +35,28 @@ def train_in_step(trial: Trial) -> Iterator[tuple[Any, Any]]:
         yield copy.copy(pair[0]), copy.copy(pair[1])
 
 
+def source_names(model: Model, data: DomainDataset | None) -> list[str]:
+    """The model's sources. A fit that was given no names knows them by their codes in ``pack``."""
+    sources = model.source_domains_
+    was_given_names = getattr(model, "source_summaries_", None) is not None
+    if data is None or was_given_names or set(sources) <= set(data.domain_names):
+        return sources
+    by_code = {str(code): name for code, name in enumerate(data.domain_names)}
+    return [by_code[code] for code in sources] if set(sources) <= set(by_code) else sources
+
+
+def has_sources_of(model: Model, data: DomainDataset) -> bool:
+    """Whether a baseline can be trained on the very domains that the model was."""
+    return set(source_names(model, data)) <= set(data.labelled_domains)
+
+
 def baseline_for(model: VectorModel, split: Split, most_units: int, most_epochs: int) -> Trial:
-    """A fitted latent model's network without z. A stranger's file must not order any size."""
+    """A fitted latent model's network without z, on that model's sources if the data have them.
+
+    A stranger's file must not order any size.
+    """
+    if has_sources_of(model, split.data):
+        split = Split(split.data, (), tuple(source_names(model, split.data)))
     given = baseline_settings(model, "baseline", split.data.task)
     settings = {name: given[name] for name in _SAFE_SETTINGS if name in given}
     if isinstance(settings["n_hidden"], int):

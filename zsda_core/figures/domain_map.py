@@ -1,7 +1,7 @@
 """The map of domains in the latent plane (Kumagai and Iwata's Figure 3)."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -12,11 +12,16 @@ from scipy.spatial.distance import cdist
 
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.figures import images, samples, style
+from zsda_core.figures.names import labels
 from zsda_core.figures.style import GREY, INK, PAPER, Trace, text
 from zsda_core.inspection import latent_space
+from zsda_core.inspection.explanations import is_number, known_values
 from zsda_core.inspection.latent_space import Plane
+from zsda_core.inspection.map_reading import MapReading
+from zsda_core.latent.collapse import separation
 from zsda_core.latent.posterior import Posterior
 from zsda_core.methods.protocols import VectorModel
+from zsda_core.words import listing
 
 # With more domains than FEW, contours are drawn at 1σ alone. With more than CROWD, only the
 # held-out ones get a name and a contour of their own, and only if they are few.
@@ -45,7 +50,8 @@ class DomainMap:
     """Posteriors of named domains on a plane. ``values``, if any, are what the colours show.
 
     A ``close`` map fits the means, and lets the contours run out of the picture.
-    ``pictures`` holds an image from each domain, as a data URL.
+    ``pictures`` holds an image from each domain, as a data URL. ``unlike`` says why a held-out
+    domain is unlike every source.
     """
 
     names: list[str]
@@ -56,10 +62,31 @@ class DomainMap:
     values: pd.Series | None = None
     close: bool = False
     pictures: list[str] | None = None
+    unlike: Mapping[str, str] = field(default_factory=dict)
 
     @cached_property
     def places(self) -> np.ndarray:
         return self.plane.project(self.posterior.mean)
+
+    def coloured_by(self, attribute: str, values: pd.Series) -> "DomainMap":
+        """A domain that has none of ``values`` is grey."""
+        known = known_values(values[values.index.isin(self.names)])
+        if known.empty:
+            return replace(self, colours=[GREY] * len(self.names), values=None)
+        colours = dict(zip(known.index, _value_colours(known), strict=True))
+        shown = known.reindex(self.names).rename(attribute)
+        return replace(self, colours=[colours.get(name, GREY) for name in self.names], values=shown)
+
+    @property
+    def direction(self) -> np.ndarray | None:
+        """Where a line puts a low and a high value of a numeric attribute: near, for a weak one."""
+        if self.values is None or not is_number(self.values) or self.values.nunique() < 2:
+            return None
+        values, places = self.values.dropna().to_numpy(float), self.places[self.values.notna()]
+        scaled = (values - values.mean()) / values.std()
+        slope = scaled @ places / len(values)
+        middle = places.mean(axis=0) + ([0, 0.3] if self.plane.is_line else 0)  # above the marks
+        return np.asarray(middle + np.outer([-1.3, 1.3], slope))
 
     def thinned(self, most: int) -> "DomainMap":
         """At most ``most`` domains: held-out ones for up to half of that, and a fixed sample."""
@@ -122,17 +149,37 @@ def map_domains(
     plane = Plane.through(posterior.mean[~held_out], coordinates)
     own = style.domain_colours(data)
     found = DomainMap(names, held_out, posterior, plane, [own[name] for name in names])
-    if images.has_images(data) and len(names) <= FEW:
-        # The same class for all, as far as they have it. Among digits, the fourth is a 3.
-        rows = [samples.examples(data, name, 4)[-1:] for name in names]
-        found = replace(found, pictures=[images.sheet(data, row, 1).url for row in rows])
+    found = _with_pictures(found, data)
     if attribute is None:
         return found
-    values = latent_space.attributes(data)[attribute].reindex(names).rename(attribute)
-    known, colours = values.notna().to_numpy(), np.full(len(names), GREY, dtype=object)
-    if known.any():
-        colours[known] = _value_colours(values[known])
-    return replace(found, colours=colours.tolist(), values=values)
+    return found.coloured_by(attribute, latent_space.attributes(data)[attribute])
+
+
+def map_of(reading: MapReading, attribute: str | None = None) -> DomainMap:
+    """In the colours of an attribute: by default, of the one that explains it best."""
+    if attribute is not None and attribute not in reading.values:
+        known = listing(reading.values) or "none"
+        raise ValueError(f"There is no attribute {attribute!r}. The attributes are: {known}.")
+    names, posterior, is_new = reading.names, reading.posterior, reading.is_new
+    plane = Plane.through(reading.model.source_posterior_.mean)
+    colours = style.ordered_colours(range(len(names)))
+    close = len(names) > FEW and not plane.is_line and separation(posterior) < 1
+    found = DomainMap(names, is_new, posterior, plane, colours, close=close)
+    found = replace(found, unlike=reading.unlike or {})
+    if reading.data and set(names) == set(reading.data.domain_names):
+        found = _with_pictures(found, reading.data)
+    attribute = attribute or reading.best_attribute
+    if attribute is None and len(names) > FEW:  # too many for a colour each
+        attribute = next(iter(reading.values), None)
+    return found.coloured_by(attribute, reading.values[attribute]) if attribute else found
+
+
+def _with_pictures(atlas: DomainMap, data: DomainDataset) -> DomainMap:
+    if not images.has_images(data) or len(atlas.names) > FEW:
+        return atlas
+    # The same class for all, as far as they have it. Among digits, the fourth is a 3.
+    rows = [samples.examples(data, name, 4)[-1:] for name in atlas.names]
+    return replace(atlas, pictures=[images.sheet(data, row, 1).url for row in rows])
 
 
 def map_sources(
@@ -155,7 +202,7 @@ def map_epoch(
 
 
 def _value_colours(values: pd.Series) -> list[str]:
-    if pd.api.types.is_numeric_dtype(values):
+    if is_number(values):
         return style.ordered_colours(values)
     codes, kinds = pd.factorize(values.astype(str))
     if 3 < len(kinds) <= len(style.CLASS_COLOURS):  # too many to tell apart along one scale
@@ -206,7 +253,7 @@ def domain_traces(atlas: DomainMap) -> list[Trace]:
         facts = (f"{v:.4g}" if isinstance(v, float) else v for v in atlas.values)
         hover = [f"{a}: {text(b)}" for a, b in zip(hover, facts, strict=True)]
     corners = _free_corners(atlas, singled_out)
-    labels = [
+    shown = [
         (f"<b>{text(name)}</b>" if held_out else text(name)) if corner else ""
         for name, held_out, corner in zip(atlas.names, atlas.held_out, corners, strict=True)
     ]
@@ -218,7 +265,7 @@ def domain_traces(atlas: DomainMap) -> list[Trace]:
         "line": {"color": [INK if held_out else PAPER for held_out in atlas.held_out], "width": 1},
     }
     means = {"uid": "means", **xy(atlas.places), "mode": "markers+text", "marker": marker}
-    words = {"text": labels, "textposition": [corner or "top right" for corner in corners]}
+    words = {"text": shown, "textposition": [corner or "top right" for corner in corners]}
     return [*traces, means | words | {"hovertext": hover, "hoverinfo": "text"}]
 
 
@@ -238,6 +285,26 @@ def _free_corners(atlas: DomainMap, named: np.ndarray) -> list[str | None]:
     return corners
 
 
+def _remarks(atlas: DomainMap) -> list[Trace]:
+    """An arrow along which a numeric attribute rises, and a ring around each unusual domain."""
+    found: list[Trace] = []
+    if (ends := atlas.direction) is not None and atlas.values is not None:
+        name = f"{labels([atlas.values.name])[0]} rises"
+        found.append(arrow("direction", ends, name) | {"opacity": 0.55})
+    if (is_unlike := np.isin(atlas.names, list(atlas.unlike))).any():
+        ring = {"symbol": "circle-open", "size": 26, "color": style.CONTRAST, "line": {"width": 3}}
+        looks = {"mode": "markers", "marker": ring, "hoverinfo": "skip", "showlegend": True}
+        places = xy(atlas.places[is_unlike])
+        found.append({"uid": "unlike", "name": "unlike every source", **places, **looks})
+    return found
+
+
+def arrow(uid: str, ends: np.ndarray, name: str) -> Trace:
+    head = {"symbol": "arrow", "angleref": "previous", "size": [0, 14], "color": INK, "opacity": 1}
+    looks = {"mode": "lines+markers", "marker": head, "line": {"color": INK, "width": 2}}
+    return {"uid": uid, **xy(ends), "name": name, "showlegend": True, "hoverinfo": "skip", **looks}
+
+
 def _key(atlas: DomainMap) -> list[Trace]:
     entries = [style.key_entry("source")]
     if atlas.held_out.any():
@@ -245,7 +312,7 @@ def _key(atlas: DomainMap) -> list[Trace]:
             style.key_entry("held out", symbol="diamond", line={"color": INK, "width": 1})
         )
     values = atlas.values
-    if values is not None and pd.api.types.is_numeric_dtype(values):
+    if values is not None and is_number(values):
         bar = {"title_text": text(values.name), "title_side": "right", **style.COLOUR_BAR}
         ends = {"color": [float(values.min())], "cmin": values.min(), "cmax": values.max()}
         scale = style.key_entry("", **ends, colorscale=style.ORDERED, colorbar=bar)
@@ -285,8 +352,9 @@ def map_figure(
     across, up = window or atlas.window()
     # One scale for both axes, or distances and the contours' shapes would mislead.
     scale = {"visible": False} if atlas.plane.is_line else {"scaleanchor": "x"}
+    raised = [{"zorder": 1} | trace for trace in over]
     return style.figure(
-        [*({"zorder": 1} | trace for trace in over), *domain_traces(atlas), *_key(atlas)],
+        [*raised, *domain_traces(atlas), *_key(atlas), *_remarks(atlas)],
         {"title_text": atlas.plane.titles[0], "range": across},
         {"title_text": atlas.plane.titles[1], "range": up, **scale},
         frames,

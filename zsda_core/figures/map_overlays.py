@@ -101,8 +101,10 @@ def replay_figure(
     )
 
 
-def path_figure(atlas: DomainMap, means: np.ndarray, labels: Sequence[str]) -> go.Figure:
-    """A probe's path, with a frame for each stage of it."""
+def path_figure(
+    atlas: DomainMap, means: np.ndarray, labels: Sequence[str], name: str = "the probe"
+) -> go.Figure:
+    """A path, with a frame for each stage of it. ``name`` is that of the cross which follows it."""
     places = atlas.plane.project(means)
     path = marks("path", places, "path", size=4) | {
         "mode": "lines+markers",
@@ -111,7 +113,7 @@ def path_figure(atlas: DomainMap, means: np.ndarray, labels: Sequence[str]) -> g
         "hoverinfo": "text",
     }
     frames = [{"data": [xy(place[None])], "traces": [0]} for place in places]
-    return map_figure(atlas, [cross(places[0], "the probe"), path], atlas.window(places), frames)
+    return map_figure(atlas, [cross(places[0], name), path], atlas.window(places), frames)
 
 
 def labels_figure(atlas: DomainMap, posteriors: Sequence[Posterior]) -> go.Figure:

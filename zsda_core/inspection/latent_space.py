@@ -150,6 +150,12 @@ def nearest_domains(names: Sequence[str], means: np.ndarray, domain: str) -> pd.
     return pd.Series(gaps, list(names)).drop(domain).sort_values(kind="stable")
 
 
+def feature_names(model: VectorModel, data: DomainDataset | None) -> list[str]:
+    """In the order in which the model takes them."""
+    numbered = [f"feature {i + 1}" for i in range(model.n_features_in_)]
+    return list(getattr(model, "feature_names_in_", (data and data.feature_names) or numbered))
+
+
 def differing_features(data: DomainDataset, domain: str, others: Sequence[str]) -> pd.Series:
     """The domain's mean minus the others', for each feature, in standard deviations of all."""
     own, rest = data.X[data.rows(domain)], data.X[data.rows(others)]

@@ -1,0 +1,1 @@
+"""Figures for a paper: drawn by Matplotlib, so that SVG and PDF need no browser."""
