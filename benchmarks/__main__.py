@@ -11,6 +11,7 @@ NAMES = (
     "latent",
     "advice",
     "order",
+    "map",
     "layout",
     "reading",
     "predict",

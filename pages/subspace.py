@@ -1,11 +1,13 @@
 """Subspace: what SLPP pulls together."""
 
+from functools import partial
+
 import streamlit as st
 
-from pages.parts.common import drawing, split_picker, widgets
+from pages.parts.common import drawing, figure_files, split_picker, widgets
 from pages.parts.runtime import jobs, state
 from pages.parts.subspace import slpp_widgets
-from zsda_core.views.subspace import before_after, caveats, eigenvectors
+from zsda_core.views.subspace import before_after, caveats, eigenvectors, printed
 from zsda_core.views.subspace.settings import SubspaceSettings
 
 st.title(
@@ -34,3 +36,4 @@ with top:
 st.sidebar.caption(caveats.settings_in_effect(pictures.model))
 drawing.draw(before_after.parts(settings, pictures), under=pictures)
 drawing.draw([eigenvectors.fold(split.data, pictures.model)])
+figure_files.buttons("subspace", partial(printed.before_and_after, split.data, pictures))

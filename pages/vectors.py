@@ -4,7 +4,7 @@ import streamlit as st
 
 from pages.parts.common import drawing, split_picker, widgets
 from pages.parts.runtime import jobs, state
-from pages.parts.vectors import map_panel, model_picker, tabs
+from pages.parts.vectors import attributes, map_panel, model_picker, tabs
 from zsda_core.views.split_choice import new_classes
 from zsda_core.views.vectors import replay, verdict
 from zsda_core.views.vectors.scene import place_domains
@@ -13,8 +13,8 @@ from zsda_core.views.vectors.settings import VectorsSettings
 st.title(
     "Domain vectors",
     help="A network sums up each domain's unlabelled rows as a short vector z, which then sets the "
-    "predictor. Unsure of z, it gives each domain a posterior: a Gaussian belief, drawn as its "
-    "mean and its 1σ and 2σ contours (one and two standard deviations).",
+    "predictor. Unsure of z, it gives each domain a posterior: a Gaussian belief, drawn around "
+    "its mean. The wider it is drawn, the less sure the model is.",
 )
 settings = split_picker.settings(VectorsSettings.read)
 split, data = settings.split, settings.split.data
@@ -23,10 +23,10 @@ models, finished = model_picker.obtain(settings)
 if models and not finished:
     drawing.draw(replay.so_far(split, models, sources_only=jobs.is_large(data)))
 elif models:
-    with st.container():
+    with (top := st.container()):
         drawing.draw(new_classes(split))
         drawing.draw(jobs.call(data, "verdict", "Scoring", verdict.parts, split, models))
-    settings = settings.with_models(state.current(), models)
+    settings = settings.with_models(state.current(), models, attributes.added(data))
     with st.sidebar:
         widgets.choice(
             "Plane",
@@ -34,9 +34,10 @@ elif models:
             help="z has more than two coordinates, so the map shows each posterior's exact shadow "
             "on a plane. The principal one is where the sources spread most.",
         )
-        widgets.choice("Colour domains by", "tint")
         widgets.toggle("Zoom to the means", "close")
     scene = settings.scene(models)
-    jobs.call(data, "atlas", "Placing the domains", place_domains, scene)
+    atlas = jobs.call(data, "atlas", "Placing the domains", place_domains, scene)
+    with top:
+        drawing.draw(verdict.unlike_notices(atlas))
     map_panel.explore(scene)
     tabs.show(settings, scene)

@@ -17,7 +17,7 @@ __all__, __getattr__ = lazy_exports(
         "datasets.loading": ["load_dataset"],
         "experiments.run": ["fit_method", "evaluate"],
         "experiments.advice.advise": ["advise"],
-        "views.vectors.standalone": ["show_map"],
+        "views.vectors.model_map": ["show_map"],
         "views.capls.standalone": ["show_steps"],
         "registry": ["make_estimator", "register_method"],
         "methods.model_files": ["load_model", "save_model"],

@@ -8,7 +8,7 @@ from tests.oversized import model_file
 from tests.views.vectors.opening import table
 from zsda_core import DomainDataset, evaluate, fit_method, load_dataset
 from zsda_core.methods.model_files import model_to_bytes
-from zsda_core.views.vectors.settings import TABS
+from zsda_core.views.vectors.settings import QUESTIONS, TABS
 
 
 def means(page):
@@ -49,6 +49,24 @@ def test_the_score_is_the_librarys_and_follows_the_controls(page):
             assert (
                 f"**{evaluate(model, data, ['45', '165', '285']).score:.1%}**" in shown.run().text
             )
+
+
+def test_a_question_opens_its_first_view_and_a_link_to_a_view_opens_its_question(page):
+    shown = page("vectors", table(), epochs="1", **{"vectors-tab": "Probe"})
+    assert [tab.label for tab in shown.test.tabs] == list(QUESTIONS)
+    assert shown.test.session_state["question"] == "Can I trust it?"
+    assert list(QUESTIONS["Can I trust it?"]) in [row.options for row in shown.test.button_group]
+
+
+def test_uploaded_attributes_are_ranked_colour_the_map_and_can_be_undone(page):
+    shown = page("vectors", table(names=[f"S{i}" for i in range(12)]), epochs="5")
+    lines = ["site,height", *(f"s{i},{i * 10}" for i in range(12)), "moon,0"]
+    file = "facts.csv", "\n".join(lines).encode(), ""
+    shown.test.file_uploader(key="attributes file").set_value(file)
+    assert "moon" in shown.run().text and "The map follows height" in shown.text
+    assert shown.settings["tint"] == ["height"] and "attributes" in shown.charts
+    assert "height" in page("vectors", visitor=shown.token, **shown.link).text
+    assert "height" not in shown.press("Undo the upload").text
 
 
 def test_one_class_is_explained(page):

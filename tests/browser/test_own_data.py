@@ -75,7 +75,7 @@ def test_from_an_unlabelled_target_to_downloaded_predictions(visit, table, tmp_p
     hidden = table.assign(label=table["label"].where(table["site"] != "new"))
     visitor = offer(visit(PANEL), "herd.csv", hidden.to_csv(index=False, sep=";", decimal=","))
     assert "120 rows (80 labelled) × 3 features" in visitor.text
-    train_briefly(visitor.press("Use these data")).press("Take away", role="tab")
+    train_briefly(visitor.press("Use these data")).press("Take it away", role="tab")
     found = pd.read_csv(visitor.download("Download predictions"), dtype=str, keep_default_na=False)
     assert found["id"].tolist() == table["id"][80:].tolist()
     assert found["predicted"].tolist() == table["label"][80:].tolist()
@@ -128,7 +128,7 @@ def test_names_from_a_file_stay_text(visit, table):
     train_briefly(visitor)
     assert traps.count() == 0
     assert not [url for url in visitor.requests if url.endswith("/trap")]
-    exported = visitor.press("Take away", role="tab").download("Download predictions")
+    exported = visitor.press("Take it away", role="tab").download("Download predictions")
     assert set(pd.read_csv(exported)["predicted"]) == {"'=1+1", "<b>%{x}</b>"}
 
 

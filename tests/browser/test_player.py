@@ -130,5 +130,5 @@ def test_a_click_on_the_map_can_be_cleared_and_a_double_click_sets_none(visit):
 
 
 def test_a_page_opened_with_no_settings_takes_a_click_after_its_player_has_moved(visit):
-    app = visit("vectors").press("First").press("Swap vectors", "tab")
-    assert app.address["vectors-tab"] == ["Swap vectors"] and app.chart("swaps").count()
+    app = visit("vectors?vectors-tab=Replay+training").press("First").press("Probe", "radio")
+    assert app.address["vectors-tab"] == ["Probe"] and app.chart("probe-map").count()

@@ -54,7 +54,7 @@ def test_a_click_shows_the_model_there_and_the_link_repeats_it(visit):
 
 
 def test_the_tabs_replay_probe_and_export(visit):
-    app = visit("vectors", reduced_motion="no-preference")
+    app = visit("vectors?vectors-tab=Replay+training", reduced_motion="no-preference")
     assert np.ptp(places(app.traces("replay-map")["means"]), axis=0).max() > 3
     assert np.abs(places(app.press("First").traces("replay-map")["means"])).max() < 0.5
     app.page.get_by_role("button", name="Last").click()
@@ -62,14 +62,14 @@ def test_the_tabs_replay_probe_and_export(visit):
         "document.getAnimations().some(a => a.effect.target.matches('.js-line'))"
     )
 
-    app.press("Probe", "tab")
+    app.press("Probe", "radio")
     path = places(app.traces("probe-map")["path"])
     assert len(path) == 37 and "-45°" in app.text
     np.testing.assert_allclose(places(app.press("Last").traces("probe-map")["cross"]), path[-1:])
     app.page.get_by_role("radio", name="Mix").click()
     assert len(app.settle().traces("probe-map")["path"]["x"]) == 11 and "second domain" in app.text
 
-    app.press("Take away", "tab")
+    app.press("Take it away", "tab")
     vectors = pd.read_csv(app.download("Download domain vectors"))
     np.testing.assert_allclose(
         vectors[["mean_1", "mean_2"]], places(app.traces("map")["means"]), atol=1e-4
@@ -88,7 +88,7 @@ def test_training_stops_survives_a_refresh_continues_and_comes_back_as_a_file(vi
     app.page.reload()
     assert app.settle().traces("map")["means"] == drawn
 
-    app.press("Take away", "tab")
+    app.press("Take it away", "tab")
     file = app.download("Download model")
     assert len(load_model(file).history_) == stopped + 1
     app.page.get_by_role("button", name=f"Continue from epoch {stopped}").click()

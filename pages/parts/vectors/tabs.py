@@ -1,14 +1,27 @@
-"""The tabs under the map: each one's controls, and the job behind it."""
+"""A visitor's four questions, under the map: each view's controls, and the job behind it."""
 
 from functools import partial
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
-from pages.parts.common import drawing, takeaway, widgets
+from pages.parts.common import drawing, figure_files, takeaway, widgets
 from pages.parts.runtime import jobs, state
+from pages.parts.vectors import attributes
 from zsda_core.experiments import exports
 from zsda_core.methods.protocols import has_label_vectors
-from zsda_core.views.vectors import add_labels, one_domain, probe, refit_check, replay, swap_table
+from zsda_core.views.link import Reading
+from zsda_core.views.vectors import (
+    add_labels,
+    direction,
+    meaning,
+    one_domain,
+    printed,
+    probe,
+    refit_check,
+    replay,
+    swap_table,
+)
 from zsda_core.views.vectors import settings as names
 from zsda_core.views.vectors.scene import Scene
 from zsda_core.views.vectors.settings import VectorsSettings
@@ -16,9 +29,30 @@ from zsda_core.views.vectors.verdict import class_scores
 from zsda_core.words import counted
 
 
+def _open_question(settings: VectorsSettings) -> DeltaGenerator:
+    """Its tab, which begins with a choice among its views. The link names only the view."""
+
+    def ask() -> None:
+        state.write("vectors-tab", names.QUESTIONS[st.session_state["question"]][0])
+
+    questions, views = list(names.QUESTIONS), names.QUESTIONS[settings.question]
+    st.session_state["question"] = settings.question
+    tab = st.tabs(questions, key="question", on_change=ask)[questions.index(settings.question)]
+    if len(views) > 1:
+        state.current().readings["vectors-tab"] = Reading(settings.vectors_tab, views)
+        with tab:
+            widgets.segments("View", "vectors-tab", label_visibility="collapsed")
+    return tab
+
+
 def show(settings: VectorsSettings, scene: Scene) -> None:
-    with widgets.tabs("vectors-tab"):
+    with _open_question(settings):
         match settings.vectors_tab:
+            case names.MEANING:
+                attributes.controls(scene.data)
+                drawing.draw(jobs.call(scene.data, "meaning", "Reading", meaning.parts, scene))
+            case names.DIRECTION:
+                _direction(scene, settings.line)
             case names.REPLAY:
                 parts = jobs.call(scene.data, "replay", "Drawing", replay.parts, scene)
                 drawing.draw(parts, under=scene.models)
@@ -37,6 +71,16 @@ def show(settings: VectorsSettings, scene: Scene) -> None:
                 _take_away(scene)
 
 
+def _direction(scene: Scene, line: direction.Line | None) -> None:
+    if line is None:
+        st.info("This needs two domains, and there is only one.")
+        return
+    with st.container(horizontal=True):
+        widgets.choice("From", "start", format_func=scene.described, width=220)
+        widgets.choice("To", "end", format_func=scene.described, width=220)
+    drawing.draw(jobs.call(scene.data, "line", "Comparing", direction.parts, scene, line), line)
+
+
 def _train_the_mixed_model() -> None:
     state.write("model", names.TRAIN)
     state.write("method", "latent-mixed")
@@ -50,8 +94,9 @@ def _add_labels(scene: Scene, domain: str | None) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         widgets.choice("Labels of", "labelled", width=220)
         if not has_label_vectors(model):
-            label = "Train the mixed model, which learns more from labels"
-            st.button(label, on_click=_train_the_mixed_model)
+            st.button("Train the mixed model on these data", on_click=_train_the_mixed_model)
+            if st.button("Open an example where labels help"):
+                state.open_link("vectors", add_labels.WHERE_LABELS_HELP)
     parts, _ = jobs.run("labels", "Revealing labels", add_labels.reveal, scene, domain)
     drawing.draw(parts or [], under=[scene.models, domain])
     if (n_known := len(data.labelled_rows(domain))) < len(data.rows(domain)):
@@ -92,6 +137,7 @@ def _one_domain(scene: Scene, domain: str | None) -> None:
 def _take_away(scene: Scene) -> None:
     data, targets = scene.data, scene.split.targets
     model, recipe = scene.models.latent, scene.models.recipe
+    figure_files.buttons("map", partial(printed.of_scene, scene))
     tables: takeaway.Tables = {}
     if targets:
         predictions = partial(exports.predictions_table, model, data, targets)

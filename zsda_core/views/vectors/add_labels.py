@@ -6,12 +6,21 @@ from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.experiments import few_labels
 from zsda_core.experiments.split import Split
 from zsda_core.figures import latent_curves, map_overlays
-from zsda_core.figures.parts import Chart, Columns, Part, Player, Text
+from zsda_core.figures.parts import Chart, Columns, Notice, Part, Player, Text
+from zsda_core.methods.protocols import has_label_vectors
 from zsda_core.views.phrases import plain
 from zsda_core.views.vectors.scene import MAP_LABEL, WIDTHS, Scene
 from zsda_core.words import counted
 
 _MOST_LABELS = 20
+# The mixed model on data where labels find the vector, as a link's settings.
+WHERE_LABELS_HELP = {
+    "data": ["smartwatch"],
+    "model": ["Train"],
+    "method": ["latent-mixed"],
+    "vectors-tab": ["Add labels"],
+}
+_LEAST_GAIN = 0.02
 
 
 def domains(split: Split) -> list[str]:
@@ -43,7 +52,29 @@ def reveal(scene: Scene, domain: str) -> Iterator[list[Part]]:
     label = "Score against the number of labels"
     right = Chart(scores, "labels-scores", label, view=domain, player="labels")
     player = Player("labels", captions, start=min(5, len(captions) - 1), interval=500)
-    yield [player, Columns([[left], [right]], WIDTHS), _note(data, domain)]
+    yield [
+        *_little_gain(scene, ours),
+        player,
+        Columns([[left], [right]], WIDTHS),
+        _note(data, domain),
+    ]
+
+
+def _little_gain(scene: Scene, curve: few_labels.LabelCurve) -> list[Part]:
+    """A notice if labels take the paper's model under two points, or two per cent, further."""
+    metric, before, after = scene.metric, curve.found[0].score, curve.found[-1].score
+    if has_label_vectors(scene.models.latent) or before is None or after is None:
+        return []
+    gain = after - before if metric.higher_is_better else 1 - after / (before or 1)
+    if gain >= _LEAST_GAIN or not curve.counts[-1]:
+        return []
+    words = (
+        f"Labels do next to nothing here: {counted(curve.counts[-1], 'label')} take the "
+        f"{metric.label} from {metric.text(before)} to {metric.text(after)}. In the paper's "
+        "model, z holds only what the rows show already. The mixed model learns z from labels, "
+        "which helps where domains differ in their rule."
+    )
+    return [Notice(words)]
 
 
 def _note(data: DomainDataset, domain: str) -> Text:

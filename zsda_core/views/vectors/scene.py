@@ -1,13 +1,17 @@
 """A model on a split, seen on one plane: what every figure of the page starts from."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import joblib
 import numpy as np
+import pandas as pd
 
 from zsda_core.datasets.dataset import DomainDataset
+from zsda_core.experiments.advice.novelty import unlike_domains
 from zsda_core.experiments.split import Split
 from zsda_core.figures.domain_map import FEW, DomainMap, map_domains
+from zsda_core.inspection import latent_space
+from zsda_core.inspection.map_reading import Attributes, MapReading, merged
 from zsda_core.metrics import Metric, default_metric
 from zsda_core.views.cache import key_of, shared
 from zsda_core.views.vectors.training import Models
@@ -20,17 +24,22 @@ WIDTHS = (11, 9)
 
 @dataclass(frozen=True, eq=False)
 class Scene:
-    """The plane is that of two ``coordinates`` of z, and the colours show an ``attribute``."""
+    """The plane is that of two ``coordinates`` of z, and the colours show an ``attribute``.
+
+    ``added`` are the attributes that the visitor has uploaded.
+    """
 
     split: Split
     models: Models
     coordinates: tuple[int, int] | None = None
     attribute: str | None = None
     close: bool = False
+    added: Attributes = field(default_factory=dict)
 
     @property
     def fingerprint(self) -> object:
-        return key_of([self.split, self.models, self.coordinates, self.attribute, self.close])
+        looks = [self.coordinates, self.attribute, self.close, self.added]
+        return key_of([self.split, self.models, *looks])
 
     @property
     def data(self) -> DomainDataset:
@@ -43,6 +52,14 @@ class Scene:
     @property
     def atlas(self) -> DomainMap:
         return place_domains(self)
+
+    @property
+    def reading(self) -> MapReading:
+        atlas, attributes = self.atlas, merged(self.data.attributes, self.added)
+        model = self.models.latent
+        return MapReading(
+            model, atlas.names, atlas.held_out, atlas.posterior, self.data, attributes
+        )
 
     @property
     def zoom(self) -> str:
@@ -69,11 +86,24 @@ class Scene:
 
 @shared
 def place_domains(scene: Scene) -> DomainMap:
-    split, model = scene.split, scene.models.latent
-    atlas = map_domains(
-        model, split.data, split.targets, split.sources, scene.coordinates, scene.attribute
-    )
-    return replace(atlas, close=scene.close)
+    atlas = replace(_uncoloured(scene.split, scene.models, scene.coordinates), close=scene.close)
+    if scene.attribute is None:
+        return atlas
+    return atlas.coloured_by(scene.attribute, colourings(scene.data, scene.added)[scene.attribute])
+
+
+@shared
+def _uncoloured(split: Split, models: Models, coordinates: tuple[int, int] | None) -> DomainMap:
+    model, data = models.latent, split.data
+    atlas = map_domains(model, data, split.targets, split.sources, coordinates)
+    return replace(atlas, unlike=unlike_domains(model, data, split.targets) or {})
+
+
+@shared
+def colourings(data: DomainDataset, added: Attributes) -> dict[str, pd.Series]:
+    """All that can colour the map, each as values by domain."""
+    known = {name: pd.Series(values) for name, values in merged(data.attributes, added).items()}
+    return known | {k: v for k, v in latent_space.attributes(data).items() if k not in known}
 
 
 def domains_of(split: Split) -> list[str]:

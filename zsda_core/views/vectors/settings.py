@@ -1,36 +1,44 @@
 """The settings of the Domain vectors page."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import combinations
 from typing import Self
 
-from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.experiments.split import Split
 from zsda_core.figures.domain_map import FEW
-from zsda_core.inspection import latent_space
+from zsda_core.inspection.map_reading import Attributes
 from zsda_core.latent.collapse import separation
-from zsda_core.views.cache import shared
 from zsda_core.views.link import Link, optional, within
 from zsda_core.views.running import Runner
-from zsda_core.views.settings import Settings
+from zsda_core.views.settings import UNLINKED, Settings
 from zsda_core.views.split_choice import SplitChoice
 from zsda_core.views.vectors import add_labels, refit_check
+from zsda_core.views.vectors.direction import Line
 from zsda_core.views.vectors.explorer import Looking
 from zsda_core.views.vectors.probe import Probe
 from zsda_core.views.vectors.ready_models import has_ready_model, ready_for, ready_names
-from zsda_core.views.vectors.scene import Scene, domains_of, first_domain, usual_attribute
+from zsda_core.views.vectors.scene import (
+    Scene,
+    colourings,
+    domains_of,
+    first_domain,
+    usual_attribute,
+)
 from zsda_core.views.vectors.training import Models, Recipe, train
 
 READY, TRAIN, UPLOAD = "Ready", "Train", "Upload"
-TABS = REPLAY, ADD_LABELS, PROBE, SWAP, REFITS, ONE_DOMAIN, TAKE_AWAY = (
-    "Replay training",
-    "Add labels",
-    "Probe",
-    "Swap vectors",
-    "Is the map real?",
-    "One domain",
-    "Take away",
-)
+MEANING, ONE_DOMAIN = "What explains it", "One domain"
+DIRECTION, SWAP, ADD_LABELS = "Between two domains", "Swap vectors", "Add labels"
+REFITS, PROBE, REPLAY = "Is the map real?", "Probe", "Replay training"
+TAKE_AWAY = "Take away"
+# A visitor's questions, each with the views that answer it. A link names the view alone.
+QUESTIONS = {
+    "What does it mean?": (MEANING, ONE_DOMAIN),
+    "What does it do?": (DIRECTION, SWAP, ADD_LABELS),
+    "Can I trust it?": (REFITS, PROBE, REPLAY),
+    "Take it away": (TAKE_AWAY,),
+}
+TABS = [view for views in QUESTIONS.values() for view in views]
 _PRINCIPAL, _BY_DOMAIN = "principal", "domain"
 
 
@@ -58,6 +66,9 @@ class VectorsSettings(Settings):
     stage: int | None = None  # where a lesson opens the probe's player
     refits: bool | None = None
     about: str | None = None
+    line: Line | None = None
+
+    added: Attributes = field(default_factory=dict, metadata=UNLINKED)
 
     @classmethod
     def read(cls, link: Link) -> Self:
@@ -78,16 +89,18 @@ class VectorsSettings(Settings):
         usual = split.targets[0] if split.targets else None
         return cls(chosen, model, ready=link.choice("ready", names, usual, under=split))
 
-    def with_models(self, link: Link, models: Models) -> Self:
-        sources, data = self.split.sources, self.split.data
+    def with_models(self, link: Link, models: Models, added: Attributes | None = None) -> Self:
+        """``added`` are the attributes that the visitor has uploaded."""
+        sources, data, added = self.split.sources, self.split.data, added or {}
         k = models.latent.source_posterior_.mean.shape[1]
         plane = link.choice("plane", [_PRINCIPAL, *_planes(k)]) if k > 2 else None
-        tint = link.choice("tint", [_BY_DOMAIN, *_attribute_names(data)], usual_attribute(data))
+        usual = next(iter(added), usual_attribute(data))
+        tint = link.choice("tint", [_BY_DOMAIN, *colourings(data, added)], usual)
         close = None
         is_huddled = separation(models.latent.source_posterior_) < 1
         if is_huddled and k > 1 and len(sources) > 1:
             close = link.switch("close", len(sources) > FEW)
-        mapped = replace(self, plane=plane, tint=tint, close=close)
+        mapped = replace(self, plane=plane, tint=tint, close=close, added=added)
         looking = Looking.read(link, mapped.scene(models))
         return replace(mapped, looking=looking)._with_tab(link, models)
 
@@ -96,6 +109,8 @@ class VectorsSettings(Settings):
         opened = replace(self, vectors_tab=tab)
         if tab == ADD_LABELS and (labelled := add_labels.domains(split)):
             return replace(opened, labelled=link.choice("labelled", labelled, under=split))
+        if tab == DIRECTION and len(domains_of(split)) > 1:
+            return replace(opened, line=Line.read(link, self.scene(models)))
         if tab == PROBE:
             return replace(opened, probe=Probe.read(link, split))
         if tab == REFITS and refit_check.is_possible(split, models):
@@ -108,10 +123,14 @@ class VectorsSettings(Settings):
     def split(self) -> Split:
         return self.chosen.split
 
+    @property
+    def question(self) -> str:
+        return next(name for name, views in QUESTIONS.items() if self.vectors_tab in views)
+
     def scene(self, models: Models) -> Scene:
         coordinates = _planes().get(self.plane or _PRINCIPAL)
         attribute = None if self.tint == _BY_DOMAIN else self.tint
-        return Scene(self.split, models, coordinates, attribute, bool(self.close))
+        return Scene(self.split, models, coordinates, attribute, bool(self.close), self.added)
 
 
 def read_and_train(link: Link, run: Runner) -> tuple[VectorsSettings, Scene]:
@@ -132,8 +151,3 @@ def read_and_train(link: Link, run: Runner) -> tuple[VectorsSettings, Scene]:
 def _planes(k: int = 10) -> dict[str, tuple[int, int]]:
     """The pairs among the first ten of ``k`` coordinates, by their names."""
     return {f"z{i + 1} and z{j + 1}": (i, j) for i, j in combinations(range(min(k, 10)), 2)}
-
-
-@shared
-def _attribute_names(data: DomainDataset) -> list[str]:
-    return list(latent_space.attributes(data))

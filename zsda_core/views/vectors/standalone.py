@@ -2,23 +2,17 @@
 
 from dataclasses import replace
 
-from sklearn.utils.validation import check_is_fitted
-
-from zsda_core.datasets.dataset import DomainDataset, Names
+from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.datasets.titles import title_of
-from zsda_core.experiments.split import Split
 from zsda_core.figures import images, samples, style
-from zsda_core.figures.domain_map import map_domains
 from zsda_core.figures.parts import Part, Text
-from zsda_core.methods.protocols import VectorModel, has_vectors
 from zsda_core.views.cache import shared
 from zsda_core.views.link import Link
 from zsda_core.views.running import at_once
-from zsda_core.views.saved_page import Page
 from zsda_core.views.split_choice import caveat
 from zsda_core.views.vectors import explorer, replay, verdict
 from zsda_core.views.vectors.clickable_map import ClickableMap
-from zsda_core.views.vectors.scene import Scene, first_domain, usual_attribute
+from zsda_core.views.vectors.scene import Scene
 from zsda_core.views.vectors.settings import read_and_train
 
 
@@ -47,34 +41,6 @@ def standalone(link: Link) -> list[Part]:
         Text("## How training made the map"),
         *replay.parts(scene),
     ]
-
-
-def show_map(model: VectorModel, data: DomainDataset, target: Names = None) -> Page:
-    """A latent model's map of domains, which can be clicked, and its training under a player.
-
-    Parameters
-    ----------
-    model : a fitted latent classifier or regressor
-    data : DomainDataset
-    target : str or list of str, optional
-        The domains to mark as held out. The first is the one whose predictions are shown.
-
-    Returns
-    -------
-    Page
-        A notebook displays it, and ``save(path)`` writes it as one HTML file.
-    """
-    if not has_vectors(model):
-        raise ValueError(f"show_map needs a latent model, and got a {type(model).__name__}.")
-    check_is_fitted(model)
-    split = Split.of(data, target)
-    atlas = map_domains(model, data, split.targets, attribute=usual_attribute(data))
-    parts = [
-        *ClickableMap(model, data, atlas, first_domain(split)).parts(),
-        Text("**How training made the map**"),
-        *replay.of_model(model, data, atlas),
-    ]
-    return Page(title(data), parts, contents(data))
 
 
 def contents(data: DomainDataset) -> str:

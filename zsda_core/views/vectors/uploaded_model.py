@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Self
 
 from zsda_core.experiments import latent_baseline
+from zsda_core.experiments.later_rows import check_same_encoding
 from zsda_core.experiments.split import Split
-from zsda_core.methods.model_files import model_from_bytes
 from zsda_core.methods.protocols import VectorModel
 from zsda_core.views.cache import key_of
 from zsda_core.views.phrases import plain
@@ -25,9 +25,8 @@ class UploadedModel:
 
     @classmethod
     def open(cls, content: bytes, file_name: str, is_public: bool) -> Self:
-        if is_public:
-            model_limits.check(content)
-        return cls(model_from_bytes(content), hashlib.sha256(content).hexdigest(), file_name)
+        model = model_limits.open_model(content, is_public)
+        return cls(model, hashlib.sha256(content).hexdigest(), file_name)
 
     @property
     def fingerprint(self) -> tuple[str, str]:
@@ -36,6 +35,7 @@ class UploadedModel:
     def check_suits(self, split: Split, is_public: bool) -> None:
         """Raise ValueError unless this server can run the model on these data."""
         latent_baseline.check_suits(self.model, split.data)
+        check_same_encoding(self.model, split.data)
         if is_public and self.model.network == "conv":
             raise ValueError("This server does not run convolutional networks.")
 
