@@ -10,6 +10,8 @@ NAMES = (
     "subspace",
     "latent",
     "advice",
+    "growth",
+    "verdicts",
     "order",
     "map",
     "layout",
