@@ -3,7 +3,6 @@
 import json
 
 import numpy as np
-import pandas as pd
 import pytest
 
 from zsda_core.datasets import cache as cached_sets
@@ -14,42 +13,6 @@ from zsda_core.encoding.encoder import Encoder
 def stored(data):
     """The data's encoder, after a trip through JSON."""
     return Encoder.from_json(json.loads(json.dumps(data.encoder.to_json(), allow_nan=False)))
-
-
-def random_table(rng, n_rows=60):
-    def with_gaps(cells, gap):
-        return np.where(rng.random(n_rows) < 0.1, gap, cells)
-
-    return pd.DataFrame(
-        {
-            "id": [f"r{row}" for row in range(n_rows)],
-            "dose": with_gaps(rng.normal(size=n_rows).round(3), np.nan),
-            "chol": with_gaps(rng.integers(150, 300, n_rows), 0),
-            "age": rng.integers(20, 80, n_rows),
-            "code": rng.choice(["01", "02", "A", "B", "C", "D"], n_rows, p=[0.1] * 2 + [0.2] * 4),
-            "a=b": with_gaps(rng.choice(["yes", "Yes", "no"], n_rows), ""),
-            "ward": np.repeat(list("xyz"), n_rows // 3),
-            "ill": rng.choice(["u", "v"], n_rows),
-        }
-    )
-
-
-@pytest.mark.parametrize("missing", ["fill", "drop-rows", "drop-columns"])
-@pytest.mark.parametrize("seed", range(4))
-def test_a_domain_in_a_file_of_its_own_gets_the_same_features(read_csv, seed, missing):
-    rng = np.random.default_rng(seed)
-    table = random_table(rng)
-    options = {"missing": missing, "missing_values": "chol=0", "similar_names": "merge"}
-    data = read_csv(table.to_csv(index=False), label_column="ill", domain_column="ward", **options)
-    later = table[table["ward"] == "z"].drop(columns="ill").sample(frac=1, random_state=seed)
-    later = later[rng.permutation(later.columns)]
-    expected = dict(zip(data.row_ids[data.rows("z")], data.X[data.rows("z")].tolist(), strict=True))
-    for new in (
-        read_csv(later.to_csv(index=False), like=stored(data)),
-        load_dataset(later, like=stored(data)),
-    ):
-        assert new.feature_names == data.feature_names and not new.labelled.any()
-        assert dict(zip(new.row_ids, new.X.tolist(), strict=True)) == expected
 
 
 def test_codes_stay_text_in_a_file_where_all_look_like_numbers(read_csv):

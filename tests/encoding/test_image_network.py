@@ -1,8 +1,10 @@
 import hashlib
 import json
+import shutil
 import sqlite3
 import sys
 from contextlib import closing
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -13,6 +15,7 @@ from zsda_core import load_dataset
 from zsda_core.datasets import cache as cached_sets
 from zsda_core.datasets.loading import load_upload
 from zsda_core.encoding import images
+from zsda_core.encoding.encoder import Encoder
 from zsda_core.encoding.image_network import ImageNetwork
 from zsda_core.encoding.scaling import unit_rows
 from zsda_core.readers.options import ReadOptions
@@ -178,3 +181,30 @@ def test_a_set_that_the_first_release_made_with_another_model_is_doubted():
     del details["made_from"]
     np.savez(cached_sets.cached_path("photos"), details=json.dumps(details), **arrays)
     assert "may be wrong" in load_dataset("photos").notes[0]
+
+
+def test_later_images_get_the_same_network_wherever_its_folder_is(tiny, picture, tmp_path):
+    data = load_upload({"1.png": picture(1), "2.png": picture(2)}, image_features=tiny)
+    assert data.encoder.pretrained == tiny
+    moved = str(shutil.copytree(tiny, tmp_path / Path(tiny).name))
+    for options in ({}, {"image_features": moved}):
+        later = load_upload({"2.png": picture(2)}, like=data.encoder, **options)
+        assert pytest.approx(data.X[1:], abs=1e-5) == later.X
+    with pytest.raises(ValueError, match="needs the same again"):
+        load_upload({"2.png": picture(2)}, like=data.encoder, image_features="pixels")
+
+
+def test_a_stored_network_is_downloaded_only_when_it_is_named(picture, monkeypatch):
+    asked = []
+
+    def cached_file(name, file, revision, local_files_only):
+        asked.append(local_files_only)
+        raise OSError("Not there.")
+
+    monkeypatch.setattr(transformers.utils, "cached_file", cached_file)
+    like = Encoder(images=images.ImageEncoder("someone/network", "abc"))
+    with pytest.raises(ValueError, match="someone/network, which is not on this machine"):
+        load_upload({"1.png": picture(1)}, like=like)
+    with pytest.raises(ValueError, match="Not there"):
+        load_upload({"1.png": picture(1)}, like=like, image_features="someone/network")
+    assert asked == [True, False]

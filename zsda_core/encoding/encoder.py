@@ -84,6 +84,8 @@ class Encoder:
         The options that say how files are laid out and what their labels mean.
     """
 
+    __pydantic_config__ = {"allow_inf_nan": False}  # noqa: RUF012
+
     features: list[Feature] = field(default_factory=list)
     earlier: Earlier = field(default_factory=Earlier)
     attributes: list[str] = field(default_factory=list)
@@ -155,8 +157,7 @@ class Encoder:
         from pydantic import TypeAdapter, ValidationError
 
         try:
-            text = json.dumps(stored, allow_nan=False)
-            encoder = TypeAdapter(cls).validate_json(text, strict=True)
+            encoder = TypeAdapter(cls).validate_json(json.dumps(stored), strict=True)
         except ValidationError as error:
             first = error.errors()[0]
             place = ".".join(map(str, first["loc"]))[:100]

@@ -87,7 +87,7 @@ def read_delimited(
         raise too_long(table.name, long_row)
     table.frame = filled_rows(frame.iloc[:, :width].set_axis(header.names, axis=1))
     if separator == SPACES and len(table.frame):
-        _check_full_rows(without_footer(table.frame, table.name, []), table.name)
+        _check_full_rows(without_footer(table.frame, table.name, options, []), table.name)
 
 
 def _check_full_rows(frame: pd.DataFrame, name: str) -> None:

@@ -78,6 +78,6 @@ def finished(table: Table, options: ReadOptions) -> Table:
     if table.is_transposed:
         transpose(table, options)
     else:
-        table.frame = without_footer(table.frame, table.name, table.notes)
+        table.frame = without_footer(table.frame, table.name, options, table.notes)
     options.limits.check("name_length", max(map(len, table.frame.columns)), "A column's name")
     return table

@@ -12,6 +12,7 @@ from zsda_core.datasets.notes import Cure, Note, ReadError, warning
 from zsda_core.readers.label_types import tidy
 from zsda_core.readers.options import ReadOptions
 from zsda_core.readers.tables.cells import (
+    cell_text,
     is_bound,
     is_missing,
     is_number,
@@ -299,12 +300,16 @@ def unique_names(header: Row, name: str) -> list[str]:
     return names
 
 
-def without_footer(frame: pd.DataFrame, name: str, notes: list[str]) -> pd.DataFrame:
+def without_footer(
+    frame: pd.DataFrame, name: str, options: ReadOptions, notes: list[str]
+) -> pd.DataFrame:
     """``frame`` without closing rows of totals, or of one remark each."""
     for _ in range(min(_MOST_FOOTER_ROWS, len(frame) - 1)):
         cells = frame.iloc[-1].dropna()
         first = cells.iloc[0]
         is_remark = len(cells) == 1 and (frame.iloc[0].count() > 2 or first == "```")
+        if options.earlier and len(cells) == 1 and is_number(cell_text(first)):
+            break  # a row that waits for its prediction, however many gaps it has
         is_total = (
             bool(_TOTAL.fullmatch(str(first))) and (frame[cells.index[0]] == first).sum() == 1
         )
