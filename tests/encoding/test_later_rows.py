@@ -124,6 +124,14 @@ def test_without_a_header_columns_go_by_their_places(read_csv, later):
     assert load_dataset(pd.DataFrame([[1.5, 7]]), like=stored(data)).X.tolist() == [[1.5, 7]]
 
 
+@pytest.mark.parametrize("later", ["The food, amazing.", "Fine.\nNot bad, for a Monday."])
+def test_short_sentences_with_no_header_or_label_stay_whole(read_csv, later):
+    data = read_csv(
+        "it was very good\t1\nwe will not return\t0\nit was a bit cold\t0\n", label_column="last"
+    )
+    assert read_csv(later, like=stored(data)).sentences.tolist() == later.split("\n")
+
+
 def test_places_are_a_guess_where_training_had_names(read_csv):
     data = read_csv("p,q,label\n0.5,3,u\n2.5,4,v\n")
     later = read_csv("1.5,7\n", like=stored(data))

@@ -40,6 +40,12 @@ def test_a_slip_or_a_mark_for_a_gap_is_still_a_gap(read_columns, cells):
         read_columns(crp=cells + MEASURED)
 
 
+def test_numbers_with_the_other_decimal_mark_are_no_categories(read_csv):
+    rows = "".join(f"{n},5;{n},25;{cell}\n" for n, cell in enumerate(["<5", "<5", *MEASURED]))
+    with pytest.raises(ValueError, match=r"column 'crp' holds '6\.0'"):
+        read_csv("p;q;crp\n" + rows)
+
+
 def test_a_bound_that_training_never_saw_is_its_number_with_a_warning(read_columns, read_csv):
     later = read_csv("p;crp\n1;<0,5\n2;7,5\n", like=read_columns(crp=[1, 2, *MEASURED]).encoder)
     assert later.X[:, 1].tolist() == [0.5, 7.5] and "crp is a bound" in later.warnings[0]

@@ -25,6 +25,11 @@ def test_names_match_as_people_type_them_and_the_rest_are_named():
     ]
 
 
+def test_a_name_may_end_in_a_space_and_a_number():
+    found, _ = read("site,height\nSite 1,10\nSite 2,20\nSite 3,30\n", ["site 1", "site 3"])
+    assert found == {"height": {"site 1": 10, "site 3": 30}}
+
+
 def test_a_frames_index_may_hold_the_names():
     frame = pd.DataFrame({"beds": [5, 9]}, index=["B", "A"])
     assert read_attributes(frame, ["a", "b"])[0] == {"beds": {"b": 5, "a": 9}}

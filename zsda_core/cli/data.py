@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from zsda_core.cli.model_card import is_model_file, show_model
 from zsda_core.cli.reading import Data, read, tell_notes, with_read_options
 from zsda_core.cli.terminal import AsJson, progress_bar, show, show_json, show_table, tell
 from zsda_core.datasets.catalogue import DOWNLOADS
@@ -26,8 +27,11 @@ _Device = Annotated[str, typer.Option(help="Where the model runs: cpu, cuda, ...
 
 @with_read_options
 def inspect(data: Data, as_json: AsJson = False, *, reading: dict[str, Any]) -> None:
-    """Show how data are read: rows, features, domains and classes."""
-    _show_summary(read(data, reading), as_json)
+    """Show how data are read: rows, features, domains and classes. Or show a model file."""
+    if len(data) == 1 and is_model_file(data[0]):
+        show_model(data[0], as_json)
+    else:
+        _show_summary(read(data, reading), as_json)
 
 
 def fetch(
@@ -119,6 +123,7 @@ def _show_summary(data: "DomainDataset", as_json: bool) -> None:
                 "labelled": labelled,
                 "classes": classes,
                 "features": data.feature_names,
+                "n_groups": None if data.groups is None else len(set(data.groups)),
                 "attributes": list(data.attributes),
                 "notes": data.notes,
             }
@@ -129,6 +134,8 @@ def _show_summary(data: "DomainDataset", as_json: bool) -> None:
         show(data.description)
     if data.feature_names:
         show(f"Features: {listing(data.feature_names, 20)}")
+    if data.attributes:
+        show(f"Attributes of the domains: {listing(data.attributes, 20)}")
     if classes:
         show(f"{len(classes):,} classes: {listing(classes, 20)}")
     counts = ((name, f"{len(rows[name]):,}", f"{labelled[name]:,}") for name in rows)

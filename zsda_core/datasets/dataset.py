@@ -203,11 +203,19 @@ class DomainDataset:
 
     def rows(self, domains: Names) -> np.ndarray:
         """The indices of the rows of one or several domains, in order."""
-        return np.flatnonzero(self._within(domains))
+        parts = [self._rows_by_code[self._codes[name]] for name in self._known(domains)]
+        return np.sort(np.concatenate(parts)) if parts else np.arange(0)
 
     def labelled_rows(self, domains: Names) -> np.ndarray:
         """Those of ``rows`` that have a label."""
-        return np.flatnonzero(self._within(domains) & self.labelled)
+        rows = self.rows(domains)
+        return np.asarray(rows[self.labelled[rows]])
+
+    @cached_property
+    def _rows_by_code(self) -> list[np.ndarray]:
+        """So that going through many domains does not go through all the rows for each."""
+        ends = np.bincount(self._row_codes).cumsum()
+        return np.split(np.argsort(self._row_codes, kind="stable"), ends[:-1])
 
     def _within(self, domains: Names) -> np.ndarray:
         return np.isin(self._row_codes, [self._codes[name] for name in self._known(domains)])

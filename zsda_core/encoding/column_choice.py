@@ -266,7 +266,8 @@ def _are_categories(numbers: np.ndarray, words: Counter[str], values: Counter[st
     known = numbers[np.isfinite(numbers)]
     n_numbers = len(np.unique(known))
     most = _MOST_CAPPED_COUNTS if all(map(is_bound, values)) else _MOST_CATEGORIES
-    if values and (not n_numbers or n_numbers + len(words) <= min(most, len(numbers) / 2)):
+    is_few = n_numbers + len(words) <= min(most, len(numbers) / 2)
+    if values and (is_few or (not n_numbers and values == words)):
         return True
     if values and len(words) <= min(_MOST_CATEGORIES, n_numbers):
         return False

@@ -119,7 +119,9 @@ class Encoder:
     def read_options(self, given: Mapping[str, Any]) -> ReadOptions:
         """What a reader is told about later rows. The user's ``given`` options come first."""
         named = [given.get(role) for role in get_args(Role)]
-        roles = {role: name for role, name in self.earlier.roles.items() if name not in named}
+        roles: dict[str, str] = {
+            role: name for role, name in self.earlier.roles.items() if name not in named
+        }
         remembered: dict[str, Any] = {
             **self.reading,
             **roles,

@@ -27,7 +27,8 @@ def _mark(text: str) -> str:
 def features(column: str, values: Counter[str], numbers: np.ndarray) -> list[Feature]:
     """A mark for each kind of these ``values``. One such as "12 kg" gets none, and stays a gap."""
     usable = (text for text in values if is_bound(text) or not any(map(str.isdigit, text)))
-    median = float(np.median(numbers[np.isfinite(numbers)]))
+    known = numbers[np.isfinite(numbers)]
+    median = float(np.median(known)) if len(known) else None
     return [
         Feature(f"{column} is {_BOUNDS[mark]}", column, mark=mark)
         if mark in _BOUNDS

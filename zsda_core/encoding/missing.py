@@ -88,12 +88,10 @@ def find_gaps(data: DomainDataset, features: list[Feature]) -> np.ndarray:
 
 def with_medians(data: DomainDataset, gaps: np.ndarray, features: list[Feature]) -> list[Feature]:
     """Also for a feature with no gap, since later rows may have one. An empty one has none."""
-    from sklearn.impute import SimpleImputer
-
-    imputer = SimpleImputer(strategy="median").fit(np.where(gaps, np.nan, data.X))
+    medians = pd.DataFrame(data.X).mask(gaps).median()
     return [
         replace(feature, median=None if np.isnan(median) else float(median))
-        for feature, median in zip(features, imputer.statistics_, strict=True)
+        for feature, median in zip(features, medians, strict=True)
     ]
 
 
@@ -108,7 +106,7 @@ def settle(
     if gaps.any():
         row, column = np.unravel_index(gaps.argmax(), gaps.shape)
         first = locate(int(row), int(column))
-        report, advice = _report(data, gaps, first), _advice(gaps, options)
+        report, advice = _report(data, gaps, first, options), _advice(gaps, options)
         data.notes.append(report)
         if options.missing == "drop-rows":
             data = _drop_rows(data, gaps, advice)
@@ -146,7 +144,7 @@ def _by_domain(data: DomainDataset, counts: np.ndarray) -> str:
     return listing(f"{domain} {count:,}" for domain, count in totals.items() if count)
 
 
-def _report(data: DomainDataset, gaps: np.ndarray, first: Place) -> str:
+def _report(data: DomainDataset, gaps: np.ndarray, first: Place, options: ReadOptions) -> str:
     count = int(gaps.sum())
     cells = (
         "1 feature cell holds no number:"
@@ -157,7 +155,7 @@ def _report(data: DomainDataset, gaps: np.ndarray, first: Place) -> str:
     affected = gaps.any(axis=0)
     lacks = pd.DataFrame(gaps[:, affected]).groupby(data.domain, sort=False).all()
     lacks = lacks[lacks.any(axis=1)]
-    if len(lacks):
+    if len(lacks) and not options.earlier:
         names = _names(data)[affected][lacks.any(axis=0)]
         report += (
             f" Whole columns ({listing(names)}) are empty in {listing(lacks.index)}: once filled, "

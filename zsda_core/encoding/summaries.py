@@ -11,7 +11,7 @@ from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.readers.tables.table import numbered
 from zsda_core.words import listing
 
-_STATISTICS = {"mean": np.mean, "std": np.std, "low": np.min, "high": np.max}
+_STATISTICS: dict[str, Any] = {"mean": np.mean, "std": np.std, "low": np.min, "high": np.max}
 _FEW_ROWS = 5
 _OTHER_UNIT = 3  # as a factor: a metre is 3.3 feet
 
@@ -89,7 +89,8 @@ class SourceSummaries:
         is_measured = np.full(len(names), True)  # unlike a category, or a count of a rare word
         if data.encoder and data.encoder.features:
             is_measured[:] = [feature.is_number for feature in data.encoder.features]
-        domains, examples = [], {}
+        domains = []
+        examples: dict[int, float] = {}
         for target in targets:
             X = data.X[data.rows(target)]
             if far := [index for index in self.far_columns(X) if is_measured[index]]:

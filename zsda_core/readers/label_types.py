@@ -36,8 +36,8 @@ def spelled_as(texts: pd.Series, names: Sequence[str]) -> pd.Series:
     meant, present = {}, set(written)
     for text, number in zip(written, as_numbers(written, "."), strict=True):
         same_number = by_number.get(number, tidy(text))
-        if number % 1 and same_number in present:  # side by side, 1.1 and 1.10 are two codes
-            same_number = tidy(text)
+        if same_number in present and not number.is_integer():
+            same_number = tidy(text)  # side by side, 1.1 and 1.10 are two codes
         is_exact = tidy(text) in known or not tidy(text)
         meant[text] = tidy(text) if is_exact else by_letters.get(fold(tidy(text)), same_number)
     return texts.map(meant)

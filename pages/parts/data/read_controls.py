@@ -28,6 +28,8 @@ _ROLES = {
     "group_column": ("Group column (a patient, say)", "None"),
     "id_column": ("Row id column", "None: row numbers"),
 }
+# Where no name gives these away, the reader still finds or suggests them by their content.
+_OPEN_GUESSES = {"domain_column": "Guess: a domain per file", "group_column": "Guess"}
 
 
 def _has_models() -> bool:
@@ -128,8 +130,8 @@ class ReadControls:
             # The reader judges these guesses again, once it has seen all the rows.
             if role in ("group_column", "id_column") and first:
                 choices = {None: f"Guess: {first}"}
-            elif role in ("group_column", "domain_column") and not first:
-                choices = {None: "Guess"}
+            elif role in _OPEN_GUESSES and not first:
+                choices = {None: _OPEN_GUESSES[role]}
             choices.update([("", none), *zip(names, names, strict=True)])
             self._select(place, role, label, choices)
         keep, drop, text = self._row("keep", "drop", "text_columns")

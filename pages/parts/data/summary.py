@@ -64,12 +64,12 @@ def where_next(split: Split) -> None:
         if split.targets:
             st.markdown(
                 f"**To get predictions for {listed(split.targets)}**, open a method's page, and "
-                "there the tab **Take away**."
+                "there its last tab."
             )
         else:
             st.markdown(
                 "**To get predictions**, hold out a domain in the sidebar, or upload these rows "
-                "again with the new ones. Then open a method's page, and its tab **Take away**."
+                "again with the new ones. Then open a method's page, and its last tab."
             )
         with st.container(horizontal=True):
             st.page_link(page_path("vectors"), label="Domain vectors →")

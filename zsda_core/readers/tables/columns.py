@@ -1,7 +1,7 @@
 """Which column is the label, the domain, the group and the id, judged by their names."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -144,9 +144,9 @@ def read_as_written(names: Sequence[str], options: ReadOptions) -> list[int]:
     return [i for i, name in enumerate(names) if name in placed or may_have_role(name, options)]
 
 
-def is_known_header(row: Iterable[str], options: ReadOptions) -> bool:
+def is_known_header(row: Collection[str], options: ReadOptions) -> bool:
     """Whether these cells name most of the columns that a fitted encoder needs."""
-    if not options.earlier:
+    if not options.earlier or len(row) <= len(options.features) / 2:
         return False
     needed = set(map(fold, options.features))
     return len(needed.intersection(map(fold, row))) > len(needed) / 2

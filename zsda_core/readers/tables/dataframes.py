@@ -17,7 +17,7 @@ def frame_table(given: pd.DataFrame, options: ReadOptions) -> Table:
     n_rows, n_columns = given.shape[::-1] if options.transpose else given.shape
     check_size(n_rows, n_columns, options.limits, FRAME)
     table = Table(FRAME, None, decimal=options.decimal or ".", is_transposed=options.transpose)
-    if is_known_header(map(str, given.columns), options):
+    if is_known_header(list(map(str, given.columns)), options):
         table.is_transposed = False
     elif options.earlier and not options.transpose:
         table.has_names = not pd.api.types.is_integer_dtype(given.columns)

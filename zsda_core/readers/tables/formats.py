@@ -70,7 +70,7 @@ def read_table(file: InputFile, options: ReadOptions, head_only: bool = False) -
 
 def finished(table: Table, options: ReadOptions) -> Table:
     """``table`` checked, with a sample in each row and nothing below the last."""
-    table.is_transposed &= not is_known_header(table.frame, options)
+    table.is_transposed &= not is_known_header(table.frame.columns, options)
     if not table.is_transposed:
         drop_repeated_headers(table, options)
     if table.frame.empty:

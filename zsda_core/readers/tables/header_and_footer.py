@@ -136,6 +136,13 @@ def names_by_place(widths: list[int], table: Table, options: ReadOptions) -> Row
     return names
 
 
+def _had_no_header(options: ReadOptions) -> bool:
+    """Whether these are later rows, and training's columns were numbered or named by the user."""
+    if not (options.earlier and (names := options.earlier.columns)):
+        return False
+    return names in (numbered(len(names)), list(options.column_names))
+
+
 def _has_row_names(header: Row, below: list[Row]) -> bool:
     """Whether all rows have one cell more than the header, and begin with a name of their own."""
     rows = [row for row in below if any(row)]
@@ -190,6 +197,8 @@ class _Body:
 
     def header_index(self, options: ReadOptions) -> int | None:
         """The likeliest of the wide rows above the first row of numbers."""
+        if _had_no_header(options) and not self.numeric:  # words above words show nothing
+            return 0 if self._names_a_role(0, options) else None
         # For each row: whether it names a role, and whether its cells are all filled and differ.
         candidates: dict[int, tuple[bool, bool]] = {}
         for index, row in enumerate(self.rows):

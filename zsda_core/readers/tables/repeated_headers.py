@@ -27,8 +27,8 @@ def drop_repeated_headers(table: Table, options: ReadOptions) -> None:
         return
     cells, known = frame[texts[-1]], set(names)
     suspects = cells.isin([cell for cell in cells.dropna().unique() if as_name(cell) in known])
-    repeats = []
-    for place in np.flatnonzero(suspects):
+    repeats: list[int] = []
+    for place in np.flatnonzero(suspects).tolist():
         found = [as_name(cell) for cell in frame.iloc[place].dropna()]
         if found == names:
             repeats += range(place, min(place + 1 + table.has_units, len(frame)))

@@ -9,6 +9,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Literal
 
 from zsda_core.readers.earlier import Earlier
@@ -42,7 +43,8 @@ def find_separator(lines: list[str], options: ReadOptions) -> str:
     in_last_lines = {line.count(mark) for line in unquoted[-3:]}  # below a long preamble
     ends_evenly = len(in_last_lines) == 1 and 0 not in in_last_lines
     is_rare = agreement(mark) <= len(unquoted) / 2 and not ends_evenly
-    if (is_rare or mark == ",") and _parted_by_spaces(unquoted):
+    may_be_decimal = mark == "," and not _has_header_with_commas(unquoted)
+    if (is_rare or may_be_decimal) and _parted_by_spaces(unquoted):
         return SPACES
     return "\t" if is_rare and _is_prose(unquoted) else mark
 
@@ -50,13 +52,20 @@ def find_separator(lines: list[str], options: ReadOptions) -> str:
 def _by_earlier_columns(lines: list[str], earlier: Earlier, options: ReadOptions) -> str | None:
     """A later file may have too few lines to guess from, but its columns are known."""
     for mark in filter(None, (earlier.separator, *SEPARATORS.values())):
-        rows = [row for row in split_cells(lines, mark, csv.QUOTE_MINIMAL) if row]
+        rows = (line.replace('"', "").split(None if mark == SPACES else mark) for line in lines)
         if any(is_known_header(row, options) for row in rows):
             return mark
-        fits = len(rows) and all(len(row) > 1 and earlier.names_for(len(row)) for row in rows)
-        if mark == earlier.separator and fits:
-            return mark
+    with suppress(csv.Error):  # a cell too long for it means another separator
+        rows_as_before = split_cells(lines, earlier.separator or ",", csv.QUOTE_MINIMAL)
+        if all(earlier.names_for(len(row)) for row in rows_as_before if row):
+            return earlier.separator
     return None
+
+
+def _has_header_with_commas(lines: list[str]) -> bool:
+    """Then the comma in "Site 1,10" parts two cells, though 1,10 could be a number."""
+    names = [word for word in lines[0].split() if "," in word and not is_number(word)]
+    return bool(names) and len({line.count(",") for line in lines}) == 1
 
 
 def _parted_by_spaces(lines: list[str]) -> bool:
