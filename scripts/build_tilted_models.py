@@ -6,6 +6,7 @@ set's source rows, drawn in the same way, and the latent model often infers z fr
 
 from unittest.mock import patch
 
+import pandas as pd
 import torch
 
 from scripts.build_ready_models import FOLDER
@@ -19,14 +20,14 @@ ROWS_A_SOURCE = 12_000
 SET_SIZES = (3, 5, 10, 40)
 # The lower bound's KL term counts once for this many rows.
 ROWS_A_KL = 1000
-# Up to which epoch each learning rate holds. An epoch is 300 updates. These and the number of rows
+# Up to which epoch each learning rate holds. An epoch is about 300 updates. These and the number of rows
 # were chosen by training on 3,500 of the sources' digits, and scoring the other 500.
 RATES = {14: 0.002, 26: 0.004, 32: 0.0005}
 # Both networks have these, and the same rows and rates.
 SETTINGS = {
     "n_hidden": 128,
     "batch_size": max(SET_SIZES) * len(digits.SOURCE_TILTS),
-    "validation_fraction": 0,
+    "validation_fraction": 0.02,
     "warm_start": True,
     "random_state": 0,
 }
@@ -46,13 +47,13 @@ class FewRowsModel(LatentDomainModel):
 
 
 def train(estimator, rates=RATES):
-    X, y, tilts = digits.tilted_sources(ROWS_A_SOURCE)
-    names = {code: str(tilt) for code, tilt in enumerate(digits.SOURCE_TILTS)}
-    codes = [digits.SOURCE_TILTS.index(tilt) for tilt in tilts]
+    data = digits.tilted_sources(ROWS_A_SOURCE)
+    codes, names = pd.factorize(data.domain)
     model = estimator(**SETTINGS)
     with patch.object(domain_vectors, "LatentDomainModel", FewRowsModel):
         for last_epoch, rate in rates.items():
-            model.set_params(max_epochs=last_epoch, learning_rate=rate).fit(X, y, codes, names)
+            model.set_params(max_epochs=last_epoch, learning_rate=rate)
+            model.fit(data.X, data.y, codes, dict(enumerate(names.tolist())))
     return model
 
 

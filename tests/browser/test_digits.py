@@ -79,8 +79,8 @@ def write(page, pad, points):
 @pytest.mark.parametrize("tilt", [-80, 0, 35, 130])
 def test_the_dial_shows_what_python_answers_and_says_whether_z_helps(opened, tilt):
     page, models = opened(f"#tilt={tilt}"), ready("between", TILTED)
-    X, y = digits.turned_digits(tilt, digits.TEST_DIGITS)
-    hand, right = X[np.unique(y, return_index=True)[1]], []
+    X, _ = digits.turned_digits(tilt, digits.TEST_DIGITS)
+    hand, right = X[tilted.hands()[0]], []
     for network, model in {"adapted": models.latent, "baseline": models.baseline}.items():
         assert answers(page, network) == model.predict(hand).astype(str).tolist()
         right.append(np.sum(model.predict(hand) == np.arange(10)))

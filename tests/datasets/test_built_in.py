@@ -53,9 +53,11 @@ def test_a_set_that_a_user_stored_under_a_name_now_built_in_still_opens(tmp_path
 def test_the_tilted_sources_are_turned_as_the_other_digits_are_and_hold_none_of_them(monkeypatch):
     monkeypatch.setattr(digits, "_DISTORTION", 0)
     monkeypatch.setattr(digits, "_in_four_pens", lambda images: np.stack([images] * 4))
-    X, y, tilts = digits.tilted_sources(1, digits=slice(7, 8))
-    for row, label, tilt in zip(X, y, tilts, strict=True):
+    sources = digits.tilted_sources(1, digits=slice(7, 8))
+    for row, label, tilt in zip(sources.X, sources.y, digits.SOURCE_TILTS, strict=True):
         plain, labels = digits.turned_digits(tilt, slice(7, 8))
         np.testing.assert_allclose(row, plain[0], atol=0.01)
         assert label == labels[0]
-    assert digits.TRAINING_DIGITS.stop <= digits.TEST_DIGITS.start
+    data = load_dataset("tilted-digits")
+    is_source = np.isin(data.domain, sources.domain)
+    assert len(set(data.groups[~is_source]) - set(data.groups[is_source])) == 500

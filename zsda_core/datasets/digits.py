@@ -95,27 +95,27 @@ def _distorted(image: np.ndarray, tilt: float, noise: np.ndarray) -> Image.Image
     )
 
 
-def tilted_sources(
-    n_rows: int, seed: int = 0, digits: slice = TRAINING_DIGITS
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """``n_rows`` digits for each source, in random pens and distortions: pixels, labels, tilts."""
+def tilted_sources(n_rows: int, digits: slice = TRAINING_DIGITS) -> DomainDataset:
+    """``n_rows`` random digits for each source, in random pens. A digit's copies are one group."""
     images, labels = (array[digits] for array in mnist())
-    rng, tilts = np.random.default_rng(seed), np.repeat(SOURCE_TILTS, n_rows)
+    rng, tilts = np.random.default_rng(0), np.repeat(SOURCE_TILTS, n_rows)
     rows = rng.integers(len(images), size=len(tilts))
     written = _in_four_pens(images)[rng.integers(4, size=len(rows)), rows]
     noise = rng.normal(scale=_DISTORTION, size=(len(rows), 2, 3))
-    return _pixels(list(map(_distorted, written, tilts, noise)), _ROTATED_SIDE), labels[rows], tilts
+    X = _pixels(list(map(_distorted, written, tilts, noise)), _ROTATED_SIDE)
+    return DomainDataset(X, labels[rows], tilts, groups=rows)
 
 
 def tilted_digits() -> DomainDataset:
-    X, y, tilts = tilted_sources(_TILTED_ROWS)
-    X_other, y_other = zip(*(turned_digits(t, TEST_DIGITS) for t in TILTS_BETWEEN), strict=True)
-    tilts = np.append(tilts, np.repeat(TILTS_BETWEEN, len(y_other[0])))
+    sources, tested = tilted_sources(_TILTED_ROWS), range(TEST_DIGITS.start, TEST_DIGITS.stop)
+    X, y = zip(*(turned_digits(tilt, TEST_DIGITS) for tilt in TILTS_BETWEEN), strict=True)
+    tilts = np.append(sources.domain.astype(float), np.repeat(TILTS_BETWEEN, len(tested)))
     by_tilt = np.argsort(tilts, kind="stable")
     return DomainDataset(
-        np.vstack([X, *X_other])[by_tilt],
-        np.concatenate([y, *y_other])[by_tilt],
+        np.vstack([sources.X, *X])[by_tilt],
+        np.concatenate([sources.y, *y])[by_tilt],
         [f"{tilt:g}" for tilt in tilts[by_tilt]],
+        groups=np.append(np.asarray(sources.groups), np.tile(tested, len(y)))[by_tilt],
         name="tilted-digits",
         description="MNIST digits in four pens, slightly distorted, and tilted by −90° to 90° in "
         "steps of 15°. The twelve domains between those hold 500 other digits.",

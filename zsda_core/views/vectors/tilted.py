@@ -41,6 +41,20 @@ def _path() -> Path:
     return Path(_MEASURED_TILTS, latent_space.stack(posteriors), np.array(ours), np.array(theirs))
 
 
+def hands() -> np.ndarray:
+    """Line n has the n-th test digit of each class, however well or badly it is read."""
+    labels = digits.mnist()[1][digits.TEST_DIGITS]
+    return np.array([np.flatnonzero(labels == digit)[:_N_HANDS] for digit in range(10)]).T
+
+
+def _usual_lean() -> float:
+    """The median slant of the training digits' ink, in degrees. MNIST's writers lean right."""
+    images = digits.mnist()[0][digits.TRAINING_DIGITS]
+    places = np.indices(images.shape[1:]).reshape(2, -1)
+    spreads = np.array([np.cov(places, aweights=image.ravel()) for image in images])
+    return float(np.degrees(np.median(np.arctan(spreads[:, 0, 1] / spreads[:, 0, 0]))))
+
+
 def overall() -> dict[str, float]:
     """Each network's accuracy over the tilts between the sources."""
     path, between = _path(), np.isin(_MEASURED_TILTS, digits.TILTS_BETWEEN)
@@ -58,8 +72,7 @@ def facts() -> Facts:
 def _stored(is_writing: bool) -> str:
     model, path = _models().latent, _path()
     images, labels = (array[digits.TEST_DIGITS] for array in digits.mnist())
-    # Hand n has the n-th test digit of each class, however well or badly it is read.
-    rows = np.array([np.flatnonzero(labels == c)[:_N_HANDS] for c in model.classes_]).T.ravel()
+    rows = hands().ravel()
     tilts = [int(name) for name in model.source_domains_]
     colours = sample_colorscale(ORDERED, np.linspace(0, 1, len(tilts)))
     means = model.source_posterior_.mean.tolist()
@@ -73,6 +86,7 @@ def _stored(is_writing: bool) -> str:
             "scores": {"tilts": path.amounts, "count": len(labels), **scores},
             "overall": overall(),
             "tilt": _FIRST_TILT,
+            "usualLean": _usual_lean(),
             "isWriting": is_writing,
         }
     )

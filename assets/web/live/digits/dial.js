@@ -12,7 +12,7 @@ class Dial {
     const arc = (tilt) => `M${rim(tilt)}A${DIAL_RADIUS},${DIAL_RADIUS} 0 1 1 ${rim(-tilt)}`;
     addShape(svg, "path", { class: "beyond", d: arc(most) });
     addShape(svg, "path", { class: "trained", d: arc(trained) });
-    this.needle = addShape(svg, "path", { class: "needle", d: `M0,-36V${-DIAL_RADIUS}` });
+    this.needle = addShape(svg, "path", { class: "needle", d: `M0,-50V${-DIAL_RADIUS}` });
     this.reading = addShape(svg, "text", { class: "reading" });
     this.caption = addShape(svg, "text", { y: 24 });
 

@@ -1,7 +1,7 @@
 // The plane of z: each source as a digit at its own tilt, and the contour of the new digits.
 
 const MAP_SIZE = [340, 300];
-const MAP_MARGIN = 52;
+const MAP_MARGIN = 58;
 
 const dot = (a, b) => a[0] * b[0] + a[1] * b[1];
 const minus = (a, b) => [a[0] - b[0], a[1] - b[1]];
@@ -71,6 +71,6 @@ class TiltMap {
       setAttributes(ring, { transform, rx, ry });
     });
     this.trail.setAttribute("d", `M${[...trail, posterior.mean].map(inside).join(" ")}`);
-    moveHandle(this.handle, this.at.map((part) => (part * this.box.clientWidth) / MAP_SIZE[0]));
+    [this.handle.style.left, this.handle.style.top] = this.at.map((part, k) => `${(100 * part) / MAP_SIZE[k]}%`);
   }
 }

@@ -4,7 +4,7 @@ const SIDE = 28;
 const SMALL_SIDE = 16;
 // An MNIST digit is about 20 pixels long, and its pen between 2 and 3 wide.
 const STROKES_SPAN = 19;
-const PEN_RADIUS = 1.25;
+const PEN_RADIUS = 1.1;
 
 // As in datasets/digits.py: each small pixel is the mean of those whose centres lie in it.
 function shrunk(image) {

@@ -5,7 +5,7 @@ const HAND = 10;
 const SWEEP = { degrees: 80, seconds: 18 };
 // An answer with a lower probability gets a question mark.
 const SURE = 0.6;
-const MAP_NOTE = "Its own map of the tilts that it trained on. The ring is z, where it puts these digits. Drag the ring to mislead it.";
+const MAP_NOTE = "Its map of the tilts it trained on. The ring is z, where it puts these digits. Drag it to mislead.";
 
 class View {
   constructor(root, data, part) {
@@ -45,10 +45,7 @@ class View {
       dial: button(modes, "Turn the dial", () => this.change({ isWriting: false })),
       write: button(modes, "Write your own", () => this.change({ isWriting: true, sweep: null })),
       sweep: button(tools, "", () => (this.sweep ? this.hold() : this.startSweep())),
-      deal: button(tools, "Other digits", () => {
-        this.change({ deal: (this.deal + 1) % (this.data.labels.length / HAND) });
-        this.paintTiles();
-      }),
+      deal: button(tools, "Other digits", () => this.dealNext()),
       example: button(tools, "Example", () => this.pads.example()),
       undo: button(tools, "Undo", () => this.pads.undo()),
       clear: button(tools, "Clear", () => this.pads.clear()),
@@ -84,6 +81,7 @@ class View {
   }
 
   // The dial swings as a pendulum does, from where it stands, and rests while it is out of sight.
+  // Each pass through the top brings other digits, so that no lucky ten stand for all.
   startSweep() {
     const sweep = { phase: Math.asin(clamp(this.tilt / SWEEP.degrees, -1, 1)), time: null };
     const swing = (time) => {
@@ -93,6 +91,7 @@ class View {
       Object.assign(sweep, { phase: sweep.phase + (2 * Math.PI * seconds) / SWEEP.seconds, time });
       const tilt = Math.round(SWEEP.degrees * Math.sin(sweep.phase));
       if (tilt === this.tilt) return;
+      if ((tilt < 0) !== (this.tilt < 0)) this.dealNext();
       this.tilt = tilt;
       this.draw();
     };
@@ -104,6 +103,11 @@ class View {
   followLink() {
     const { value } = this.part.dragged;
     if (String(value) !== this.linked) [this.linked, this.tilt] = [String(value), value?.[0] ?? this.data.tilt];
+  }
+
+  dealNext() {
+    this.change({ deal: (this.deal + 1) % (this.data.labels.length / HAND) });
+    this.paintTiles();
   }
 
   paintTiles() {
@@ -128,7 +132,8 @@ class View {
   draw() {
     this.followLink();
     const { posterior, trail = [], verdict } = this.isWriting ? this.drawWritten() : this.drawTests();
-    const guess = posterior && this.map.tiltAt(posterior.mean);
+    // The sources' tilts come on top of their writers' own lean, and a visitor's slant does not.
+    const guess = posterior && this.map.tiltAt(posterior.mean) + (this.isWriting ? this.data.usualLean : 0);
     this.map.draw(posterior, trail);
     this.drawGuess(guess);
     this.drawScores(this.isWriting ? null : this.tilt);
