@@ -20,8 +20,8 @@ ROWS_A_SOURCE = 12_000
 SET_SIZES = (3, 5, 10, 40)
 # The lower bound's KL term counts once for this many rows.
 ROWS_A_KL = 1000
-# Up to which epoch each learning rate holds. An epoch is about 300 updates. These and the number of rows
-# were chosen by training on 3,500 of the sources' digits, and scoring the other 500.
+# Up to which epoch each learning rate holds. An epoch is about 300 updates. These and the
+# number of rows were chosen by training on 3,500 of the sources' digits, and scoring the other 500.
 RATES = {14: 0.002, 26: 0.004, 32: 0.0005}
 # Both networks have these, and the same rows and rates.
 SETTINGS = {

@@ -11,11 +11,13 @@ from zsda_core.views.running import Runner
 from zsda_core.views.settings import PAGES
 from zsda_core.views.subspace import exhibits as subspace
 from zsda_core.views.vectors import exhibits as vectors
+from zsda_core.views.vectors import reading_exhibits
 
 FIGURES: dict[str, Figure] = {
     "regions": regions_exhibit,
     "dial": start.dial_exhibit,
     **vectors.FIGURES,
+    **reading_exhibits.FIGURES,
     **subspace.FIGURES,
     **capls.FIGURES,
     "shift": data.shift_exhibit,
