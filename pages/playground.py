@@ -1,6 +1,7 @@
 """Playground: make a shift in the plane, and watch two models meet it."""
 
 import json
+from collections.abc import Sequence
 from contextlib import suppress
 
 import streamlit as st
@@ -14,13 +15,12 @@ from zsda_core.inspection.playground import DRAWN
 from zsda_core.views.phrases import method_label
 from zsda_core.views.playground import pictures
 from zsda_core.views.playground.settings import (
-    MOST_DABS,
     WITH_LABELS,
     Dab,
     PlaygroundSettings,
     parse_dabs,
 )
-from zsda_core.views.playground.stages import stages_of
+from zsda_core.views.playground.stages import Stage, stages_of
 
 DRAWING = Work("drawing")
 
@@ -29,12 +29,8 @@ def drawn() -> tuple[Dab, ...]:
     return DRAWING.read((), parse_dabs)
 
 
-def add_dab(place: live.Point, pen: str) -> None:
-    if len(dabs := drawn()) >= MOST_DABS:
-        st.toast(f"The drawing is full, with {MOST_DABS} dabs.")
-        return
-    dab = round(place[0], 2), round(place[1], 2), int(pen == "1")
-    DRAWING.write([json.dumps([*dabs, dab])])
+def keep_drawing(dabs: object) -> None:
+    DRAWING.write([json.dumps(dabs)])
 
 
 st.title("Playground")
@@ -72,29 +68,20 @@ with st.container(horizontal=True, vertical_alignment="center"):
     hint = "Back to before the first update."
     st.button("Reset", help=hint, on_click=player.move, args=(pictures.PLAYER, 0))
 
-stages = []
-with st.container(key="playground-player"), suppress(PageEndError):  # the pad needs no stage
-    if problem.is_blank:
-        st.markdown("Click in the picture to draw points of each class.")
-    else:
-        stages = stages_of(settings, jobs.so_far)
+stages: Sequence[Stage] = ()
+with st.container(key="playground-player"), suppress(PageEndError):  # the points need no stage
+    if stages := stages_of(settings, jobs.so_far):
         draw([pictures.player(settings, stages)])
-
-domains, *sides = st.columns(3)
-with domains:
-    st.markdown("**Held out**, over faint sources")
-    live.show(pictures.pad(problem), pen="pen", on_dab=add_dab if problem.is_drawn else None)
-    if problem.is_drawn:
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            widgets.segments("Click to draw class", "pen")
-            st.button("Undo", on_click=DRAWING.undo)
-            st.button("Clear", on_click=DRAWING.write, args=([],))
 if stages:
     with top:
         draw([pictures.headline(settings, stages)])
-    for side, column in enumerate(sides):
-        with column:
-            draw(pictures.regions(settings, stages, side))
+
+work = live.Kept(problem.dabs, keep_drawing) if problem.is_drawn else None
+live.run(pictures.regions(settings, stages), work=work)
+if problem.is_drawn:
+    with st.container(horizontal=True):
+        st.button("Undo", on_click=DRAWING.undo)
+        st.button("Clear", on_click=DRAWING.write, args=([],))
 
 if notice := pictures.concept_notice(settings):
     draw([notice])

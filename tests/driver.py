@@ -30,7 +30,8 @@ SMALL_RUN = "capls?data=smartwatch&target=1L&source=2L"
 
 _SETTLED = """() => {
   const app = document.querySelector('[data-testid=stApp]');
-  const charts = [...document.querySelectorAll('.zsda-chart')].filter(chart => chart.clientWidth);
+  const all = document.querySelectorAll('.zsda-chart, .zsda-live');
+  const charts = [...all].filter(chart => chart.clientWidth);
   const quiet = app?.dataset.testScriptState === 'notRunning'
     && document.querySelector('[class*=st-key-address]')
     && !document.querySelector('[class*=st-key-stop-], [data-testid=stSkeleton]')
@@ -44,7 +45,8 @@ _SETTLED = """() => {
 }"""
 
 _DRAWN = """() => {
-  const charts = [...document.querySelectorAll('.zsda-chart')].filter(chart => chart.clientWidth);
+  const all = document.querySelectorAll('.zsda-chart, .zsda-live');
+  const charts = [...all].filter(chart => chart.clientWidth);
   const now = performance.now(), draws = String(charts.map(chart => chart.dataset.draws));
   const quiet = document.readyState === 'complete' && charts.every(chart => chart.dataset.draws);
   if (!quiet || draws !== window.lastDraws) window.quietSince = now;

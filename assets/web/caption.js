@@ -1,11 +1,5 @@
 // A line of text that follows a player.
 
-// Cut at each **, every second piece is the one to stress.
-function withBold(text) {
-  const bold = (textContent) => Object.assign(document.createElement("strong"), { textContent });
-  return text.split("**").map((piece, place) => (place % 2 ? bold(piece) : piece));
-}
-
 export default function ({ parentElement, data }) {
   const line = parentElement.querySelector(".zsda-caption");
   const show = () => {

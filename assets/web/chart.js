@@ -123,7 +123,7 @@ class Chart {
     window.addEventListener("zsda-frame", () => this.draw(), { signal });
     // The style sheet gives the colour a transition, which announces a change of theme.
     this.root.addEventListener("transitionend", () => this.draw(), { signal });
-    this.pointer = new Pointer(this, signal);
+    leaveSwipesToThePage(this, signal);
     this.watcher = new ResizeObserver(() => this.draw());
     this.watcher.observe(this.root);
   }
@@ -132,8 +132,7 @@ class Chart {
     [this.data, this.send] = [data, send];
     this.root.style.height = `${data.height}px`;
     this.root.setAttribute("aria-label", data.label);
-    if (data.point) this.root.tabIndex = 0;
-    else this.root.removeAttribute("tabindex");
+    if (data.dragged) (this.handle ??= new Handle(this, this.stop.signal)).update(data, send);
     return this.draw();
   }
 
@@ -152,7 +151,7 @@ class Chart {
     const index = Math.min(window.zsdaPlayers?.[data.player]?.frame ?? Infinity, frames.length - 1);
     const size = [root.clientWidth, data.height];
     if (!changed && index === this.index && String(size) === String(this.size)) return;
-    const still = String(size) !== String(this.size) || matchMedia("(prefers-reduced-motion: reduce)").matches;
+    const still = String(size) !== String(this.size) || wantsStillness();
     const before = still ? new Map() : places(plot);
     this.land?.();
     [this.index, this.size] = [index, size];
@@ -168,6 +167,7 @@ class Chart {
     // The toolbar has a strip of its own at the right, so that it covers nothing.
     picture.layout.margin.r = Math.max(picture.layout.margin.r, TOOLBAR_PX);
     if (data.select) picture.layout.dragmode ??= "lasso";
+    if (data.dragged) picture.layout.dragmode = false;
     picture.layout.font.family = theme.fontFamily;
     const first = !plot.on;
     const drawn = this.Plotly.react(plot, picture.data, picture.layout, (this.config ??= this.makeConfig()));
@@ -176,6 +176,7 @@ class Chart {
     // Tools for dragging are of no use to a keyboard.
     plot.querySelectorAll("[data-attr=dragmode]").forEach((tool) => (tool.tabIndex = -1));
     this.land?.();
+    this.handle?.show();
     declutter(plot);
     this.land = still ? null : glide(before, places(plot), data.glide);
     root.dataset.frame = index;
@@ -198,6 +199,12 @@ class Chart {
     if (!this.zoom) return;
     layout.xaxis.range = [...this.zoom.x];
     layout.yaxis.range = [...this.zoom.y];
+  }
+
+  // After one zoom, pan or lasso, a drag moves the handle again, and a swipe the page.
+  putToolDown() {
+    if (this.hasTool && this.handle) setTimeout(() => this.Plotly.relayout(this.plot, { dragmode: false }));
+    this.hasTool = false;
   }
 
   makeConfig() {
@@ -229,6 +236,7 @@ class Chart {
     });
     this.plot.on("plotly_selected", (event) => {
       if (!event?.lassoPoints) return;
+      this.putToolDown();
       this.send("rows", rowsOf(event));
       // The figure marks the chosen rows itself. A lasso left standing would choose again as they move.
       setTimeout(() => this.Plotly.update(this.plot, { selectedpoints: null }, { selections: [] }));
@@ -237,6 +245,8 @@ class Chart {
     this.plot.on("plotly_hover", (event) => this.showImage(rowsOf(event)[0], event.event));
     this.plot.on("plotly_relayout", (change) => {
       this.noteZoom(change);
+      this.handle?.show();
+      if (Object.keys(change).some((name) => name.includes("range"))) this.putToolDown();
       declutter(this.plot);
     });
     this.plot.on("plotly_unhover", () => (this.picture.hidden = true));
@@ -263,6 +273,7 @@ class Chart {
   close() {
     this.stop.abort();
     this.watcher.disconnect();
+    this.handle?.dragged.forget();
     this.Plotly.purge(this.plot);
   }
 }

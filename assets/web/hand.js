@@ -6,7 +6,7 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowD
 const wantsStillness = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 
-// A setting of a few numbers, or null. All parts of a page that name it see the same value.
+// A setting of a few numbers, or null; or, with no `limits`, a drawing. All parts of a page that name it see the same value.
 class Dragged {
   // `setting` is Python's `Dragged`, with the `value` that the link has and the last release `heard`.
   // `send` tells the server, or else the address, of a release.
@@ -29,7 +29,7 @@ class Dragged {
   // To four digits, as a link has it, so that the link gives just the picture that was seen.
   set(numbers) {
     const fit = (number, i) => clamp(Number(number.toPrecision(4)), ...this.setting.limits[i]);
-    this.shared.value = numbers && numbers.map(fit);
+    this.shared.value = this.setting.limits ? numbers && numbers.map(fit) : numbers;
     window.dispatchEvent(new CustomEvent("zsda-drag", { detail: this.setting.name }));
   }
 
@@ -42,7 +42,7 @@ class Dragged {
     this.shared.isHeld = false;
     this.shared.sent = Math.max(Date.now(), (this.shared.sent ?? 0) + 1);
     this.set(numbers);
-    this.send("release", { number: this.shared.sent, value: this.value });
+    this.send(this.setting.message ?? "release", { number: this.shared.sent, value: this.value });
   }
 
   // For a part that leaves the page, whose last release may never be answered.
@@ -55,12 +55,11 @@ class Dragged {
 // `press(event)` and `move(event)` follow a pointer, `nudge([across, up])` follows the arrow keys,
 // and `release()` comes when the pointer lifts or the keys have rested. Each may be left out.
 function grip(element, { press, move, nudge, release }) {
-  let pointer, resting;
+  let pointer;
   element.classList.add("zsda-grip");
   element.addEventListener("pointerdown", (event) => {
     if (event.button || pointer !== undefined) return;
     event.preventDefault();
-    clearTimeout(resting);
     element.setPointerCapture((pointer = event.pointerId));
     element.focus({ preventScroll: true, focusVisible: false });
     press?.(event);
@@ -73,27 +72,35 @@ function grip(element, { press, move, nudge, release }) {
       release?.();
     });
   }
-  if (!nudge) return;
+  if (nudge) followKeys(element, { nudge, release });
+}
+
+function followKeys(element, { nudge, release }) {
+  let resting, isNudged;
   element.tabIndex = 0;
   element.addEventListener("keydown", (event) => {
     if (!ARROWS[event.key] || event.altKey || event.metaKey || event.target !== element) return;
     event.preventDefault();
     clearTimeout(resting);
+    isNudged = true;
     nudge(ARROWS[event.key]);
   });
-  const rest = () => (resting = setTimeout(() => release?.(), KEYS_REST_MS));
-  element.addEventListener("keyup", (event) => ARROWS[event.key] && (clearTimeout(resting), rest()));
+  const letGo = () => {
+    if (isNudged) release?.();
+    isNudged = false;
+  };
+  element.addEventListener("keyup", () => {
+    clearTimeout(resting);
+    resting = setTimeout(letGo, KEYS_REST_MS);
+  });
+  element.addEventListener("blur", letGo);
 }
-
-// A new element at the end of `parent`, as in add(root, "button", { textContent: "Undo" }).
-const add = (parent, tag, properties = {}) => parent.appendChild(Object.assign(document.createElement(tag), properties));
 
 // A round handle over a picture. Place it with `moveHandle`, in pixels of `parent`.
 function addHandle(parent, label, actions) {
   const handle = add(parent, "div", { className: "zsda-handle", title: label });
-  handle.setAttribute("role", "application");
-  handle.setAttribute("aria-label", `${label}, with a pointer or the arrow keys`);
   grip(handle, actions);
+  if (actions.nudge) Object.assign(handle, { role: "application", ariaLabel: `${label}, or press the arrow keys` });
   return handle;
 }
 

@@ -2,7 +2,8 @@
 //
 // A view is a class named `View`, with `constructor(root, data, part)` and `draw()`. It is drawn in
 // the next frame after its setting, a player, its width or the theme has changed, or after
-// `part.redraw()`. If it has a setting, `part.dragged` holds that.
+// `part.redraw()`. If it has a setting, `part.dragged` holds that, and `part.work` any drawing that
+// the server keeps.
 
 class LivePart {
   constructor(root) {
@@ -18,10 +19,10 @@ class LivePart {
   }
 
   // `json` is large, and seldom new. `extra` is small, and may be new each time.
-  update({ script, json, label, dragged, extra }, send) {
-    this.send = send;
+  update({ script, json, label, dragged, work, extra }, send) {
+    this.work = work && new Dragged(work, send);
     this.dragged = dragged && new Dragged(dragged, send);
-    this.extra = parseArrays(extra);
+    if (extra !== this.extraJson) [this.extra, this.extraJson] = [parseArrays(extra), extra];
     this.root.setAttribute("aria-label", label);
     if (json !== this.json) {
       this.json = json;
@@ -45,6 +46,7 @@ class LivePart {
     this.stop.abort();
     this.watcher.disconnect();
     this.dragged?.forget();
+    this.work?.forget();
   }
 }
 

@@ -2,7 +2,7 @@
 // The server hears of the position only with an action on the page, and just ahead of it.
 
 const ACTIONS = ["pointerdown", "click", "keydown"];
-const TAKES_ARROWS = "input:not([type=radio], [type=checkbox]), textarea, [role=slider], [role=grid], .zsda-chart[tabindex], .zsda-grip[tabindex]";
+const TAKES_ARROWS = "input:not([type=radio], [type=checkbox]), textarea, [role=slider], [role=grid], .zsda-chart[tabindex], .zsda-live";
 const CHOICES = "[role=tab], [role=radiogroup]";
 
 // By name, and kept while a player is off the page: the last order obeyed, the step that is
@@ -110,7 +110,8 @@ class Player {
     const step = { ArrowLeft: this.actions.back, ArrowRight: this.actions.next }[event.key];
     // Whoever reached a row of choices by the keyboard needs the arrows to move along it.
     const taken = event.target.closest?.(window.zsdaByPointer ? TAKES_ARROWS : `${TAKES_ARROWS}, ${CHOICES}`);
-    if (step && !taken && !event.altKey && !event.metaKey) {
+    const isMine = this.root.clientWidth && (event.target.closest?.(".zsda-player") ?? this.root) === this.root;
+    if (step && isMine && !taken && !event.altKey && !event.metaKey) {
       event.preventDefault();
       event.stopPropagation();
       step();

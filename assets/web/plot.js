@@ -4,7 +4,15 @@
 const GREY = "#8a8f99";
 const WRONG = "#e76300";
 
-const percent = (share, digits = 0) => `${(100 * share).toFixed(digits)}%`;
+// As Python writes it, which rounds an exact half to the even side.
+function percent(share, digits = 0) {
+  const isHalf = (100 * share * 2 ** (digits + 1)) % 2 === 1;
+  const even = { minimumFractionDigits: digits, maximumFractionDigits: digits, roundingMode: "halfEven" };
+  return `${isHalf ? (100 * share).toLocaleString("en", even) : (100 * share).toFixed(digits)}%`;
+}
+
+const threeDigits = (number) => String(Number(number.toPrecision(3)));
+const middleOf = (places) => [0, 1].map((axis) => places.reduce((sum, place) => sum + place[axis], 0) / places.length);
 const steps = (low, high, count) => Array.from({ length: count }, (_, i) => low + ((high - low) * i) / (count - 1));
 
 // Round numbers between the ends of a range: about `count` of them.
@@ -31,7 +39,7 @@ function polygon(path, corners) {
 
 class Plot {
   // `x` and `y` are { range, title }; an axis with no title has no numbers either. `toScale` gives
-  // both one unit, by narrowing the picture. A range may be changed before any `clear`.
+  // both one unit, by narrowing the picture. A range or the height may change before any `clear`.
   constructor(parent, { label, height, x, y, toScale = false }) {
     Object.assign(this, { height, x, y, toScale });
     this.root = add(parent, "div", { className: "zsda-plot" });
@@ -45,8 +53,11 @@ class Plot {
   // Begins a new picture, at the canvas's present size and in the present theme.
   clear() {
     const { canvas, pen, height } = this;
+    canvas.style.height = `${height}px`;
     const [width, density, theme] = [canvas.clientWidth, devicePixelRatio, getComputedStyle(canvas)];
-    [canvas.width, canvas.height] = [Math.round(width * density), Math.round(height * density)];
+    const size = [Math.round(width * density), Math.round(height * density)];
+    if (canvas.width === size[0] && canvas.height === size[1]) pen.reset();
+    else [canvas.width, canvas.height] = size;
     pen.scale(density, density);
     Object.assign(this, { width, ink: theme.color, paper: theme.backgroundColor, font: theme.fontFamily });
     const [left, bottom] = [this.y.title ? 50 : 1, this.x.title ? 36 : 1];
@@ -54,15 +65,18 @@ class Plot {
     if (this.toScale) {
       const [across, up] = [this.x, this.y].map(({ range }) => Math.abs(range[1] - range[0]));
       const unit = Math.min(box.width / across, box.height / up);
-      box.left += (box.width - unit * across) / 2;
-      [box.width, box.height] = [unit * across, unit * up];
+      box.left += Math.round((box.width - unit * across) / 2);
+      [box.width, box.height] = [Math.round(unit * across), Math.round(unit * up)];
     }
     this.box = box;
   }
 
-  pixel([x, y]) {
-    const { box, x: { range: [x0, x1] }, y: { range: [y0, y1] } } = this;
-    return [box.left + (box.width * (x - x0)) / (x1 - x0), box.top + (box.height * (y1 - y)) / (y1 - y0)];
+  pixel(place) {
+    const { box, x: { range: across }, y: { range: up } } = this;
+    return [
+      box.left + (box.width * (place[0] - across[0])) / (across[1] - across[0]),
+      box.top + (box.height * (up[1] - place[1])) / (up[1] - up[0]),
+    ];
   }
 
   // The place under a pointer, or the nearest one inside the picture.
@@ -91,19 +105,40 @@ class Plot {
       pen.rotate(Math.PI / 2);
     }
     const edge = new Path2D();
-    edge.roundRect(box.left, box.top, box.width, box.height, 6);
+    edge.rect(box.left, box.top, box.width, box.height);
     this.paint(edge, { stroke: GREY, opacity: 0.5 });
     pen.clip(edge);
   }
 
-  paint(path, { fill, stroke, width = 1, opacity = 1, dash = [] }) {
+  // Calls `draw` for what lies behind the moving marks, or copies its result while all of `causes` stay.
+  backdrop(causes, draw) {
+    const { canvas, pen } = this;
+    const now = [...causes, canvas.width, canvas.height, this.ink];
+    if (now.every((cause, i) => cause === this.causes?.[i])) {
+      pen.clearRect(0, 0, this.width, this.height);
+      return pen.drawImage(this.kept, 0, 0, canvas.width / devicePixelRatio, canvas.height / devicePixelRatio);
+    }
+    draw();
+    [this.causes, this.kept] = [now, new OffscreenCanvas(canvas.width, canvas.height)];
+    this.kept.getContext("2d").drawImage(canvas, 0, 0);
+  }
+
+  // Calls `draw` with the pen set to this look.
+  withLook({ fill, stroke, width = 1, opacity = 1, dash = [] }, draw) {
     const { pen } = this;
-    Object.assign(pen, { globalAlpha: opacity, lineWidth: width, lineJoin: "round", fillStyle: fill, strokeStyle: stroke });
+    pen.save();
+    Object.assign(pen, { globalAlpha: opacity, lineWidth: width, lineJoin: "round" });
+    Object.assign(pen, { fillStyle: fill ?? "transparent", strokeStyle: stroke ?? "transparent" });
     pen.setLineDash(dash);
-    if (fill) pen.fill(path);
-    if (stroke) pen.stroke(path);
-    pen.setLineDash([]);
-    pen.globalAlpha = 1;
+    draw(pen);
+    pen.restore();
+  }
+
+  paint(path, look) {
+    this.withLook(look, (pen) => {
+      if (look.fill) pen.fill(path);
+      if (look.stroke) pen.stroke(path);
+    });
   }
 
   // Text at a pixel. A `halo` keeps it readable over marks.
@@ -123,71 +158,45 @@ class Plot {
   // Marks of one look. `shape` numbers one of SHAPES.
   marks(places, { radius = 3.5, shape = 0, ...look }) {
     const corners = SHAPES[shape % SHAPES.length];
-    for (const place of places) {
-      const [path, [x, y]] = [new Path2D(), this.pixel(place)];
-      if (corners) polygon(path, corners.map(([dx, dy]) => [x + radius * dx, y + radius * dy])).closePath();
-      else path.arc(x, y, radius, 0, 2 * Math.PI);
-      this.paint(path, look);
+    this.withLook(look, (pen) => {
+      for (const [x, y] of places.map((place) => this.pixel(place))) {
+        pen.beginPath();
+        if (corners) polygon(pen, corners.map(([dx, dy]) => [x + radius * dx, y + radius * dy])).closePath();
+        else pen.arc(x, y, radius, 0, 2 * Math.PI);
+        if (look.fill) pen.fill();
+        if (look.stroke) pen.stroke();
+      }
+    });
+  }
+
+  crosses(places, radius) {
+    const path = new Path2D();
+    for (const [x, y] of places.map((place) => this.pixel(place))) {
+      for (const side of [-radius, radius]) polygon(path, [[x - side, y - radius], [x + side, y + radius]]);
     }
+    this.paint(path, { stroke: this.ink, width: 1.3 });
   }
 
   // Rows in the colour and the shape of their class. One whose class is NaN is a grey ring.
   rows(places, classes, colours, look = {}) {
-    places.forEach((place, i) => {
-      const known = { fill: colours[classes[i] % colours.length], shape: classes[i], stroke: this.ink, width: 0.6 };
-      this.marks([place], { ...(Number.isNaN(classes[i]) ? { stroke: GREY } : known), ...look });
-    });
+    for (const [c, ofClass] of Map.groupBy(places, (_, i) => classes[i])) {
+      const known = { fill: colours[c % colours.length], shape: c, stroke: this.ink, width: 0.6 };
+      this.marks(ofClass, { ...(Number.isNaN(c) ? { stroke: GREY } : known), ...look });
+    }
   }
 
-  // The places, line by line from the bottom, at which `regions` needs a model's probabilities.
+  // The browser's own tip says `describe(i)` near the i-th of `places`.
+  nameOnHover(places, describe) {
+    this.canvas.onmousemove = ({ offsetX, offsetY }) => {
+      const gaps = places.map((place) => this.pixel(place)).map(([x, y]) => Math.hypot(x - offsetX, y - offsetY));
+      const least = Math.min(...gaps);
+      this.canvas.title = least < 8 ? describe(gaps.indexOf(least)) : "";
+    };
+  }
+
+  // The places, line by line from the bottom, at which regions need a model's probabilities.
   grid(side) {
     const across = steps(...this.x.range, side);
     return steps(...this.y.range, side).flatMap((y) => across.map((x) => [x, y]));
   }
-
-  // Decision regions from a Matrix of class probabilities on `grid`: paler where the model is less sure.
-  regions(chances, colours) {
-    const side = Math.sqrt(chances.rows);
-    const { areas, borders, winners } = traceRegions(chances, this.grid(side).map((place) => this.pixel(place)));
-    areas.forEach((area, c) => this.paint(area, { fill: colours[c % colours.length], opacity: 0.36 }));
-    const doubt = new ImageData(side, side);
-    winners.forEach((winner, i) => {
-      const fromTop = (side - 1 - Math.floor(i / side)) * side + (i % side);
-      doubt.data[4 * fromTop + 3] = 255 * Math.min(1.5 * (1 - chances.values[i * chances.columns + winner]), 0.7);
-    });
-    const { pen, box } = this;
-    const eraser = Object.assign((this.eraser ??= document.createElement("canvas")), { width: side, height: side });
-    eraser.getContext("2d").putImageData(doubt, 0, 0);
-    pen.globalCompositeOperation = "destination-out";
-    pen.drawImage(eraser, 0.5, 0.5, side - 1, side - 1, box.left, box.top, box.width, box.height);
-    pen.globalCompositeOperation = "source-over";
-    this.paint(borders, { stroke: this.ink, opacity: 0.45 });
-  }
-}
-
-// Each class's area, and the borders between them, from probabilities at the `pixels` of a square grid.
-// A border crosses a cell's edge where the two classes at its ends are equally likely.
-function traceRegions(chances, pixels) {
-  const [side, winners, borders, areas] = [Math.sqrt(chances.rows), argmax(chances), new Path2D(), []];
-  const areaAt = (i) => (areas[winners[i]] ??= new Path2D());
-  const logChance = (i, c) => Math.log(chances.values[i * chances.columns + c] + 1e-30);
-  const lead = (i, rival) => logChance(i, winners[i]) - logChance(i, winners[rival]);
-  const between = (i, j) => {
-    const share = lead(i, j) / (lead(i, j) + lead(j, i)) || 0.5;
-    return pixels[i].map((from, axis) => from + share * (pixels[j][axis] - from));
-  };
-  for (let i = 0; i < side * (side - 1); i++) {
-    if (i % side === side - 1) continue;
-    const corners = [i, i + 1, i + side + 1, i + side];
-    if (corners.every((corner) => winners[corner] === winners[i])) {
-      polygon(areaAt(i), corners.map((corner) => pixels[corner]));
-      continue;
-    }
-    const edges = corners.map((corner, k) => between(corner, corners[(k + 1) % 4]));
-    const crossings = edges.filter((_, k) => winners[corners[k]] !== winners[corners[(k + 1) % 4]]);
-    const middle = [0, 1].map((axis) => crossings.reduce((sum, at) => sum + at[axis], 0) / crossings.length);
-    corners.forEach((corner, k) => polygon(areaAt(corner), [pixels[corner], edges[k], middle, edges[(k + 3) % 4]]));
-    for (const crossing of crossings) polygon(borders, [crossing, middle]);
-  }
-  return { areas, borders, winners };
 }

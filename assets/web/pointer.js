@@ -1,25 +1,47 @@
-// Picking any point of a chart, by pointer or by keys. Plotly's own click needs a hover first,
-// which a redraw wipes out, so it would drop clicks. Sent to the browser ahead of chart.js.
+// How a chart takes the hand. Sent to the browser ahead of chart.js.
 
-const BURST_MS = 2000;
 const DOUBLE_CLICK_MS = 350;
 const STILL_PX = 5;
-const RECENT_DABS = 100;
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1], Enter: [0, 0] };
+const KEY_STEPS_ACROSS = 25;
 
 const isNear = (a, b) => Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY) < STILL_PX;
 
-class Pointer {
+// Plotly would take every swipe for a zoom, and the page could not scroll. So it sees a touch only
+// after one of its tools was chosen, and for one use. A tap still reaches it, as a click.
+function leaveSwipesToThePage(chart, signal) {
+  const { root } = chart;
+  const choose = (event) => event.target.closest("[data-attr=dragmode]") && (chart.hasTool = true);
+  root.addEventListener("click", choose, { capture: true, signal });
+  root.addEventListener("touchstart", (event) => chart.hasTool || event.stopPropagation(), { capture: true, passive: true, signal });
+}
+
+// A point of a chart that a visitor moves: by its handle, by a mouse anywhere, by a tap or by keys.
+class Handle {
   constructor(chart, signal) {
-    this.chart = chart;
-    this.cursor = chart.root.querySelector(".cursor");
-    this.dabs = [];
-    chart.plot.addEventListener("pointerdown", (event) => this.press(event), { signal });
-    // While a button is down, Plotly covers the whole window.
-    document.addEventListener("pointerup", (event) => this.release(event), { signal });
-    document.addEventListener("click", (event) => this.notePen(event), { capture: true, signal });
-    chart.root.addEventListener("keydown", (event) => this.key(event), { signal });
-    chart.root.addEventListener("blur", () => (this.cursor.hidden = true), { signal });
+    const { root, plot } = (this.chart = chart);
+    this.element = addHandle(root, "Drag to try the model at another point", {
+      press: (event) => this.grab(event),
+      move: (event) => this.follow(event),
+      release: () => this.dragged.release(),
+    });
+    followKeys(root, { nudge: (way) => this.nudge(way), release: () => this.dragged.release() });
+    root.addEventListener("keydown", (event) => event.key === "Escape" && this.dragged.release(null), { signal });
+    root.addEventListener("pointerdown", (event) => this.noteDoubleClick(event), { capture: true, signal });
+    plot.addEventListener("pointerdown", (event) => this.press(event), { signal });
+    // While a button is down, Plotly may cover the whole window.
+    document.addEventListener("pointermove", (event) => this.pressed?.drags && this.follow(event), { signal });
+    document.addEventListener("pointerup", (event) => this.lift(event), { signal });
+    document.addEventListener("pointercancel", () => (this.pressed = null), { signal });
+    window.addEventListener("zsda-drag", () => this.show(), { signal });
+  }
+
+  update({ dragged, home }, send) {
+    this.home = home;
+    this.dragged = new Dragged(dragged, send);
+  }
+
+  get place() {
+    return this.dragged.value ?? this.home;
   }
 
   get axes() {
@@ -27,68 +49,61 @@ class Pointer {
     return [xaxis, yaxis];
   }
 
-  // Clicks and keys can come faster than the server answers, so a burst trusts its own last pick.
-  lastPick(event) {
-    return event.timeStamp - this.picked?.time < BURST_MS ? this.picked.place : this.chart.data.click;
+  // Pixels from the corner of the axes.
+  pixelsOf({ clientX, clientY }) {
+    const box = this.chart.plot.getBoundingClientRect();
+    return [clientX - box.left, clientY - box.top].map((at, i) => at - this.axes[i]._offset);
   }
 
-  pick(place, event) {
-    this.picked = { place, time: event.timeStamp };
-    this.chart.send("point", { place });
+  // A point outside the picture has its handle at the edge.
+  show() {
+    this.element.hidden = !this.chart.plot._fullLayout || !this.dragged;
+    if (this.element.hidden) return;
+    moveHandle(this.element, this.axes.map((axis, i) => axis._offset + clamp(axis.d2p(this.place[i]), 0, axis._length)));
+    this.element.classList.toggle("untouched", !this.dragged.value);
   }
 
-  // On a busy page, a button shows as chosen some time after its click.
-  notePen(event) {
-    const { pen } = this.chart.data ?? {};
-    const button = pen && event.target.closest?.(`${pen} [aria-checked]`);
-    if (button) this.clickedPen = { button, time: event.timeStamp };
+  // A double click resets the zoom, and takes back what its first half did. That half has put the
+  // handle under the pointer, so Plotly would never see the second.
+  noteDoubleClick(event) {
+    const { first } = this;
+    this.first = { event, before: this.dragged.value };
+    const isSecond = first && event.timeStamp - first.event.timeStamp < DOUBLE_CLICK_MS && isNear(first.event, event);
+    if (!isSecond || event.target.closest(".modebar, .legend")) return;
+    event.stopPropagation();
+    this.chart.plot.querySelector("[data-attr=zoom][data-val=reset]").click();
+    this.dragged.release(first.before);
   }
 
-  dab(place, event) {
-    const isFresh = event.timeStamp - this.clickedPen?.time < BURST_MS;
-    const shown = document.querySelector(`${this.chart.data.pen} [aria-checked=true]`);
-    const pen = (isFresh ? this.clickedPen.button : shown)?.textContent;
-    const number = Math.max(Date.now(), (this.dabs.at(-1)?.number ?? 0) + 1);
-    this.dabs = [...this.dabs, { number, place, pen }].slice(-RECENT_DABS);
-    this.aim = place;
-    this.chart.send("dabs", this.dabs);
+  grab(event) {
+    this.chart.root.focus({ preventScroll: true, focusVisible: false });
+    this.grasp = this.pixelsOf(event).map((at, i) => at - clamp(this.axes[i].d2p(this.place[i]), 0, this.axes[i]._length));
+  }
+
+  follow(event) {
+    const pixels = this.pixelsOf(event).map((at, i) => at - this.grasp[i]);
+    this.dragged.move(this.axes.map((axis, i) => axis.p2d(clamp(pixels[i], 0, axis._length))));
+  }
+
+  nudge(way) {
+    const moved = ({ range: [low, high] }, i) => this.place[i] + (way[i] * (high - low)) / KEY_STEPS_ACROSS;
+    this.dragged.move(this.axes.map(moved));
   }
 
   press(event) {
-    const { data, plot } = this.chart;
-    if (!data?.point || !plot._fullLayout || event.button || event.target.closest(".modebar, .legend")) return;
-    const box = plot.getBoundingClientRect();
-    const pixels = [event.clientX - box.left, event.clientY - box.top].map((at, i) => at - this.axes[i]._offset);
-    if (pixels.every((at, i) => at >= 0 && at <= this.axes[i]._length)) {
-      this.pressed = { event, place: pixels.map((at, i) => this.axes[i].p2d(at)) };
-    }
+    if (!this.chart.plot._fullLayout || event.button || event.target.closest(".modebar, .legend")) return;
+    if (!this.pixelsOf(event).every((at, i) => at >= 0 && at <= this.axes[i]._length)) return;
+    this.chart.root.focus({ preventScroll: true, focusVisible: false });
+    this.grasp = [0, 0];
+    this.pressed = { event, drags: event.pointerType === "mouse" && !this.chart.hasTool };
+    if (this.pressed.drags) this.follow(event);
   }
 
-  release(event) {
-    const { pressed, first } = this;
-    this.pressed = this.first = null;
-    if (!pressed || !isNear(pressed.event, event)) return;
-    if (this.chart.data.pen) return this.dab(pressed.place, event);
-    // A double click resets the zoom, so it takes back what its first half picked.
-    if (first && pressed.event.timeStamp - first.event.timeStamp < DOUBLE_CLICK_MS && isNear(first.event, event)) {
-      return this.pick(first.before, event);
-    }
-    this.first = { event, before: this.lastPick(event) };
-    this.pick(pressed.place, event);
-  }
-
-  key(event) {
-    const { data } = this.chart;
-    if (data.point && !data.pen && event.key === "Escape") return this.pick(null, event);
-    if (!data.point || !ARROWS[event.key] || event.target !== this.chart.root) return;
-    event.preventDefault();
-    const from = (data.pen ? this.aim : this.lastPick(event)) ?? data.point;
-    const place = this.axes.map(({ range: [low, high] }, i) => from[i] + (ARROWS[event.key][i] * (high - low)) / 25);
-    if (!data.pen) return this.pick(place, event);
-    this.aim = place;
-    const [left, top] = this.axes.map((axis, i) => `${axis._offset + axis.d2p(place[i])}px`);
-    Object.assign(this.cursor.style, { left, top });
-    this.cursor.hidden = false;
-    if (event.key === "Enter") this.dab(place, event);
+  lift(event) {
+    const { pressed } = this;
+    this.pressed = null;
+    if (!pressed || !(pressed.drags || isNear(pressed.event, event))) return;
+    this.follow(event);
+    this.dragged.release();
   }
 }

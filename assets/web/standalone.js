@@ -5,7 +5,7 @@ const REST_MS = 120;
 const settings = new URLSearchParams(location.hash.includes("=") ? location.hash.slice(1) : "");
 const nobodyListens = () => {};
 // Plotly's script may come after this one, and only charts wait for it.
-window.zsdaPlotly = new Promise((resolve) => {
+window.zsdaPlotly ??= new Promise((resolve) => {
   const look = () => window.Plotly && resolve(window.Plotly);
   document.addEventListener("load", look, { capture: true });
   look();
@@ -41,23 +41,6 @@ function mountPlayer(parentElement, data) {
   });
 }
 
-// A click turns every chart of this one's player to the frame whose place is nearest.
-function mountPickingChart(parentElement, data) {
-  const pick = (click) => {
-    const gaps = data.places.map(([x, y]) => click && Math.hypot(x - click[0], y - click[1]));
-    const frame = click ? gaps.indexOf(Math.min(...gaps)) : data.places.length - 1;
-    Object.assign(data, { click, point: click ?? data.places.at(-1) });
-    window.zsdaPlayers[data.player] = { frame };
-    window.dispatchEvent(new Event("zsda-frame"));
-  };
-  const setTriggerValue = (_, { place }) => {
-    pick(place);
-    remember(data.player, place?.map((part) => part.toPrecision(4)) ?? "");
-  };
-  pick(settings.has(data.player) ? numbersOf(data.player, 2) : data.click);
-  return PARTS.chart({ parentElement, data, setTriggerValue });
-}
-
 function mountDragged(parentElement, part, data) {
   const { name, limits } = data.dragged;
   if (settings.has(name)) data.dragged.value = numbersOf(name, limits.length);
@@ -70,7 +53,6 @@ async function mount(parentElement) {
   const data = await unpack(packed);
   if (part === "player") return mountPlayer(parentElement, data);
   if (data.dragged) return mountDragged(parentElement, part, data);
-  if (data.places) return mountPickingChart(parentElement, data);
   return PARTS[part]({ parentElement, data, setTriggerValue: nobodyListens });
 }
 

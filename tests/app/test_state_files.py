@@ -29,7 +29,7 @@ def test_each_kind_of_work_opens(page, kind):
 def test_the_first_forms_drawing_becomes_work(page):
     shown = page("data").open_state_file((FIRST.parent / "state-v1.json").read_text())
     assert not shown.test.warning and "dabs" not in shown.link
-    assert len(shown.charts["pad"]["data"][1]["text"]) == 16
+    assert len(shown.component("work")["work"]["value"]) == 2
 
 
 def test_the_first_forms_edits_become_work(page):

@@ -64,16 +64,16 @@ def test_settings_for_one_upload_are_not_applied_to_another(page):
 
 
 def test_a_drawing_stays_and_clear_can_be_undone(page):
-    def n_points(shown):
-        return len(shown.charts["pad"]["data"][1]["text"])
+    def n_dabs(shown):
+        return len(shown.component("work")["work"]["value"])
 
     drawn = page("playground", held="drawn", toy="CAPLS").draw([0, 0, 0], [1, 1, 1])
     drawn.go("data").test.selectbox("set-data").set_value("vowels")
-    assert n_points(drawn.run().go("playground")) == 16
+    assert n_dabs(drawn.run().go("playground")) == 2
     again = reloaded(page, drawn, "playground")
-    assert n_points(again) == 16
-    assert "regions-0" not in again.press("Clear").charts
-    assert n_points(again.press("Undo")) == 16
+    assert n_dabs(again) == 2
+    assert n_dabs(again.press("Clear")) == 0
+    assert n_dabs(again.press("Undo")) == 2
 
 
 def test_the_oldest_undos_give_way_to_a_bound_on_memory(monkeypatch):
@@ -145,9 +145,9 @@ def test_a_default_that_the_address_spelled_out_is_still_a_default(page):
     again.visitor.jobs.clear()
 
 
-def test_the_pen_comes_from_the_link_and_no_reply_takes_back_a_newer_choice(page):
-    shown = page("playground", held="drawn", toy="CAPLS", pen="1")
-    assert shown.test.button_group("set-pen").value == 1
-    shown.test.button_group("set-pen").set_value(0)
-    assert shown.run().link["pen"] == ["0"]
-    assert not shown.run().test.button_group("set-pen").proto.set_value
+def test_no_reply_takes_back_a_newer_choice(page):
+    shown = page("playground", held="drawn", toy="CAPLS")
+    assert shown.test.button_group("set-toy").value == "CAPLS"
+    shown.test.button_group("set-toy").set_value("Other methods")
+    assert shown.run().link["toy"] == ["Other methods"]
+    assert not shown.run().test.button_group("set-toy").proto.set_value

@@ -4,6 +4,8 @@ import re
 import numpy as np
 import pytest
 
+from tests.browser import hands
+
 
 def test_the_journey_from_the_start_page_to_the_last_step(visit):
     app = visit()
@@ -41,10 +43,9 @@ def test_the_journey_from_the_start_page_to_the_last_step(visit):
 
 def test_the_playground_plays_resets_and_hands_in_a_drawing(visit):
     app = visit("playground?domains=3")
-    last = app.traces("regions-1")["regions"]["z"]
-    assert last != app.traces("regions-0")["regions"]["z"]
+    last = hands.picture(app, 1)
     assert "Epoch 0:" in app.press("Reset").text
-    assert app.traces("regions-1")["regions"]["z"] != last
+    assert hands.picture(app, 1) != last
     app.page.get_by_role("button", name="Play", exact=True).click()
     # Paused from within the page: on a busy machine, a frame may pass between two looks at it.
     app.page.wait_for_function(
@@ -57,10 +58,9 @@ def test_the_playground_plays_resets_and_hands_in_a_drawing(visit):
     )
     assert 4 <= int(re.search(r"Epoch (\d+):", app.settle().caption)[1]) < 100
 
-    app.choose("held", "Draw it by hand").click_at("pad", -1, 0.5)
-    app.press("1", "radio").click_at("pad", 1, -0.5)
-    drawn = app.traces("regions-1")["rows"]
-    assert np.mean(drawn["x"][8:]) == pytest.approx(1, abs=0.2) and len(set(drawn["color"])) == 2
+    hands.dab(app.choose("held", "Draw it by hand"), -1, 0.5)
+    drawn = hands.points(hands.dab(app.press("Draw class 1"), 1, -0.5).settle())
+    assert drawn[8:].mean(axis=0) == pytest.approx([1, -0.5, 1], abs=0.2) and drawn[0, 2] == 0
     app.press("CAPLS", "radio")
     assert "feature lift" in app.unfold("How to read this").text and "dabs" not in app.page.url
     app.page.get_by_role("button", name="Share this view").click()
@@ -71,8 +71,8 @@ def test_the_playground_plays_resets_and_hands_in_a_drawing(visit):
     teacher.page.get_by_role("button", name="Share this view").click()
     handed_in = {"name": "state.json", "mimeType": "application/json", "buffer": file.read_bytes()}
     teacher.page.locator("input[type=file]").set_input_files(handed_in)
-    teacher.chart("regions-1").wait_for()
-    assert teacher.settle().traces("regions-1") == app.traces("regions-1")
+    teacher.page.locator(".cloud").wait_for()
+    assert hands.picture(teacher.settle(), 1) == hands.picture(app, 1)
 
 
 def test_a_lesson_reveals_its_figure_and_opens_that_exact_state(visit):
@@ -90,6 +90,10 @@ def test_charts_take_the_theme_and_fit_the_first_screen(visit, scheme):
     app = visit("vectors", color_scheme=scheme)
     ink = app.chart("map").locator(".plot").evaluate("plot => plot._fullLayout.font.color")
     assert (int(re.search(r"\d+", ink)[0]) > 128) == (scheme == "dark")
-    for part in (app.chart("map"), app.chart("scores"), app.page.locator(".st-key-set-landscape")):
+    for part in (
+        app.chart("map"),
+        app.page.locator(".scores"),
+        app.page.locator(".st-key-set-focus"),
+    ):
         box = part.bounding_box()
         assert box["y"] + box["height"] <= 768

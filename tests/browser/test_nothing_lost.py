@@ -5,6 +5,7 @@ import random
 import pytest
 
 from tests import driver
+from tests.browser import hands
 
 
 @pytest.mark.parametrize("delay", [0, 700])
@@ -105,7 +106,7 @@ def view_of(app):
 @pytest.mark.parametrize(("seed", "delay"), [(0, 0), (1, 700)])
 def test_a_random_walk_loses_nothing(visit, seed, delay):
     app = visit("playground?held=drawn&domains=3", delay=delay)
-    drawn = app.click_at("pad", 0, 0).traces("regions-1")["rows"]["x"]
+    drawn = hands.points(hands.dab(app, 0, 0).settle()).tolist()
     edits = f"{driver.SMALL_RUN}&flat=PCA&steps=3&step=1&capls-tab=Rows"
     app.open(edits).press("Ban").go("Data").choose("data", "Turned digits")
     walk = Walk(app, seed)
@@ -115,4 +116,4 @@ def test_a_random_walk_loses_nothing(visit, seed, delay):
     if "partial" not in app.address:
         assert view_of(visit(app.page.url)) == view_of(app)
     assert "Branch after step 1, with 3 banned" in app.open(edits).text
-    assert app.open("playground?held=drawn&domains=3").traces("regions-1")["rows"]["x"] == drawn
+    assert hands.points(app.open("playground?held=drawn&domains=3")).tolist() == drawn

@@ -4,6 +4,7 @@ from functools import partial
 
 import pytest
 
+from tests.browser import hands
 from tests.driver import SMALL_RUN
 
 # However fast the server is, the player gets no step after the second until releaseSteps().
@@ -95,28 +96,30 @@ def test_the_pad_takes_every_click_and_draws_on_enter_alone(visit):
     app = visit("playground?held=drawn&toy=CAPLS&domains=3")
     for number in range(10):
         if number == 5:
-            click(app, "1", "radio")
-        app.page.mouse.click(*app.pixel("pad", -1 + 0.2 * (number // 2), 0))
+            click(app, "Draw class 1")
+        hands.dab(app, -1 + 0.2 * (number // 2), 0)
         app.page.wait_for_timeout(500 if number < 3 else 30)
-    colours = app.settle().traces("regions-1")["rows"]["color"]
-    assert len(colours) == 80 and colours.count(colours[0]) == 40
-    for key in ("ArrowUp", "ArrowUp", "ArrowLeft", "Enter"):
-        app.chart("pad").press(key)
-    drawn = app.settle().traces("regions-1")["rows"]
-    assert len(drawn["x"]) == 88 and drawn["y"][-1] > 0
-
-    # A dab takes the class just chosen, even before its button shows it.
-    app.chart("pad").evaluate(
-        """pad => {
-          document.querySelector('.st-key-set-pen [aria-checked=false]').click();
-          pad.dispatchEvent(new KeyboardEvent('keydown', { key: 'Enter' }));
-        }"""
-    )
-    drawn = app.settle().traces("regions-1")["rows"]
-    assert drawn["color"].count(colours[0]) == 48
+    assert hands.points(app.settle())[:, 2].tolist() == [0] * 40 + [1] * 40
+    for key in ("ArrowUp", "ArrowUp", "ArrowUp", "ArrowLeft", "Enter"):
+        app.page.locator(".pad").press(key)
+    drawn, scores = hands.points(app.settle()), hands.accuracies(app)
+    assert len(drawn) == 88 and drawn[80:, 1].mean() > 0.2 and min(scores) > 0
 
     app.go("Data").back()
-    assert app.traces("regions-1")["rows"] == app.reload().traces("regions-1")["rows"] == drawn
+    assert (hands.points(app) == drawn).all() and (hands.points(app.reload()) == drawn).all()
+    assert hands.accuracies(app) == scores
+
+
+def test_points_move_with_no_word_to_the_server_and_a_method_refits_on_release(visit):
+    link = "playground?shape=blobs&shift=translation&domains=3&toy=Other+methods&classic=centred"
+    app, sent = visit(link), []
+    app.page.on("websocket", lambda socket: socket.on("framesent", lambda m: sent.append(m)))
+    before, n_sent = hands.accuracies(app.reload()), len(sent)
+    hands.drag(app, hands.handle(app, ".shift"), 90, 0)
+    assert len(sent) == n_sent > 0 and "fitted again when you let go" in app.text
+    after = hands.accuracies(hands.let_go(app))
+    assert after[1] == before[1] and after[0] < before[0] - 0.1
+    assert hands.accuracies(visit(app.page.url)) == after
 
 
 def test_a_click_on_the_map_can_be_cleared_and_a_double_click_sets_none(visit):
@@ -126,7 +129,7 @@ def test_a_click_on_the_map_can_be_cleared_and_a_double_click_sets_none(visit):
     app.page.mouse.dblclick(*app.pixel("map", *place))
     assert app.settle().address["z"] == [""]
     assert len(app.click_at("map", *place).address["z"]) == 2
-    assert app.press("Clear the click").address["z"] == [""]
+    assert app.press("Back to its vector").address["z"] == [""]
 
 
 def test_a_page_opened_with_no_settings_takes_a_click_after_its_player_has_moved(visit):

@@ -12,7 +12,6 @@ from tests import driver
 from zsda_core import fit_method, load_dataset, show_steps
 from zsda_core.cli import app
 from zsda_core.views.lessons import course
-from zsda_core.views.vectors.ready_models import ready
 
 MINE = """# Mine & <b>yours</b>
 ## Only screen
@@ -104,27 +103,6 @@ def test_a_lesson_under_a_sub_path_waits_for_its_answer_and_keeps_its_place(site
         )
         gathered = visitor.press("50", "radio").reload().traces(0)
         assert np.std(gathered["cloud"]["x"]) < np.std(scattered["cloud"]["x"]) / 3
-
-
-def test_a_click_shows_what_the_model_does_at_the_cross_and_keeps_the_zoom(site, static):
-    visitor = static(site.as_uri(), "views/rotated-digits-vectors.html")
-    assert "turned copies" in visitor.text and "at the vector of 30" in visitor.text
-    span = "plot => plot._fullLayout.xaxis.range[1] - plot._fullLayout.xaxis.range[0]"
-    plot = visitor.chart(0).locator(".plot")
-    whole, box = plot.evaluate(span), plot.bounding_box()
-    visitor.page.mouse.move(box["x"] + 150, box["y"] + 100)
-    visitor.page.mouse.down()
-    visitor.page.mouse.move(box["x"] + 350, box["y"] + 200, steps=3)
-    visitor.page.mouse.up()
-    visitor.settle().page.mouse.click(box["x"] + 200, box["y"] + 120)
-    assert "at the vector of 30" not in visitor.settle().text
-    assert plot.evaluate(span) < 0.8 * whole
-
-    cross = visitor.reload().traces(0)["cross"]
-    data, model = load_dataset("rotated-digits"), ready("30").latent
-    right = model.at([cross["x"][0], cross["y"][0]]).predict(data.X) == data.y
-    expected = [right[data.rows(name)].mean() for name in data.domain_names]
-    assert visitor.traces(2)["scores"]["y"] == pytest.approx(expected, abs=0.002)
 
 
 def test_two_outputs_of_a_notebook_fit_their_frames_and_play_apart(static, tmp_path):

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from tests.browser import hands
 from zsda_core import load_dataset, load_model
 from zsda_core.views.vectors.ready_models import ready
 
@@ -18,31 +19,34 @@ def test_a_click_shows_the_model_there_and_the_link_repeats_it(visit):
     plot = app.chart("map").locator(".plot")
     x, y = places(app.traces("map")["means"])[3] + [0.2, 0.1]
     whole = plot.evaluate("plot => plot._fullLayout.yaxis.range")
-    app.page.mouse.move(*app.pixel("map", x - 1, y + 0.8))
+    app.chart("map").hover()
+    app.press("Zoom").page.mouse.move(*app.pixel("map", x - 1, y + 0.8))
     app.page.mouse.down()
     app.page.mouse.move(*app.pixel("map", x + 1, y - 0.8), steps=3)
     app.page.mouse.up()
     zoom = plot.evaluate("plot => { plot.marked = true; return plot._fullLayout.yaxis.range }")
     assert zoom[0] < y < zoom[1] and np.ptp(zoom) < np.ptp(whole) / 2
     assert app.settle().address["z"] == [""]
-    before = app.traces("behaviour")["captions"]["text"]
+    before = app.page.locator(".gallery").inner_text()
 
     app.click_at("map", x, y)
     z = [float(part) for part in app.address["z"]]
     assert z == pytest.approx([x, y], abs=0.05)
     right = model.at(z).predict(data.X) == data.y
-    assert app.traces("scores")["scores"]["y"] == pytest.approx(right.reshape(6, -1).mean(axis=1))
-    assert app.traces("behaviour")["captions"]["text"] != before
+    assert hands.bars(app) == pytest.approx(right.reshape(6, -1).mean(axis=1), abs=0.0011)
+    assert app.page.locator(".gallery").inner_text() != before
     assert plot.evaluate("plot => [plot.marked, plot._fullLayout.yaxis.range]") == [True, zoom]
 
     for _ in range(5):
         app.chart("map").press("ArrowDown")
     lowered = z[1] - np.ptp(zoom) / 5
-    assert app.settle().traces("map")["cross"]["y"][0] == pytest.approx(lowered, abs=0.05)
+    app.page.wait_for_url(lambda url: f"z={z[1]}" not in url)
+    assert float(app.settle().address["z"][1]) == pytest.approx(lowered, abs=0.05)
     gathered = app.traces("map")["cloud"]
-    shaded = app.slide("subset", "Home").toggle("landscape").traces("map")
+    shaded = app.unfold("More on the map").slide("subset", "Home").toggle("landscape").traces("map")
     assert shaded["cloud"] != gathered and "landscape" in shaded
-    assert visit(app.page.url).traces("map") == shaded
+    other = visit(app.page.url)
+    assert other.traces("map") == shaded and hands.bars(other) == hands.bars(app)
 
     app.page.mouse.dblclick(*app.pixel("map", x, y))
     app.settle().toggle("landscape")
@@ -112,8 +116,8 @@ def test_a_regression_curve_follows_a_click_and_the_map_its_colours(visit):
     app = visit("vectors?data=drifting-curves&epochs=20")
     drawn = app.traces("map")
     own = places(drawn["means"])
-    curve = app.traces("behaviour")["curve"]["y"]
-    assert app.click_at("map", *own[-1]).traces("behaviour")["curve"]["y"] != curve
+    curve = hands.picture(app)
+    assert hands.picture(app.click_at("map", *own[-1])) != curve
     assert (
         app.choose("tint", "mean label").traces("map")["means"]["color"] != drawn["means"]["color"]
     )

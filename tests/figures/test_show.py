@@ -2,11 +2,10 @@
 
 import json
 
-import numpy as np
 import pytest
 
-from tests.app.odd_data import blobs, trace, unlabelled_target, values
-from zsda_core import DomainDataset, fit_method, load_dataset, show_map, show_steps
+from tests.app.odd_data import blobs
+from zsda_core import DomainDataset, fit_method, show_map, show_steps
 from zsda_core.figures.parts import Columns
 
 
@@ -30,34 +29,6 @@ def frames(chart):
 def run():
     data = blobs()
     return fit_method("capls", data, "field", n_iter=3), data
-
-
-def test_each_spot_shows_the_curve_of_the_model_there(tmp_path):
-    data = load_dataset("drifting-curves")
-    model = fit_method("latent", data, "0.6", max_epochs=2)
-    page = show_map(model, data, "0.6")
-    atlas, behaviour = charts(page)["map"], charts(page)["behaviour"]
-    x = values(trace(json.loads(behaviour.figure), "curve")["x"])
-    for spot in (0, 100, -1):
-        curve = values(frames(behaviour)[spot]["data"][0]["y"])
-        assert curve == pytest.approx(model.at(atlas.places[spot]).predict(x[:, None]), abs=1e-4)
-    assert atlas.places[-1] == pytest.approx(model.posterior(data.X[data.rows("0.6")]).mean)
-    page.save(tmp_path / "map.html")
-    assert (tmp_path / "map.html").read_text(encoding="utf-8") == page.to_html()
-
-
-@pytest.mark.parametrize("n_latent", [1, 3])
-def test_a_map_of_any_k_counts_the_guesses_for_an_unlabelled_target(n_latent):
-    data = unlabelled_target()
-    model = fit_method("latent", data, "field", max_epochs=2, n_latent=n_latent)
-    found = charts(show_map(model, data, "field"))
-    X = data.X[data.rows("field")]
-    guesses = model.at(model.posterior(X).mean).predict(X)
-    counts = values(frames(found["behaviour"])[-1]["data"][0]["y"])
-    assert sorted(counts[counts > 0]) == sorted(np.unique(guesses, return_counts=True)[1])
-    assert {len(frames(found[key])) for key in ("map", "behaviour", "scores")} == {
-        len(found["map"].places)
-    }
 
 
 def test_a_fitted_run_has_a_frame_of_its_pseudo_labels_for_each_step(run):

@@ -27,5 +27,15 @@ def test_labels_solve_a_changed_rule_and_the_headline_follows_them():
 @pytest.mark.parametrize("name", ["centred", "label-shift", "optimal-transport", "dann"])
 def test_other_methods_have_regions_of_their_own(name):
     settings, stages = played(f"shift=translation&domains=3&toy=Other+methods&classic={name}")
-    without, adapted = (json.loads(pictures.regions(settings, stages, s)[1].figure) for s in (0, 1))
-    assert without["data"][0]["z"] != adapted["data"][0]["z"]
+    (stage,) = json.loads(pictures.regions(settings, stages).extra)["stages"]
+    without, adapted = stage["chances"]
+    assert without != adapted
+
+
+def test_a_method_that_reads_the_held_out_rows_is_fitted_to_them_as_moved():
+    link = "shape=blobs&shift=translation&domains=3&toy=Other+methods&classic=centred"
+    _, (still,) = played(link)
+    _, (shifted,) = played(f"{link}&moved=3&moved=0&moved=0&moved=1&moved=1")
+    _, (turned,) = played(f"{link}&moved=0&moved=0&moved=180&moved=1&moved=1")
+    assert shifted.accuracies[1] == still.accuracies[1] > 0.9 > 0.6 > shifted.accuracies[0]
+    assert turned.accuracies[1] < 0.1

@@ -1,77 +1,77 @@
-"""What the model at a point of the latent space does on one domain."""
+"""What a model does on one domain, for the pictures in assets/web/live/behaviour.
+
+Each kind of picture has its ``drawing``, which stays as it is, and rows that are ``asked`` of the
+model. The browser evaluates those at each z. ``shown`` is what Python makes of them.
+"""
+
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
-import plotly.graph_objects as go
 
-from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.experiments.evaluation import features_for
-from zsda_core.figures import images, names, samples, style
-from zsda_core.figures.regions import Canvas
+from zsda_core.figures import images, samples, style
+from zsda_core.figures.regions import Canvas, Labels
+from zsda_core.latent.predictor import DomainPredictor
 from zsda_core.methods.protocols import VectorModel
 
-LABEL = "Its predictions in the chosen domain"
+_BINS, _MOST_CLASSES = 20, 150
 
 
-def figure(
-    model: VectorModel, data: DomainDataset, rows: np.ndarray, points: np.ndarray
-) -> go.Figure:
-    """Its regions or curve, its answers for sample images, or else how often it gives each label.
+@dataclass(frozen=True, eq=False)
+class Picture:
+    """Answers under sample images, or a regression curve."""
 
-    ``rows`` are of one domain. Several ``points``, of shape (n_points, K), become frames.
-    """
+    drawing: dict[str, Any]
+    asked: Any
+    labels: Labels
+
+    def shown(self, predictor: DomainPredictor) -> np.ndarray:
+        return self.labels.numbers(predictor.predict(self.asked))
+
+
+class Regions(Picture):
+    def shown(self, predictor: DomainPredictor) -> np.ndarray:
+        return predictor.predict_proba(self.asked).astype(np.float32)
+
+
+class Shares(Picture):
+    """The share of the rows that gets each class, or a target in each range."""
+
+    def shown(self, predictor: DomainPredictor) -> np.ndarray:
+        return _shares(super().shown(predictor), self.drawing["edges"])
+
+
+def picture(model: VectorModel, labels: Labels, domain: str) -> Picture:
+    """Its regions or curve, its answers for sample images, or else the shares of its answers."""
+    data = labels.data
+    rows = data.rows(domain)
     if samples.is_flat(data):
-        return _regions(model, data, style.sample_rows(rows), points)
+        return _flat(model, labels, rows)
     if images.has_images(data):
-        count = 20 if data.thumbnails is None else 12
-        shown = samples.examples(data, data.domain[rows[0]], count)
-        return answers(model, data, shown.reshape(2, -1), points)
-    predicted = model.predict_at(features_for(model, data, rows), points)
-    return _against_truth(data, rows, predicted)
-
-
-def answers(
-    model: VectorModel, data: DomainDataset, rows: np.ndarray, points: np.ndarray
-) -> go.Figure:
-    """Images of ``rows``, of shape (n_lines, n_columns), with the answers at each of ``points``."""
-    predicted = model.predict_at(features_for(model, data, rows.ravel()), points)
-    return samples.answers(data, rows, predicted)
-
-
-def _regions(
-    model: VectorModel, data: DomainDataset, rows: np.ndarray, points: np.ndarray
-) -> go.Figure:
-    canvas, predictors = Canvas.around(data), [model.at(z) for z in points]
-    regions = [canvas.paint(predictor) for predictor in predictors]
-    if data.classes is None or len(data.classes) <= 2:
-        return canvas.figure(regions, rows)
-    labels = [canvas.region_names(predictor) for predictor in predictors]
-    picture = canvas.figure(regions, rows, labels[-1])
-    for frame, words in zip(picture.frames, labels, strict=False):  # one point has no frame
-        frame.data = (*frame.data, {key: words[key] for key in ("x", "y", "text")})
-        frame.traces = (0, 2)  # the regions and their names; the rows between them stay
-    return picture
-
-
-def _against_truth(data: DomainDataset, rows: np.ndarray, predicted: np.ndarray) -> go.Figure:
-    """How many rows get each class, beside how many have it; or the spread of both, for numbers.
-
-    Several lines of predictions become frames.
-    """
-    lines = [*np.atleast_2d(predicted), data.y[rows[data.labelled[rows]]]]
-    if data.task == "regression":
-        edges = np.histogram_bin_edges(np.concatenate(lines).astype(float), 20)
-        places, across = (edges[1:] + edges[:-1]) / 2, {"title_text": "label"}
-        counts = [np.histogram(values.astype(float), edges)[0] for values in lines]
+        rows = samples.examples(data, domain, 20 if data.thumbnails is None else 12)
+        sheet = images.sheet(data, rows, len(rows)).url
+        drawing = {"kind": "images", "sheet": sheet, "truth": labels.truth(rows)}
+        return Picture(drawing, features_for(model, data, rows), labels)
+    X, truth = features_for(model, data, rows), labels.truth(data.labelled_rows(domain))
+    if labels.classes is None:
+        edges = np.histogram_bin_edges(np.concatenate([truth, model.predict(X)]), _BINS)
     else:
-        classes = np.unique(np.concatenate(lines))
-        places, across = np.arange(len(classes)), style.named_axis("", names.clipped(classes), 16)
-        codes = (np.searchsorted(classes, values) for values in lines)
-        counts = [np.bincount(each, minlength=len(classes)) for each in codes]
-    *guessed, true = counts
-    bar = {"type": "bar", "x": places, "showlegend": True}
-    bars = [
-        bar | {"name": "predicted", "y": guessed[-1], "marker_color": style.OURS},
-        bar | {"name": "true", "y": true, "marker_color": style.GREY},
-    ]
-    frames = [{"data": [{"type": "bar", "y": count}]} for count in guessed]
-    return style.figure(bars, across, {"title_text": "rows"}, frames if len(frames) > 1 else [])
+        edges = np.linspace(0, len(labels.classes), min(len(labels.classes), _MOST_CLASSES) + 1)
+    return Shares({"kind": "shares", "edges": edges, "truth": _shares(truth, edges)}, X, labels)
+
+
+def _flat(model: VectorModel, labels: Labels, rows: np.ndarray) -> Picture:
+    data, canvas = labels.data, Canvas.around(labels.data)
+    rows = style.sample_rows(rows if labels.classes is not None else rows[data.labelled[rows]])
+    drawing = {"axes": canvas.axes, "places": canvas.places(rows), "truth": labels.truth(rows)}
+    if labels.classes is None:
+        return Picture(drawing | {"kind": "curve"}, canvas.grid(model), labels)
+    drawing |= {"kind": "regions", "crowd": canvas.crowd()}
+    return Regions(drawing, canvas.grid(model), labels)
+
+
+def _shares(numbers: np.ndarray, edges: np.ndarray) -> np.ndarray:
+    """A number beyond the edges counts towards the nearest range."""
+    counts, _ = np.histogram(numbers.clip(edges[0], edges[-1]), edges)
+    return counts / max(len(numbers), 1)

@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 
 from zsda_core.experiments.few_labels import LabelCurve
 from zsda_core.figures import style
-from zsda_core.figures.style import CONTRAST, GREY, INK, OURS, Trace, figure, texts
+from zsda_core.figures.style import CONTRAST, GREY, INK, OURS, Trace, figure
 from zsda_core.inspection.latent_space import SetSizes
 from zsda_core.inspection.probes import Path
 from zsda_core.metrics import Metric
@@ -43,25 +43,6 @@ def _upright(x: float) -> dict[str, Any]:
 
 def _cursor_frames(places: Sequence[float]) -> list[dict[str, Any]]:
     return [{"layout": {"shapes": [_upright(float(x))]}} for x in places]
-
-
-def domain_scores(
-    metric: Metric, scores: pd.Series, held_out: np.ndarray, colours: list[str]
-) -> go.Figure:
-    """A bar per domain. Those of held-out domains are hatched."""
-    bars = {
-        "type": "bar",
-        "uid": "scores",
-        "y": scores.to_numpy(),
-        "hovertext": texts(scores.index),
-        "hoverinfo": "text+y",
-        "texttemplate": f"%{{y:{metric.brief_format}}}" if len(scores) <= 10 else "",
-        "textposition": "outside",
-        "cliponaxis": False,
-        "marker": {"color": colours, "pattern_shape": np.where(held_out, "/", "").tolist()},
-    }
-    up = score_axis(metric) | {"range": metric.limits}
-    return figure([bars], style.named_axis("", scores.index, 12), up, margin={"t": 16})
 
 
 def set_size_scores(metric: Metric, study: SetSizes, size: int | None = None) -> go.Figure:

@@ -62,6 +62,8 @@ class Chart:
         Points that carry their data-set row as ``customdata`` show its image from this on hover.
     glide : int
         The milliseconds that traces with a ``uid`` take to move when the figure changes.
+    dragged, home : optional
+        A place in the figure that a visitor moves by a handle, and where that rests until then.
     """
 
     figure: str
@@ -72,22 +74,12 @@ class Chart:
     player: str | None = None
     sheet: Sheet | None = None
     glide: int = 350
+    dragged: Dragged | None = None
+    home: Sequence[float] | None = None
 
     @property
     def data(self) -> dict[str, Any]:
         return asdict(self) | {"name": self.key, "ink": INK, "paper": PAPER}
-
-
-@dataclass(frozen=True, kw_only=True)
-class PickingChart(Chart):
-    """A chart that stands in for its own player, on a page with no Python behind it.
-
-    Each frame has one of ``places``, and a click turns to the frame whose place is nearest. The
-    last frame is for no click. ``click`` is the one with which the page opens.
-    """
-
-    places: list[list[float]]
-    click: tuple[float, float] | None = None
 
 
 @dataclass(frozen=True)

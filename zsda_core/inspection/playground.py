@@ -1,4 +1,4 @@
-"""Flat toy problems: a held-out domain drawn by hand, and predictors for the whole plane."""
+"""Flat toy problems: a held-out domain moved or drawn by hand, and predictors for the plane."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,15 +14,41 @@ from zsda_core.registry import make_estimator
 
 DRAWN = "drawn"
 LIFTED_FEATURES = 100
-_POINTS_A_DAB = 8
+POINTS_A_DAB, MOST_DABS = 8, 200
+
+
+def scatter() -> np.ndarray:
+    """How far each drawn point lies from its dab. The browser is sent the same numbers."""
+    return np.random.default_rng(0).normal(0, 0.09, (POINTS_A_DAB * MOST_DABS, 2))
+
+
+def pivot(places: np.ndarray, crowd: np.ndarray) -> np.ndarray:
+    """The point about which a domain turns: the centre of all domains if it lies well within it."""
+    if not len(places):
+        return np.zeros(2)
+    own, common = places.mean(axis=0, dtype=float), crowd.mean(axis=0, dtype=float)
+    return common if np.linalg.norm(own - common) < np.linalg.norm(places.std(axis=0)) / 2 else own
+
+
+def moved_places(places: np.ndarray, about: np.ndarray, moved: Sequence[float]) -> np.ndarray:
+    """Stretched and turned about a point, and then shifted."""
+    across, up, degrees, *stretch = moved
+    cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
+    turned = ((places - about) * stretch) @ np.array([[cos, sin], [-sin, cos]])
+    return np.asarray(about + turned + [across, up])
+
+
+def with_moved(data: DomainDataset, domain: str, moved: Sequence[float]) -> DomainDataset:
+    X, rows = data.X.copy(), data.rows(domain)
+    X[rows] = moved_places(X[rows], pivot(X[rows], X), moved)
+    return DomainDataset(X, data.y, data.domain)
 
 
 def with_drawing(data: DomainDataset, dabs: Sequence[tuple[float, float, int]]) -> DomainDataset:
     """``data`` and one more domain, with a few points around each dab ``(x1, x2, class)``."""
-    centres = np.repeat(np.array(dabs, dtype=float), _POINTS_A_DAB, axis=0)
-    scatter = np.random.default_rng(0).normal(0, 0.09, (len(centres), 2))
+    centres = np.repeat(np.array(dabs, dtype=float), POINTS_A_DAB, axis=0)
     return DomainDataset(
-        np.vstack([data.X, centres[:, :2] + scatter], dtype=np.float32),
+        np.vstack([data.X, centres[:, :2] + scatter()[: len(centres)]], dtype=np.float32),
         np.concatenate([data.y, centres[:, 2].astype(data.y.dtype)]),
         np.concatenate([data.domain, np.full(len(centres), DRAWN)]),
     )
@@ -80,7 +106,5 @@ def beside_baseline(method: str, data: DomainDataset, target: str, seed: int = 0
     """Predictors for the target: that of a classic method's baseline, and then its own."""
     trial = Trial.of(method, Split.of(data, target), seed)
     X = data.X[data.rows(target)]
-    return [
-        each.fit() if "epochs" in each.method.offers else InDomain(each.fit(), X)
-        for each in (trial.baseline() or trial, trial)
-    ]
+    models = [each.fit() for each in (trial.baseline() or trial, trial)]
+    return [InDomain(m, X) if hasattr(m, "predict_proba_in") else m for m in models]

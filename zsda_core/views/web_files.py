@@ -8,7 +8,11 @@ from zsda_core.files import ASSETS
 FOLDER = ASSETS / "web"
 
 # A part takes one script, so those in several files are joined.
-_SCRIPTS = {"chart": ["pointer", "chart"], "live": ["matrix", "evaluator", "hand", "plot", "live"]}
+_SCRIPTS = {
+    "caption": ["elements", "caption"],
+    "chart": ["elements", "hand", "pointer", "chart"],
+    "live": ["elements", "hand", "matrix", "evaluator", "plot", "regions", "live"],
+}
 
 
 @cache

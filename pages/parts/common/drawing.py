@@ -33,7 +33,7 @@ def draw(parts: Sequence[Part], under: Any = None) -> None:
 def _draw(part: Part, under: Any) -> None:
     match part:
         case Chart():
-            live.show(part)
+            live.show(part, under)
         case Live():
             live.run(part, under)
         case Player():

@@ -1,8 +1,8 @@
-"""The live chart. Every figure in the app is drawn by ``show``."""
+"""Charts, and the live parts that the browser computes. Each may have a setting to drag."""
 
 from collections.abc import Callable
-from dataclasses import asdict
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 import streamlit as st
 
@@ -10,75 +10,63 @@ from pages.parts.runtime import state, web
 from pages.parts.runtime.server import PLOTLY_FILE
 from zsda_core.figures.parts import Chart, Dragged, Live
 
-Point = tuple[float, float]
+
+class Kept(NamedTuple):
+    """What the server has of a thing that the browser changes, and how it keeps a new one."""
+
+    value: Any
+    keep: Callable[[Any], None]
+
+
+def _share(key: str, message: str, name: str, kept: Kept) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The thing as hand.js takes it, and the callback for the part ``key``'s ``message``."""
+
+    def released() -> None:
+        if sent := web.sent(key, message):
+            st.session_state[f"heard {name}"] = sent["number"]
+            kept.keep(sent["value"])
+
+    heard = st.session_state.get(f"heard {name}")
+    shared = {"name": name, "message": message, "value": kept.value, "heard": heard}
+    return shared, {f"on_{message}_change": released}
 
 
 def _follow(key: str, dragged: Dragged | None, under: Any) -> tuple[Any, dict[str, Any]]:
-    """A setting as the part ``key`` takes it, and the callback for when the hand lets go of it."""
+    """The same for a setting of the page's link."""
     if dragged is None:
         return None, {}
-    name = dragged.name
-
-    def released() -> None:
-        if sent := web.sent(key, "release"):
-            st.session_state[f"heard {name}"] = sent["number"]
-            state.write(name, sent["value"])
-
-    value = state.current().numbers(name, dragged.limits, dragged.value, under)
-    setting = asdict(dragged) | {"value": value, "heard": st.session_state.get(f"heard {name}")}
-    return setting, {"on_release_change": released}
+    value = state.current().numbers(dragged.name, dragged.limits, dragged.value, under)
+    kept = Kept(value, partial(state.write, dragged.name))
+    shared, events = _share(key, "release", dragged.name, kept)
+    return shared | {"limits": dragged.limits}, events
 
 
-def run(part: Live, under: Any = None) -> None:
-    """Draw a live part. Its setting, if it has one, refers to ``under``."""
+def run(part: Live, under: Any = None, work: Kept | None = None) -> None:
+    """Draw a live part. Its setting refers to ``under``. ``work`` is what a visitor makes in it."""
     dragged, events = _follow(part.key, part.dragged, under)
-    digest = {"digest": part.digest}
-    web.mount("store", f"store-{part.key}", digest | {"json": part.json})
-    web.mount("live", part.key, part.data | digest | {"json": None, "dragged": dragged}, **events)
+    data = part.data | {"json": None, "digest": part.digest, "dragged": dragged}
+    if work is not None:
+        data["work"], more_events = _share(part.key, "work", f"work in {part.key}", work)
+        events |= more_events
+    web.mount("store", f"store-{part.key}", {"digest": data["digest"], "json": part.json})
+    web.mount("live", part.key, data, **events)
 
 
 def show(
-    chart: Chart,
-    point: Point | None = None,
-    click: Point | None = None,
-    on_point: Callable[[Point | None], None] | None = None,
-    pen: str = "",
-    on_dab: Callable[[Point, str], None] | None = None,
-    on_rows: Callable[[list[int]], None] | None = None,
+    chart: Chart, under: Any = None, on_rows: Callable[[list[int]], None] | None = None
 ) -> None:
-    """Draw a chart. A click or a lasso passes the rows of its points to ``on_rows``.
-
-    With ``on_point``, a click anywhere passes its place, and so do the arrow keys, which move on
-    from ``click`` or else from ``point``. Escape passes None. With ``on_dab``, the chart is a
-    drawing pad: each click or Enter passes its place, and what the control ``pen`` showed then.
-    """
-    key = chart.key
-
-    def pointed() -> None:
-        if on_point and (sent := web.sent(key, "point")):
-            place = sent["place"]
-            on_point((float(place[0]), float(place[1])) if place else None)
-
-    def dabbed() -> None:
-        # Messages that come close together replace each other, so each repeats the recent dabs.
-        for dab in web.sent(key, "dabs") or []:
-            if on_dab and dab["number"] > st.session_state.get(f"last dab {key}", 0):
-                st.session_state[f"last dab {key}"] = dab["number"]
-                on_dab((float(dab["place"][0]), float(dab["place"][1])), str(dab["pen"]))
+    """Draw a chart. A click or a lasso passes the rows of its points to ``on_rows``."""
 
     def selected() -> None:
-        if on_rows and (rows := web.sent(key, "rows")) is not None:
+        if on_rows and (rows := web.sent(chart.key, "rows")) is not None:
             on_rows([int(row) for row in rows])
 
+    dragged, events = _follow(chart.key, chart.dragged, under)
     data = chart.data | {
         "plotly": PLOTLY_FILE,
         "view": f"{state.current().shown.get('data')} {chart.view}",
-        "point": (click or point or (0, 0)) if on_point or on_dab else None,
-        "click": click,
-        "pen": f".st-key-set-{pen}" if on_dab else None,
+        "dragged": dragged,
         "select": on_rows is not None,
     }
-    events: dict[str, Any] = {"on_point_change": pointed} if on_point else {}
-    events |= {"on_dabs_change": dabbed} if on_dab else {}
     events |= {"on_rows_change": selected} if on_rows else {}
-    web.mount("chart", key, data, height=chart.height, **events)
+    web.mount("chart", chart.key, data, height=chart.height, **events)

@@ -27,7 +27,6 @@ def test_a_swap_opens_on_the_speaker_at_the_others_vector():
     settings, scene = page_of(found)
     assert settings.looking.focus == "68"
     assert settings.looking.z == pytest.approx(scene.vector_of(found.facts["other"]), rel=1e-3)
-    assert f"vector of {found.facts['other']}**" in explorer.heading(scene, settings.looking)
     data, rows, model = scene.data, scene.data.rows("68"), scene.models.latent
     right = model.at(settings.looking.z).predict(features_for(model, data, rows)) == data.y[rows]
     assert right.mean() == pytest.approx(found.facts["swapped"])

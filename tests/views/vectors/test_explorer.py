@@ -1,12 +1,14 @@
 """The verdict above the map, the map, and the model at a click."""
 
+import base64
+import json
 from dataclasses import replace
 
 import numpy as np
 
 from tests.app.odd_data import trace, values
 from tests.views.vectors.opening import charts, opened, table, words
-from zsda_core.views.vectors import explorer, standalone, verdict
+from zsda_core.views.vectors import clickable_map, explorer, standalone, verdict
 
 
 def map_of(settings, scene):
@@ -43,7 +45,6 @@ def test_the_map_has_one_scale_and_an_image_for_each_domain():
 def test_names_stay_text():
     settings, scene = opened("epochs=2", table(names=["a", "b", "<i>**c**</i>"]))
     assert trace(map_of(settings, scene), "means")["text"][2] == "<b>&lt;i&gt;**c**&lt;/i&gt;</b>"
-    assert r"\<i\>\*\*c\*\*\<\/i\>" in explorer.heading(scene, settings.looking)
 
 
 def test_single_rows_scatter_and_the_shading_spans_good_and_bad_models():
@@ -57,19 +58,39 @@ def test_single_rows_scatter_and_the_shading_spans_good_and_bad_models():
     assert shades.max() >= own > 0.9 > 0.7 > shades.min()
 
 
-def test_the_vowels_open_on_a_ready_model_and_a_click_moves_their_regions():
+def test_the_vowels_open_on_a_ready_model_with_a_chart_of_formants():
     settings, scene = opened("data=vowels")
     assert (settings.model, settings.tint) == ("Ready", "voice")
     names = {each.get("name") for each in map_of(settings, scene)["data"]}
     assert {"man", "woman", "child"} <= names
 
-    def second_formant_of_head(speaker):
-        z = tuple(scene.models.latent.source_posterior_.mean[speaker])
-        regions = charts(explorer.model_there(scene, replace(settings.looking, z=z)))["behaviour"]
-        across = regions["layout"]["xaxis"]
-        assert across["title"]["text"] == "F2 (Hz)" and across["range"][0] > across["range"][1]
-        labels = trace(regions, "region-names")
-        return values(labels["x"])[labels["text"].index("head")]
+    there, *_ = explorer.model_there(scene, settings.looking)
+    across = json.loads(there.extra)["picture"]["axes"]["x"]
+    assert across["title"] == "F2 (Hz)" and across["range"][0] > across["range"][1]
 
-    man, child = 0, -1
-    assert second_formant_of_head(child) > second_formant_of_head(man) + 200
+
+def test_letting_go_or_looking_elsewhere_sends_no_row_again():
+    settings, scene = opened()
+    first, *_ = explorer.model_there(scene, settings.looking)
+    later, *_ = explorer.model_there(scene, replace(settings.looking, focus="45", z=(1.0, 2.0)))
+    assert later.digest == first.digest and len(later.extra) < len(first.json) / 50
+
+
+def test_of_large_data_the_server_adds_the_exact_scores_at_the_handle(monkeypatch):
+    monkeypatch.setattr(clickable_map, "_MOST_ROWS", 600)
+    _, scene = opened()
+    data, model = scene.data, scene.models.latent
+    found = clickable_map.ClickableMap(model, data, scene.atlas, "30")
+    there = found.there((1.0, -2.0), has_server=True)
+    assert json.loads(there.json)["rows"]["shape"][0] == 600
+    assert "sample" in found.notes(has_server=True).markdown
+    (spot,) = json.loads(there.extra)["spots"]
+    right = model.at([1.0, -2.0]).predict(data.X) == data.y
+    scores = np.frombuffer(base64.b64decode(spot["scores"]["base64"]))
+    np.testing.assert_allclose(scores, right.reshape(6, -1).mean(axis=1))
+
+
+def test_a_page_of_rows_that_are_not_flat_holds_no_weight_that_reads_them():
+    settings, scene = opened("epochs=1", table())
+    there, *_ = explorer.model_there(scene, settings.looking)
+    assert not {"hBeforeZ", "eta"} & json.loads(there.json)["weights"].keys()

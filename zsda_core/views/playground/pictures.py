@@ -1,23 +1,12 @@
-"""The Playground's parts: the domains, each model's regions, and the words about them."""
+"""The Playground's parts: the held-out points under each model's regions, and words about them."""
 
-import numpy as np
-import plotly.graph_objects as go
+from collections.abc import Sequence
+from dataclasses import replace
 
-from zsda_core.figures import style
-from zsda_core.figures.parts import (
-    Caption,
-    Chart,
-    Columns,
-    Finding,
-    Fold,
-    Notice,
-    Part,
-    Player,
-    Text,
-)
+from zsda_core.figures.parts import Caption, Choice, Finding, Fold, Live, Notice, Part, Player, Text
 from zsda_core.inspection.playground import LIFTED_FEATURES
 from zsda_core.registry import METHODS
-from zsda_core.views.cache import figure
+from zsda_core.views import cloud
 from zsda_core.views.lessons.exhibit import Exhibit, Facts
 from zsda_core.views.link import Link
 from zsda_core.views.phrases import method_label
@@ -27,17 +16,27 @@ from zsda_core.views.playground.settings import (
     VECTORS,
     WITH_LABELS,
     PlaygroundSettings,
-    Problem,
 )
 from zsda_core.views.playground.stages import Stage, stages_of
-from zsda_core.views.running import Runner
+from zsda_core.views.running import Runner, at_once
+from zsda_core.views.vectors.scene import first_domain
+from zsda_core.views.vectors.settings import read_and_train
 
-HEIGHT = 340
 PLAYER = "moment"
+_SITE_HEIGHT = 380
 _TITLES = {
-    VECTORS: ("Baseline", "With its domain vector"),
+    VECTORS: cloud.TITLES,
     WITH_LABELS: ("Plain rival, given the ringed labels", "Mixed model, given the same"),
     CAPLS: ("Source only", "CAPLS"),
+}
+_INVITATION = (
+    "**Move the held-out points.** Their domain vector and their regions follow, with no training."
+)
+# The problems of the Playground that needs no server. Only these moons turn all the way round.
+_MOONS, _MOONS_LINK = "Moons that turn", "vectors?data=turning-moons"
+_READY = {
+    "Blobs that shift": "playground?shape=blobs&shift=translation&held=2",
+    "Rings that grow": "playground?shape=rings&shift=scale&held=2",
 }
 _LABELS_ONLY_SCORE = (
     "Both models learn from the sources' labels alone; the held-out points' colours only score."
@@ -62,51 +61,83 @@ def _titles(settings: PlaygroundSettings) -> tuple[str, str]:
     return _TITLES[settings.toy]
 
 
-def headline(settings: PlaygroundSettings, stages: list[Stage]) -> Part:
-    """The last stage's result or, as labels are revealed, that of the stage on show."""
-    if settings.toy == WITH_LABELS:
-        sentences = [
-            f"Using {stage.name}, the mixed model scores **{stage.accuracies[1]:.0%}** on the "
-            f"other points, and a plain rival **{stage.accuracies[0]:.0%}**."
-            for stage in stages
-        ]
-        return Caption(PLAYER, sentences, leads=True)
-    without, adapted = stages[-1].accuracies
+def headline(settings: PlaygroundSettings, stages: Sequence[Stage]) -> Part:
+    """The result of the stage on show. Where the browser does the scoring, an invitation."""
+    if settings.toy == VECTORS:
+        return Finding(_INVITATION)
     if settings.classic:
-        beside, title = _titles(settings)
+        (beside, title), (without, adapted) = _titles(settings), stages[-1].accuracies
         return Finding(f"Held-out accuracy: {title} **{adapted:.0%}**, {beside} **{without:.0%}**.")
-    return Finding(
-        f"By {stages[-1].name.lower()}, the held-out domain's accuracy is **{adapted:.0%}** with "
-        f"adaptation, and **{without:.0%}** without."
-    )
+    form = "At {0}, the held-out accuracy is **{2:.0%}** with adaptation, and **{1:.0%}** without."
+    if settings.toy == WITH_LABELS:
+        form = (
+            "Using {0}, the mixed model scores **{2:.0%}** on the other points, and a plain rival "
+            "**{1:.0%}**."
+        )
+    sentences = [form.format(stage.name.lower(), *stage.accuracies) for stage in stages]
+    return Caption(PLAYER, sentences, leads=True)
 
 
-def player(settings: PlaygroundSettings, stages: list[Stage]) -> Part:
+def player(settings: PlaygroundSettings, stages: Sequence[Stage]) -> Part:
     """The player or, for a method with a single stage, what it assumes."""
     if settings.classic:
         return Text(f"What it assumes: {METHODS[settings.classic].assumes}")
-    form = "held-out accuracy {:.0%} without adaptation, {:.0%} with it"
-    if settings.toy == WITH_LABELS:
-        form = "accuracy on the other points {:.0%} for the plain rival, {:.0%} with a vector"
-    captions = [f"{stage.name}: {form.format(*stage.accuracies)}" for stage in stages]
     count = N_STAGES[VECTORS] if settings.toy == VECTORS else len(stages)
-    return Player(PLAYER, captions, count, settings.moment, interval=250)
+    return Player(PLAYER, [stage.caption for stage in stages], count, settings.moment, interval=250)
 
 
-def pad(problem: Problem) -> Chart:
-    """The held-out points over the sources'. A hand-drawn domain grows by clicks here."""
-    label = "The held-out domain's points over the sources'"
-    return Chart(figure(_pad_figure, problem), "pad", label, HEIGHT)
+def _cloud(settings: PlaygroundSettings) -> cloud.Cloud:
+    problem = settings.problem
+    sources = [name for name in problem.family.domain_names if name != problem.held]
+    handles = ["shift", "turn", "stretch"] if problem.shift == "scale" else ["shift", "turn"]
+    return cloud.Cloud(
+        problem.canvas,
+        problem.held,
+        sources,
+        _titles(settings),
+        [] if problem.is_drawn else handles,
+        has_pen=problem.is_drawn,
+        has_map=settings.toy == VECTORS,
+        player=PLAYER,
+    )
 
 
-def regions(
-    settings: PlaygroundSettings, stages: list[Stage], side: int, height: int = HEIGHT
-) -> list[Part]:
-    """The regions without adaptation (``side`` 0) or with it (1), under the held-out points."""
-    title, method = _titles(settings)[side], settings.classic or settings.toy
-    picture = figure(_regions_figure, settings.problem, method, stages, side)
-    chart = Chart(picture, f"regions-{side}", f"Decision regions: {title}", height, player=PLAYER)
-    return [Text(f"**{title}**"), chart]
+def regions(settings: PlaygroundSettings, stages: Sequence[Stage]) -> Live:
+    """Without adaptation and with it. Until there is a stage, it shows the points alone."""
+    shown, problem = [stage.for_browser for stage in stages], settings.problem
+    return _cloud(settings).part(shown, problem.moved, dabs=problem.dabs)
+
+
+def _without_server(settings: PlaygroundSettings, stages: Sequence[Stage], height: int) -> Live:
+    """With nobody to refit a method, only domain vectors can follow a hand."""
+    if settings.toy == VECTORS:
+        picture = replace(_cloud(settings), has_pen=True, height=height)
+    else:
+        fitted_to = replace(settings.problem.canvas, data=settings.problem.data)
+        picture = replace(_cloud(settings), canvas=fitted_to, handles=(), height=height)
+    moved = settings.problem.moved if picture.handles else None
+    return picture.part([stage.for_browser for stage in stages], moved)
+
+
+def standalone() -> list[Part]:
+    """The Playground for a site: a choice of problems, whose models are trained beforehand."""
+
+    def ready(name: str) -> list[Part]:
+        if name == _MOONS:
+            _, scene = read_and_train(Link.parse(_MOONS_LINK), at_once)
+            part = cloud.of_scene(scene, first_domain(scene.split), _SITE_HEIGHT, has_pen=True)
+        else:
+            settings = PlaygroundSettings.parse(_READY[name])
+            part = _without_server(settings, stages_of(settings, at_once)[-1:], _SITE_HEIGHT)
+        own_setting = replace(cloud.MOVED, name=name.split()[0].lower())
+        return [replace(part, dragged=own_setting)]
+
+    names = [_MOONS, *_READY]
+    return [
+        Finding(_INVITATION),
+        Choice("problem", "The sources", names, names[0], ready),
+        Text(_HOW_IT_WORKS[VECTORS], small=True),
+    ]
 
 
 def concept_notice(settings: PlaygroundSettings) -> Notice | None:
@@ -137,27 +168,6 @@ def regions_exhibit(link: Link, run: Runner) -> Exhibit:
             facts[f"baseline_{count}"], facts[f"adapted_{count}"] = stage.accuracies
 
     def parts() -> list[Part]:
-        sides = [regions(settings, stages, side, height=330) for side in (0, 1)]
-        return [player(settings, stages), Columns(sides)]
+        return [player(settings, stages), _without_server(settings, stages, height=300)]
 
     return Exhibit(settings, facts, parts)
-
-
-def _pad_figure(problem: Problem) -> go.Figure:
-    others = style.sample_rows(np.flatnonzero(problem.family.domain != problem.held), 700)
-    rows = np.flatnonzero(problem.data.domain == problem.held)
-    dragging = False if problem.is_drawn else "zoom"
-    return _to_scale(problem.canvas.domains(others, rows)).update_layout(dragmode=dragging)
-
-
-def _regions_figure(problem: Problem, method: str, stages: list[Stage], side: int) -> go.Figure:
-    painted, rows = [stage.regions[side] for stage in stages], problem.data.rows(problem.held)
-    ringed = [stage.shown for stage in stages] if method == WITH_LABELS else []
-    return _to_scale(problem.canvas.figure(painted, rows, ringed=ringed))
-
-
-def _to_scale(plot: go.Figure) -> go.Figure:
-    """With one unit on both axes, so that a rotation looks like one."""
-    return plot.update_xaxes(constrain="domain").update_yaxes(
-        constrain="domain", constraintoward="top", scaleanchor="x"
-    )

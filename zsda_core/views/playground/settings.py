@@ -1,20 +1,22 @@
 """The Playground's settings: a toy problem, and the method that meets it."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self
 
 from zsda_core.datasets import synthetic
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.figures.regions import Canvas
-from zsda_core.inspection.playground import DRAWN, with_drawing
+from zsda_core.inspection.playground import DRAWN, MOST_DABS, with_drawing, with_moved
 from zsda_core.registry import listed_in
 from zsda_core.views.cache import shared
+from zsda_core.views.cloud import MOVED
 from zsda_core.views.link import Link, within
 from zsda_core.views.settings import UNLINKED, Group, Settings
 from zsda_core.views.vectors.training import spaced_epochs
 
-EPOCHS, STEPS, MOST_LABELS, MOST_DABS = 100, 20, 10, 200
+EPOCHS, STEPS, MOST_LABELS = 100, 20, 10
 VECTORS = "Domain vectors"
 WITH_LABELS = "With a few labels"
 CAPLS = "CAPLS"
@@ -30,7 +32,10 @@ _family = shared(synthetic.shifted_family)
 
 @dataclass(frozen=True)
 class Problem(Group):
-    """A family of domains, and the one that is ``held`` out or drawn by hand."""
+    """A family of domains, and the one that is ``held`` out or drawn by hand.
+
+    ``moved`` is how the visitor has shifted, turned and stretched the held-out one.
+    """
 
     shape: str
     shift: str
@@ -39,6 +44,7 @@ class Problem(Group):
     domains: int
     held: str
     seed: int
+    moved: Sequence[float] | None = None
     dabs: tuple[Dab, ...] = field(default=(), metadata=UNLINKED)
 
     @classmethod
@@ -49,7 +55,10 @@ class Problem(Group):
         noise = link.number("noise", 0.0, 0.4, default=0.1)
         domains = link.number("domains", 3, 15, default=7)
         held = link.choice("held", [*map(str, range(1, domains + 1)), DRAWN], default="2")
-        return cls(shape, shift, size, noise, domains, held, link.seed())
+        problem = cls(shape, shift, size, noise, domains, held, link.seed())
+        if problem.is_drawn:
+            return problem
+        return replace(problem, moved=link.numbers(MOVED.name, MOVED.limits, under=problem))
 
     @property
     def family(self) -> DomainDataset:
@@ -57,12 +66,14 @@ class Problem(Group):
 
     @property
     def data(self) -> DomainDataset:
+        if self.moved:
+            return with_moved(self.family, self.held, self.moved)
         return with_drawing(self.family, self.dabs) if self.dabs else self.family
 
     @property
     def canvas(self) -> Canvas:
         """Around the family, so that it stays put while points are drawn."""
-        return replace(Canvas.around(self.family).squared(), data=self.data)
+        return Canvas.around(self.family).squared()
 
     @property
     def is_drawn(self) -> bool:
@@ -77,7 +88,7 @@ class Problem(Group):
 class PlaygroundSettings(Settings):
     """``toy`` is the kind of method. Among the other methods, ``classic`` names one.
 
-    ``moment`` is the player's position, and ``pen`` the class that a click draws.
+    ``moment`` is the player's position.
     """
 
     page = "playground"
@@ -86,17 +97,15 @@ class PlaygroundSettings(Settings):
     toy: str
     classic: str | None
     moment: float | None
-    pen: int | None
 
     @classmethod
     def read(cls, link: Link) -> Self:
         problem = Problem.read(link)
-        pen = link.choice("pen", [0, 1]) if problem.is_drawn else None
         toy = link.choice("toy", [*N_STAGES, OTHERS])
         if toy == OTHERS:
-            return cls(problem, toy, link.choice("classic", listed_in("playground")), None, pen)
-        moment = link.position("moment", N_STAGES[toy], under=[problem, toy])
-        return cls(problem, toy, None, moment, pen)
+            return cls(problem, toy, link.choice("classic", listed_in("playground")), None)
+        moment = link.position("moment", N_STAGES[toy], under=[replace(problem, moved=None), toy])
+        return cls(problem, toy, None, moment)
 
     def with_dabs(self, dabs: tuple[Dab, ...]) -> Self:
         return replace(self, problem=replace(self.problem, dabs=dabs))

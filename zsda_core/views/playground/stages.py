@@ -1,16 +1,19 @@
 """The two models of the Playground as they form: by epochs, by steps, or label by label."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.experiments import few_labels
 from zsda_core.experiments.split import Split
 from zsda_core.figures import style
+from zsda_core.figures.domain_map import map_sources
 from zsda_core.inspection import playground
 from zsda_core.metrics import ACCURACY
+from zsda_core.views import cloud
 from zsda_core.views.cache import key_of, shared
 from zsda_core.views.phrases import method_label
 from zsda_core.views.playground.settings import (
@@ -18,6 +21,7 @@ from zsda_core.views.playground.settings import (
     EPOCHS,
     MOST_LABELS,
     STEPS,
+    VECTORS,
     WITH_LABELS,
     PlaygroundSettings,
     Problem,
@@ -27,46 +31,102 @@ from zsda_core.views.vectors.training import Models, Recipe, spaced_epochs, trai
 from zsda_core.words import counted
 
 
-@dataclass(frozen=True)
-class Stage:
-    """Regions and held-out accuracy, without adaptation and with it, at one epoch or step.
-
-    ``shown`` holds the held-out rows whose labels were used.
-    """
+@dataclass(frozen=True, eq=False)
+class Fitted:
+    """Python's answers, without adaptation and with it, at one step or for some labels."""
 
     name: str
-    regions: tuple[style.Trace, ...]
     accuracies: tuple[float, ...]
-    shown: tuple[int, ...] = ()
+    for_browser: dict[str, Any]
 
     @property
-    def fingerprint(self) -> str:
-        """Within one problem, the name settles the rest."""
-        return self.name
+    def caption(self) -> str:
+        without, adapted = self.accuracies
+        return f"{self.name}: {adapted:.0%} against {without:.0%}"
 
 
-def stages_of(settings: PlaygroundSettings, run: Runner) -> list[Stage]:
+@dataclass(frozen=True, eq=False)
+class Trained:
+    """Both networks at one epoch. The browser evaluates them, wherever the held-out points go."""
+
+    problem: Problem
+    models: Models
+
+    @property
+    def name(self) -> str:
+        return f"Epoch {self.models.epochs}"
+
+    @property
+    def caption(self) -> str:
+        without, adapted = (m.validation_score_ for m in (self.models.baseline, self.models.latent))
+        return f"{self.name}: on the sources, {adapted:.0%} with z and {without:.0%} without"
+
+    @property
+    def accuracies(self) -> tuple[float, ...]:
+        data, models = self.problem.data, self.models
+        rows = data.rows(self.problem.held)
+        return tuple(
+            ACCURACY.score(data.y[rows], model.predict(data.X[rows])) or 0.0
+            for model in (models.baseline, models.latent)
+        )
+
+    @property
+    def for_browser(self) -> dict[str, Any]:
+        return _weights(self.problem.family, self.models)
+
+
+Stage = Fitted | Trained
+
+
+@shared
+def _weights(family: DomainDataset, models: Models) -> dict[str, Any]:
+    latent, colours = models.latent, style.domain_colours(family)
+    atlas = map_sources(latent.source_domains_, latent.source_posterior_, colours)
+    return cloud.weights_stage(models, atlas)
+
+
+def stages_of(settings: PlaygroundSettings, run: Runner) -> Sequence[Stage]:
     problem = settings.problem
+    if problem.is_blank and settings.toy != VECTORS:
+        return []
     if settings.classic:
         return run("toy", "Fitting", _classic_stages, problem, settings.classic)
     if settings.toy == CAPLS:
         return run("toy", "Running CAPLS", _capls_stages, problem)
-    # A drawing never changes the training, so these two train on the family alone.
+    # The held-out points never change the training, so these two train on the family alone.
     split = Split.of(problem.family, [] if problem.is_drawn else [problem.held])
     if settings.toy == WITH_LABELS:
         pair = run("toy", "Training", _train_mixed, split, problem.seed, training=True)
         assert pair is not None
         return _label_stages(problem, pair)
     kept = run("toy", "Training", _snapshots, split, problem.seed, training=True)
-    return [_epoch_stage(problem, models) for models in kept]
+    return [Trained(problem, models) for models in kept]
 
 
-def _stage(problem: Problem, name: str, *predictors: Any, unscored: Sequence[int] = ()) -> Stage:
-    data, canvas = problem.data, problem.canvas
-    rows = np.setdiff1d(data.rows(problem.held), unscored)
-    X, y = data.X[rows], data.y[rows]
-    accuracies = [ACCURACY.score(y, each.predict(X)) or 0.0 for each in predictors]
-    return Stage(name, tuple(map(canvas.paint, predictors)), tuple(accuracies))
+def _stage(
+    problem: Problem,
+    name: str,
+    *predictors: Any,
+    unscored: Sequence[int] = (),
+    ringed: Sequence[int] = (),
+) -> Fitted:
+    """``ringed`` are the rows whose labels were used. They are among the ``unscored``."""
+    data, grid = problem.data, problem.canvas.grid()
+    rows = data.rows(problem.held)
+    answers, is_scored = [p.predict(data.X[rows]) for p in predictors], ~np.isin(rows, unscored)
+    truth = data.y[rows][is_scored]
+    accuracies = tuple(ACCURACY.score(truth, each[is_scored]) or 0.0 for each in answers)
+    for_browser = {
+        "chances": [_chances(each, grid) for each in predictors],
+        "answers": answers,
+        "accuracies": accuracies,
+        "ringed": np.searchsorted(rows, ringed).tolist(),
+    }
+    return Fitted(name, accuracies, for_browser)
+
+
+def _chances(predictor: Any, grid: np.ndarray) -> np.ndarray:
+    return np.asarray(predictor.predict_proba(grid), dtype=np.float32)
 
 
 def _snapshots(split: Split, seed: int) -> Iterator[tuple[Models, ...]]:
@@ -79,24 +139,12 @@ def _snapshots(split: Split, seed: int) -> Iterator[tuple[Models, ...]]:
             yield kept
 
 
-@shared
-def _epoch_stage(problem: Problem, models: Models) -> Stage:
-    data = problem.data
-    adapted = models.latent.adapt(data.X[data.rows(problem.held)])
-    return _stage(problem, f"Epoch {models.epochs}", models.baseline, adapted)
-
-
-def _capls_stages(problem: Problem) -> Iterator[list[Stage]]:
+def _capls_stages(problem: Problem) -> Iterator[list[Fitted]]:
     steps = playground.lifted_capls(problem.data, problem.held, STEPS, problem.seed)
-    alone = [_stage(problem, f"Step {i}", step) for i, step in enumerate(steps)]
-    source_only = alone[0]  # painted once, to stand beside every step
-    yield [
-        Stage(one.name, source_only.regions + one.regions, source_only.accuracies + one.accuracies)
-        for one in alone
-    ]
+    yield [_stage(problem, f"Step {i}", steps[0], step) for i, step in enumerate(steps)]
 
 
-def _classic_stages(problem: Problem, method: str) -> Iterator[list[Stage]]:
+def _classic_stages(problem: Problem, method: str) -> Iterator[list[Fitted]]:
     predictors = playground.beside_baseline(method, problem.data, problem.held, problem.seed)
     yield [_stage(problem, method_label(method), *predictors)]
 
@@ -109,7 +157,7 @@ def _train_mixed(split: Split, seed: int) -> Iterator[Models | None]:
 
 
 @shared
-def _label_stages(problem: Problem, models: Models) -> list[Stage]:
+def _label_stages(problem: Problem, models: Models) -> list[Fitted]:
     """Both sides get the same labels, and are scored on the points whose labels neither gets."""
     data, found = problem.data, []
     aside = few_labels.set_aside(data, problem.held, MOST_LABELS, problem.seed)
@@ -119,6 +167,6 @@ def _label_stages(problem: Problem, models: Models) -> list[Stage]:
             for model in (models.baseline, models.latent)
         )
         name = counted(count, "held-out label")
-        stage = _stage(problem, name, *predictors, unscored=aside.tolist())
-        found.append(replace(stage, shown=tuple(aside[:count].tolist())))
+        unscored = aside.tolist()
+        found.append(_stage(problem, name, *predictors, unscored=unscored, ringed=unscored[:count]))
     return found

@@ -10,7 +10,7 @@ import plotly.graph_objects as go
 from zsda_core.experiments.split import Split
 from zsda_core.figures import fitted_subspace
 from zsda_core.figures.clouds import drawn_rows
-from zsda_core.figures.parts import Chart, Columns, Finding, Part, Player, Strip, Text
+from zsda_core.figures.parts import Caption, Chart, Columns, Finding, Part, Player, Strip, Text
 from zsda_core.inspection.layouts import Drawn, Layout, principal_layout, turned_like
 from zsda_core.inspection.slpp_effect import BeforeAfter, before_and_after, cloud_in
 from zsda_core.inspection.tsne import OTHER_SPACE
@@ -124,14 +124,16 @@ def parts(settings: SubspaceSettings, pictures: Pictures, height: int = 440) -> 
     columns: list[list[Part]] = []
     for side, layout in pictures.layouts.items():
         above: Part = Text(_caption(pictures, side))
+        below: Part = Text(what_is_hidden(layout, drawn, widths[side]), small=True)
         if side == "after" and way.flat != PAIR:
             captions = [_caption(pictures, each) for each in pictures.layouts]
             above = Player("side", captions, start=1, interval=_GLIDE_MILLISECONDS + 300)
+            lines = [what_is_hidden(pictures.layouts[each], drawn, widths[each]) for each in widths]
+            below = Caption("side", lines)
         picture = figure(_picture, split, pictures, side, settings.paint == "domain")
         label = f"The rows {side} SLPP"
         chart = Chart(picture, side, label, height, str(way), "side", sheet, _GLIDE_MILLISECONDS)
-        hidden = Text(what_is_hidden(layout, drawn, widths[side]), small=True)
-        columns.append([Strip(side, [above]), chart, hidden])
+        columns.append([Strip(side, [above]), chart, below])
     return [Columns(columns), sampling_note(split, drawn)]
 
 

@@ -2,14 +2,11 @@
 
 from dataclasses import replace
 
-from zsda_core.figures import behaviour
-from zsda_core.figures.parts import Chart, Choice, Columns, Part, Text
+from zsda_core.figures.parts import Choice, Part
 from zsda_core.inspection import latent_space
-from zsda_core.views.cache import figure
 from zsda_core.views.data import BY_DOMAIN, BY_LABEL, IMAGES, DataSettings, rows
 from zsda_core.views.lessons.exhibit import Exhibit, Figure, need_target
 from zsda_core.views.link import Link
-from zsda_core.views.phrases import plain
 from zsda_core.views.running import Runner
 from zsda_core.views.split_choice import SplitChoice
 from zsda_core.views.vectors import explorer, facts, probe
@@ -40,27 +37,22 @@ def _rows(link: Link, run: Runner, look: str) -> Exhibit:
 
 def domain_map(link: Link, run: Runner) -> Exhibit:
     settings, scene = _read(link, run)
-    chart = explorer.map_chart(scene, Looking.read(link, scene), MAP_LABEL, 430)
-    return Exhibit(settings, facts.of_map(scene), lambda: [chart])
+    looking = Looking.read(link, scene)
+    return Exhibit(settings, facts.of_map(scene), lambda: explorer.to_drag(scene, looking))
 
 
 def swap(link: Link, run: Runner) -> Exhibit:
-    """One domain's rows under its own vector, and under that of the source furthest from it."""
+    """One domain's rows with the handle on the vector of the source furthest from it."""
     settings, scene = _read(link, run)
     atlas, looking = scene.atlas, Looking.read(link, scene)
     nearest_first = latent_space.nearest_domains(atlas.names, atlas.posterior.mean, looking.focus)
     other = [name for name in nearest_first.index if name in scene.split.sources][-1]
 
-    def side(key: str, owner: str) -> list[Part]:
-        title = f"**At the vector of {plain(scene.described(owner))}**"
-        picture = figure(explorer.behaviour_figure, scene, looking.focus, scene.vector_of(owner))
-        return [Text(title), Chart(picture, key, behaviour.LABEL, 400)]
-
     at_other = replace(looking, z=explorer.rounded(scene.place_of(other)))
     return Exhibit(
         replace(settings, looking=at_other),
         facts.of_map(scene) | facts.of_swap(scene, looking.focus, other),
-        lambda: [Columns([side("own", looking.focus), side("swapped", other)])],
+        lambda: explorer.to_drag(scene, at_other),
     )
 
 

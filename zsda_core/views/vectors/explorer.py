@@ -1,6 +1,6 @@
-"""The map with one domain in focus, and what the model at a click on it does."""
+"""The map with one domain in focus, and what the model at any point of it does."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -8,25 +8,20 @@ import plotly.graph_objects as go
 
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.experiments.split import Split
-from zsda_core.figures import behaviour, domain_map, latent_curves, map_overlays, samples, style
+from zsda_core.figures import domain_map, latent_curves, map_overlays, style
 from zsda_core.figures.parts import Chart, Fold, Part, Text
 from zsda_core.inspection import latent_space
 from zsda_core.views.cache import figure, shared
-from zsda_core.views.link import Link, optional, within
-from zsda_core.views.phrases import plain
+from zsda_core.views.link import Link
 from zsda_core.views.settings import Group
+from zsda_core.views.vectors.clickable_map import ClickableMap, Place, Z
 from zsda_core.views.vectors.scene import MAP_HEIGHT, MAP_LABEL, Scene, domains_of, first_domain
 from zsda_core.views.vectors.training import Models
 from zsda_core.words import counted, sampled
 
-Place = tuple[float, float]
-
 ALL_ROWS = "all"
 SUBSET_LABEL = "Infer its vector from this many rows"
-CLICKABLE_LABEL = f"{MAP_LABEL}. Click, or press the arrow keys, to try the model at any point."
-SCORES_LABEL = "Its score on each domain"
 _LANDSCAPE_CELLS = 24
-_MOST_BARS = 500
 
 
 @dataclass(frozen=True)
@@ -38,7 +33,7 @@ class Looking(Group):
     focus : the domain whose rows are shown.
     subset : how many of its rows its vector is inferred from.
     landscape : whether the map is shaded by its score. None if it has no labels.
-    z : the click, at which the model is tried in place of the domain's own vector.
+    z : the handle's place, at which the model is tried in place of the domain's own vector.
     """
 
     focus: str
@@ -49,7 +44,7 @@ class Looking(Group):
     @classmethod
     def read(cls, link: Link, scene: Scene) -> Self:
         split = scene.split
-        z = link.read("z", None, optional(parse_place), under=[scene.models, scene.coordinates])
+        z = link.numbers(Z.name, Z.limits, under=[scene.models, scene.coordinates])
         focus = link.choice("focus", domains_of(split), first_domain(split), under=split)
         subsets = subset_names(split.data, focus)
         subset = link.choice("subset", subsets, ALL_ROWS) if len(subsets) > 1 else ALL_ROWS
@@ -58,11 +53,6 @@ class Looking(Group):
 
     def n_rows(self, data: DomainDataset) -> int:
         return len(data.rows(self.focus)) if self.subset == ALL_ROWS else int(self.subset)
-
-
-def parse_place(texts: list[str]) -> Place:
-    across, up = (within(-1e6, 1e6)([text]) for text in texts)
-    return across, up
 
 
 def rounded(place: Place) -> Place:
@@ -104,17 +94,16 @@ def map_figure(scene: Scene, looking: Looking) -> go.Figure:
     if len(atlas.names) > domain_map.FEW:
         ring = {"symbol": "circle-open", "size": 22, "line": {"width": 2}}
         over.append(map_overlays.marks("looked-at", [scene.place_of(domain)], "looked at", **ring))
-    if looking.z:
-        over.append(map_overlays.cross(looking.z, "your click"))
     if looking.landscape:
         over += _landscape(scene, domain, window)
     return domain_map.map_figure(atlas, over, window)
 
 
 def map_chart(
-    scene: Scene, looking: Looking, label: str = CLICKABLE_LABEL, height: int = MAP_HEIGHT
+    scene: Scene, looking: Looking, label: str = MAP_LABEL, height: int = MAP_HEIGHT
 ) -> Chart:
-    return Chart(figure(map_figure, scene, looking), "map", label, height, scene.zoom)
+    picture = figure(map_figure, scene, replace(looking, z=None))
+    return Chart(picture, "map", label, height, scene.zoom)
 
 
 def map_notes(scene: Scene, domain: str) -> list[Part]:
@@ -139,39 +128,30 @@ def sizes_chart(scene: Scene, looking: Looking) -> Chart:
     return Chart(curve, "sizes", "Score against set size", 180)
 
 
-def behaviour_figure(scene: Scene, domain: str, z: np.ndarray) -> go.Figure:
-    return behaviour.figure(scene.models.latent, scene.data, scene.data.rows(domain), z[None])
+@shared
+def clickable(scene: Scene, domain: str, with_bars: bool = True) -> ClickableMap:
+    """Filled before it is shared, so that the cache can weigh it."""
+    found = ClickableMap(scene.models.latent, scene.data, scene.atlas, domain, with_bars)
+    found.there(has_server=True)
+    return found
 
 
-def _scores_figure(scene: Scene, z: np.ndarray) -> go.Figure:
-    atlas = scene.atlas.thinned(_MOST_BARS)
-    scores = latent_space.domain_scores_at(scene.models.latent, scene.data, atlas.names, z)
-    return latent_curves.domain_scores(scene.metric, scores, atlas.held_out, atlas.colours)
-
-
-def heading(scene: Scene, looking: Looking) -> str:
-    """Markdown that says which model is tried. A link may put the click on a domain's vector."""
-    if looking.z is None:
-        return f"**The model at the vector of {plain(looking.focus)}** · click the map"
-    atlas = scene.atlas
-    is_there = np.isclose(atlas.places, looking.z, rtol=1e-3).all(axis=1)
-    if is_there.sum() == 1 and len(atlas.plane.axes) <= 2:
-        return f"**The model at the vector of {plain(atlas.names[is_there.argmax()])}**"
-    return "**The model at your click**"
+def map_with_handle(scene: Scene, looking: Looking, height: int = MAP_HEIGHT) -> Chart:
+    chart = map_chart(scene, looking, height=height)
+    return clickable(scene, looking.focus).with_handle(chart, looking.z)
 
 
 def model_there(scene: Scene, looking: Looking) -> list[Part]:
-    """The predictions in the domain, and the score on each domain, of the model that is tried."""
-    data, domain, is_flat = scene.data, looking.focus, samples.is_flat(scene.data)
-    z = scene.atlas.plane.lift(np.array(looking.z)) if looking.z else scene.vector_of(domain)
-    predictions = figure(behaviour_figure, scene, domain, z)
-    parts: list[Part] = [
-        Chart(predictions, "behaviour", behaviour.LABEL, 340 if is_flat else 200),
-        Text(sampled(style.MAX_POINTS, len(data.rows(domain))) if is_flat else "", small=True),
-        Chart(figure(_scores_figure, scene, z), "scores", SCORES_LABEL, 135 if is_flat else 185),
-        Text(sampled(_MOST_BARS, len(scene.atlas.names), "domains"), small=True),
-    ]
-    if domain in data.labelled_domains:
+    """The predictions in the domain, and the score on each domain, of the model at the handle."""
+    found = clickable(scene, looking.focus)
+    parts: list[Part] = [found.there(looking.z, has_server=True), found.notes(has_server=True)]
+    if looking.focus in scene.data.labelled_domains:
         is_open = looking.subset != ALL_ROWS
         parts.append(Fold("How many rows does z need?", [sizes_chart(scene, looking)], is_open))
     return parts
+
+
+def to_drag(scene: Scene, looking: Looking, with_bars: bool = False) -> list[Part]:
+    """The map beside the model at its handle, for a page that may have no server."""
+    found = clickable(scene, looking.focus, with_bars)
+    return found.parts(map_figure(scene, looking), looking.z)

@@ -27,7 +27,7 @@ _WORDS = {
 }
 _NOTE = (
     "Where the path leaves the sources, or folds back among them, the vector no longer describes "
-    "the domain, and the contours give no sign of it. Only the scores, which need labels, show "
+    "the domain, and the posteriors give no sign of it. Only the scores, which need labels, show "
     "where inference stops being trustworthy: a cross marks a fifth of the best accuracy lost, or "
     "twice the least error."
 )

@@ -1,17 +1,15 @@
 """The map as a page with no server behind it: for a site, a saved file or a notebook."""
 
-from dataclasses import replace
-
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.datasets.titles import title_of
-from zsda_core.figures import images, samples, style
+from zsda_core.figures import images, samples
 from zsda_core.figures.parts import Part, Text
+from zsda_core.views import cloud
 from zsda_core.views.cache import shared
 from zsda_core.views.link import Link
 from zsda_core.views.running import at_once
 from zsda_core.views.split_choice import caveat
 from zsda_core.views.vectors import explorer, replay, verdict
-from zsda_core.views.vectors.clickable_map import ClickableMap
 from zsda_core.views.vectors.scene import Scene
 from zsda_core.views.vectors.settings import read_and_train
 
@@ -22,22 +20,24 @@ def title(data: DomainDataset) -> str:
 
 @shared
 def saved_map(scene: Scene, looking: explorer.Looking) -> list[Part]:
-    """The top of the app's page, with its clicks computed beforehand."""
+    """The top of the app's page."""
     split, models = scene.split, scene.models
-    clickable = ClickableMap(models.latent, scene.data, scene.atlas, looking.focus)
     return [
         Text(verdict.summary(split, models)),
         *caveat(scene.data),
         *(Text(f":orange-badge[Warning] {warning}") for warning in verdict.warnings(split, models)),
-        *clickable.parts(explorer.map_figure(scene, replace(looking, z=None)), looking.z),
+        *explorer.to_drag(scene, looking, with_bars=True),
     ]
 
 
 def standalone(link: Link) -> list[Part]:
     """The page for a site."""
     _, scene = read_and_train(link, at_once)
+    looking = explorer.Looking.read(link, scene)
+    can_move = cloud.can_move(scene, looking.focus)
     return [
-        *saved_map(scene, explorer.Looking.read(link, scene)),
+        *saved_map(scene, looking),
+        *([Text("## Move a domain"), *cloud.parts(scene, looking.focus)] if can_move else []),
         Text("## How training made the map"),
         *replay.parts(scene),
     ]
@@ -45,15 +45,12 @@ def standalone(link: Link) -> list[Part]:
 
 def contents(data: DomainDataset) -> str:
     """What a page of the map holds of the data."""
+    rows = "the label of each row and the network's features for it, which give much of it away"
     if samples.is_flat(data):
-        rows = f"the values and labels of up to {style.MAX_POINTS:,} rows of the domain looked at"
-    elif images.has_images(data):
-        rows = "20 or fewer images of the domain looked at, with their labels"
-    else:
-        rows = "the spread of the labels in the domain looked at"
-    pictures = ", an image from each domain" if images.has_images(data) else ""
+        rows = "the values and labels of the rows"
+    pictures = ", about thirty of the images" if images.has_images(data) else ""
     return (
         "This file holds the names of the data set, its domains and its classes, each domain's "
-        f"vector, scores and colouring attribute{pictures}, and {rows}. It holds no other row, "
-        "and no model."
+        f"vector, scores and colouring attribute{pictures}, part of the model's weights, and "
+        f"{rows}. Of large data it holds a sample. Share it only where you could share the data."
     )
