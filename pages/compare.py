@@ -2,21 +2,29 @@
 
 import streamlit as st
 
-from pages.parts.common import split_picker, takeaway, widgets
+from pages.parts.common import saved_model, split_picker, takeaway, widgets
 from pages.parts.common.drawing import draw
 from pages.parts.common.ending import halt
 from pages.parts.runtime import jobs, state
 from pages.parts.runtime.lanes import Job
 from pages.parts.runtime.work import Work
 from zsda_core.experiments.advice.advise import Advice, Progress
-from zsda_core.experiments.scripts import script_for
+from zsda_core.experiments.scripts import advice_script
 from zsda_core.experiments.split import Split
+from zsda_core.metrics import METRICS
 from zsda_core.reproduce import table_text
 from zsda_core.reproduce.catalogue import TITLES
 from zsda_core.reproduce.comparison import iter_comparison
 from zsda_core.reproduce.result_tables import Table
 from zsda_core.views.compare import advice, tables
-from zsda_core.views.compare.settings import OWN, CompareSettings, Comparison, stored_tables
+from zsda_core.views.compare.settings import (
+    OWN,
+    SAVED,
+    CompareSettings,
+    Comparison,
+    Question,
+    stored_tables,
+)
 from zsda_core.views.link import within
 from zsda_core.views.phrases import method_label
 
@@ -70,7 +78,26 @@ def show_comparison(split: Split, comparison: Comparison) -> None:
         show_numbers(table)
 
 
-def show_advice(split: Split, simplest: int | None) -> None:
+def ask_question() -> None:
+    with st.container(horizontal=True):
+        widgets.choice("Rank by", "metric", format_func=lambda name: METRICS[name].label, width=200)
+        widgets.choice(
+            "Domains follow in time",
+            "ordered",
+            format_func=lambda option: "if named as times" if option == "auto" else option,
+            help="Then each fold learns from earlier domains, and predicts later ones.",
+            width=200,
+        )
+        widgets.choice(
+            "Held-out labels to use",
+            "labels",
+            format_func=lambda option: "if half or more are blank" if option == "auto" else option,
+            help="From each held-out domain. They fit the final model, and are never scored.",
+            width=240,
+        )
+
+
+def show_advice(split: Split, question: Question, simplest: int | None) -> None:
     # The work holds how many methods compete: all, or as many as had finished when it was stopped.
     asked = Work.on("advice", split)
     most = simplest or asked.read(None, lambda to: None if to == [ALL] else within(1, 999)(to))
@@ -84,24 +111,28 @@ def show_advice(split: Split, simplest: int | None) -> None:
         state.forget(["simplest"])
         asked.write([str(job.latest.done)] if job.latest and job.latest.advice else [])
 
+    ask_question()
     if not (simplest or asked.texts):
         draw(advice.invitation(split))
         st.button("Advise me", type="primary", on_click=start)
         return
     doing = "Ranking the methods"
     progress, done = jobs.run(
-        "advice", doing, advice.progress_of, split, most, training=True, on_stop=stop
+        "advice", doing, advice.progress_of, split, question, most, training=True, on_stop=stop
     )
-    if progress is None or (found := progress.advice) is None:
+    if progress is None:
         return
     draw([advice.headline(progress, done)])
+    if (found := progress.advice) is None:
+        return
     left, right = st.columns([11, 9])
     with left:
         draw([advice.ranking(found)])
+        if done:
+            offer_files(found)
     with right:
         if done:
             draw(advice.verdict(found))
-            offer_files(found)
         if done and most:
             st.button(f"Stopped after {most} methods: try them all", on_click=start)
     draw([advice.assumptions(found.ranking["method"].tolist(), found.aside)])
@@ -111,7 +142,7 @@ def offer_files(found: Advice) -> None:
     files: takeaway.Tables = {"ranking": lambda: found.ranking}
     if (predictions := found.predictions) is not None:
         files = takeaway.of_rows(found.split.data, {"predictions": lambda: predictions}) | files
-    takeaway.panel("advice", files, found.model, script_for(*found.trials), show_script=False)
+    takeaway.panel("advice", files, found.model, advice_script(found), show_script=False)
 
 
 st.title("Compare")
@@ -120,11 +151,13 @@ try:
 finally:  # the other tabs stay in reach if the data do not suit this one
     place = widgets.tabs("view")
 with place:
-    if settings.chosen is None:
+    if settings.view == SAVED:
+        saved_model.show()
+    elif settings.chosen is None:
         show_stored(stored_tables()[str(settings.table)])
     elif settings.comparison:
         show_comparison(settings.chosen.split, settings.comparison)
-    else:
+    elif settings.question:
         if settings.view == OWN:
             st.caption("With no held-out label there is nothing to score. Advice needs none.")
-        show_advice(settings.chosen.split, settings.simplest)
+        show_advice(settings.chosen.split, settings.question, settings.simplest)

@@ -45,6 +45,12 @@ def test_there_is_no_score_without_what_it_needs():
     assert ACCURACY.text(ACCURACY.score(TRUTH[:0], PREDICTED[:0])) == "no labels"
 
 
+def test_a_class_that_no_row_has_or_that_the_model_lacks_leaves_a_score():
+    assert METRICS["log_loss"].score(TRUTH[:1], PREDICTED[:1], CHANCES[:1]) == -np.log(0.9)
+    assert METRICS["auroc"].score(TRUTH, PREDICTED, CHANCES.assign(c=0)) == pytest.approx(5 / 6)
+    assert METRICS["log_loss"].score(np.array(["a", "c"]), PREDICTED[:2], CHANCES[:2]) > 10
+
+
 def test_classes_may_be_fractions():
     assert ACCURACY.score(np.array([0.5, 1.5]), np.array([0.5, 0.5])) == 0.5
 

@@ -1,12 +1,12 @@
 """What a score is. To add a metric, add an entry to ``METRICS``."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 import pandas as pd
-from scipy import stats
 from sklearn import metrics as sk
 
 from zsda_core.task import Task
@@ -45,6 +45,8 @@ class Metric:
         predictions. It makes intervals quick, and lets many models be scored at once.
     is_root : bool
         Whether the score is the square root of its ``loss``.
+    compares_classes : bool
+        Whether the score says nothing of rows that are all of one class.
 
     Examples
     --------
@@ -65,6 +67,7 @@ class Metric:
     listed: bool = True
     row_losses: Callable[[np.ndarray, np.ndarray], np.ndarray] | None = None
     is_root: bool = False
+    compares_classes: bool = False
 
     def score(
         self, truth: np.ndarray, predicted: np.ndarray, probabilities: pd.DataFrame | None = None
@@ -86,11 +89,17 @@ class Metric:
         return float(self.function(truth.astype(float), predicted.astype(float)))
 
     def _score_probabilities(self, truth: np.ndarray, table: pd.DataFrame | None) -> float | None:
-        if table is None or table.shape[1] < 2 or set(truth) != set(table.columns):
+        present = np.unique(truth)
+        if table is None or (self.compares_classes and len(present) < 2):
             return None
-        is_class, chances = truth[:, None] == table.columns.to_numpy(), table.to_numpy()
-        if table.shape[1] == 2:  # As in scikit-learn, the second class is the positive one.
-            is_class, chances = is_class[:, 1], chances[:, 1]
+        # A class that the model never saw has no chance, and one that no row has is not ranked.
+        classes = present if self.compares_classes else np.union1d(present, table.columns.tolist())
+        is_class = truth[:, None] == classes
+        chances = table.reindex(columns=classes, fill_value=0).to_numpy()
+        if len(classes) < 2 or not np.isfinite(chances).all():
+            return None
+        if self.compares_classes and table.shape[1] == len(classes) == 2:
+            is_class, chances = is_class[:, 1], chances[:, 1]  # the positive one is the second
         return float(self.function(is_class, chances))
 
     def score_each(self, truth: np.ndarray, stack: np.ndarray) -> np.ndarray:
@@ -113,12 +122,6 @@ class Metric:
         error = np.sqrt(max(loss, 0)) if self.is_root else max(loss, 0)
         score = 1 - error if self.higher_is_better else error
         return float(np.clip(score, *self.limits) if self.limits else score)
-
-    def mean_interval(self, losses: np.ndarray) -> Interval:
-        """Student's 95% interval for the score, from the losses of some domains."""
-        margin = stats.t.ppf(0.975, len(losses) - 1) * stats.sem(losses)
-        low, high = sorted(self.from_loss(losses.mean() + end) for end in (-margin, margin))
-        return low, high
 
     def text(self, score: float | None) -> str:
         return "no labels" if score is None else format(score, self.format)
@@ -173,6 +176,7 @@ METRICS = {
             limits=(0, 1),
             unit="%",
             format=".1%",
+            compares_classes=True,
         ),
         Metric(
             "auroc",
@@ -185,6 +189,7 @@ METRICS = {
             format=".2f",
             long_format=".3f",
             listed=False,
+            compares_classes=True,
         ),
         Metric(
             "average_precision",
@@ -196,6 +201,7 @@ METRICS = {
             limits=(0, 1),
             format=".2f",
             listed=False,
+            compares_classes=True,
         ),
         Metric(
             "log_loss",
@@ -219,13 +225,19 @@ def default_metric(task: Task) -> Metric:
 
 
 def metric_for(task: Task, name: str | None = None) -> Metric:
-    """The metric of this name, which must suit the task; without a name, the default."""
+    """The metric of this name or label, which must suit the task; without a name, the default."""
     if name is None:
         return default_metric(task)
-    suitable = [metric.name for metric in METRICS.values() if metric.task == task]
-    if name not in suitable:
+    suitable = {metric.name: metric for metric in METRICS.values() if metric.task == task}
+    if (spelt := re.sub("[ -]", "_", name.lower())) not in suitable:
         raise ValueError(f"{name!r} is no metric for {task}. Choose from {', '.join(suitable)}.")
-    return METRICS[name]
+    return suitable[spelt]
+
+
+def rare_classes(labels: np.ndarray) -> pd.Series:
+    """The share of each class that has under a fifth of an even share: of two, under 10%."""
+    counts = pd.Series(labels).value_counts(ascending=True)
+    return counts[5 * counts * len(counts) < len(labels)] / len(labels)
 
 
 def listed_metrics(task: Task) -> list[Metric]:

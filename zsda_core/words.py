@@ -25,3 +25,10 @@ def sampled(drawn: int, total: int, things: str = "rows") -> str:
     if drawn >= total:
         return ""
     return f"Drawing {drawn:,} of {total:,} {things}. Scores and counts use them all."
+
+
+def time_left(seconds: float) -> str:
+    """As roughly as it is known."""
+    if seconds < 50:
+        return f"about {10 * math.ceil(max(seconds, 1) / 10)} seconds left"
+    return f"about {counted(max(round(seconds / 60), 1), 'minute')} left"

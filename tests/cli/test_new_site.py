@@ -48,15 +48,33 @@ def test_advice_predicts_the_partly_labelled_site_and_its_script_repeats_that(ca
     report = json.loads(zsda("advise", "t.csv", *files, "--json").stdout)
     assert (report["method"], report["targets"]) == ("linear", ["d"])
     assert 0.5 < report["expected"]["low"] < report["expected"]["high"] <= 1
-    assert "unlike any of the sources" in report["warnings"][-1]
-    assert len(pd.read_csv("p.csv")) == 50
-    runpy.run_path("again.py")
-    assert str(report["target_scores"]["accuracy"]) in capsys.readouterr().out
+    assert any("chol" in warning for warning in report["warnings"])
+    assert report["target_scores"] is None and set(report["recalls"]) == {"ill", "well"}
+    rows = pd.read_csv("p.csv")
+    again = runpy.run_path("again.py")["advice"].predictions
+    np.testing.assert_allclose(again["probability_ill"], rows["probability_ill"])
+    assert report["findings"][0] in capsys.readouterr().out
+
+
+def test_the_saved_advice_predicts_the_same_and_scores_no_label_that_it_used():
+    options = "--target", "c", "--most-labels", "20", "--metric", "Log loss", "--save", "m"
+    said = zsda("advise", "t.csv", *options, "--predictions", "p.csv").stdout
+    assert "expect a log loss" in said and "recall, target" in said
+    later = zsda("predict", "m", "t.csv", "--target", "c", "--predictions", "q.csv", "--json")
+    pd.testing.assert_frame_equal(pd.read_csv("p.csv"), pd.read_csv("q.csv"))
+    assert sum(each["rows"] for each in json.loads(later.stdout)["per_class"].values()) == 30
+
+
+def test_order_and_labels_can_be_overridden():
+    report = json.loads(zsda("advise", "t.csv", "--ordered", "--no-use-labels", "--json").stdout)
+    assert report["validation"] == "forward" and report["target_scores"]["accuracy"] > 0.5
+    assert "Choose from accuracy" in zsda("advise", "t.csv", "--metric", "mae", status=1).stderr
 
 
 def test_advice_never_writes_over_its_data():
     before = Path("t.csv").read_bytes()
-    zsda("advise", "t.csv", "--predictions", "t.csv", status=1)
+    for output in ("--predictions", "--save"):
+        zsda("advise", "t.csv", output, "t.csv", status=1)
     assert Path("t.csv").read_bytes() == before
 
 

@@ -8,12 +8,10 @@ import pytest
 from sklearn import metrics as sk
 from typer.testing import CliRunner
 
-from zsda_core import DomainDataset, evaluate, fit_method
+from zsda_core import DomainDataset, advise, evaluate, fit_method
 from zsda_core.cli import app
 from zsda_core.experiments import outcomes
 from zsda_core.experiments.advice import contest
-from zsda_core.experiments.advice.advise import conclude
-from zsda_core.experiments.advice.contest import Contest
 from zsda_core.experiments.outcomes import evaluation_of, kept_score, outcome_of
 from zsda_core.experiments.split import Split
 from zsda_core.experiments.trial import Trial
@@ -37,8 +35,7 @@ def new_entry(monkeypatch):
 
 
 def advice_by(data, metric):
-    race = Contest(Split.of(data, "e"), metric=metric)
-    return conclude(race, dict(race.run()))
+    return advise(data, "e", metric=metric)
 
 
 def study_by(metric, folder):
@@ -63,22 +60,15 @@ def test_every_metric_ranks_the_advices_folds(name):
     metric = METRICS[name]
     data = CLASSES if metric.task == "classification" else NUMBERS
     advice = advice_by(data, name)
-    scores = [
-        evaluate(fit_method("linear", data, each, sorted(set("abcd") - {each})), data, each)
-        for each in "abcd"
-    ]
-    losses = [metric.loss(each.score_by(name)) for each in scores]
     best = advice.ranking.iloc[0]
     assert best["method"] == "linear"
-    assert best["score"] == pytest.approx(metric.from_loss(np.mean(losses)), rel=1e-5)
+    if name in ("rmse", "mae", "auroc", "average_precision"):  # which no calibration changes
+        models = {each: fit_method("linear", data, each, set("abcd") - {each}) for each in "abcd"}
+        scores = [evaluate(model, data, each).score_by(name) for each, model in models.items()]
+        loss = np.mean(list(map(metric.loss, scores)))
+        assert best["score"] == pytest.approx(metric.from_loss(loss), rel=1e-5)
     assert advice.expected.low < best["score"] < advice.expected.high
     assert f" {metric.label} between " in advice.findings[0]
-
-
-def test_a_source_of_one_class_has_no_auroc():
-    one_class = DomainDataset(X, np.where(SITE == "a", "sick", CLASSES.y), SITE)
-    with pytest.raises(ValueError, match="every class in each source"):
-        advice_by(one_class, "auroc")
 
 
 def test_stored_trials_make_a_table_of_any_metric_with_no_new_fit(tmp_path):

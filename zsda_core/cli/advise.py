@@ -1,18 +1,23 @@
 """``zsda advise``: which method to use at a new site."""
 
+import math
 from contextlib import closing
-from typing import TYPE_CHECKING, Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
 
 from zsda_core.cli import options, own_methods
 from zsda_core.cli.overwriting import guard_outputs
 from zsda_core.cli.reading import Data, read, with_read_options
 from zsda_core.cli.terminal import AsJson, show, show_json, show_table, tell
+from zsda_core.files import write_text
+from zsda_core.registry import METHODS
+from zsda_core.words import counted, percent, time_left
 
 if TYPE_CHECKING:
     from zsda_core.experiments.advice.advise import Advice
-    from zsda_core.experiments.advice.contest import Contest
-    from zsda_core.experiments.outcomes import Outcome
-    from zsda_core.experiments.trial import Trial
+    from zsda_core.experiments.advice.standings import Standings
 
 
 @with_read_options
@@ -20,10 +25,36 @@ def advise(
     data: Data,
     target: options.Targets = None,
     source: options.Sources = None,
+    metric: Annotated[
+        str | None,
+        typer.Option(
+            help="To rank by: accuracy, balanced_accuracy, auroc, average_precision or log_loss; "
+            "rmse or mae. With a rare class, the default is balanced_accuracy."
+        ),
+    ] = None,
+    ordered: Annotated[
+        bool | None,
+        typer.Option(
+            help="Validate forward in time. By default, if the domains are named as times."
+        ),
+    ] = None,
+    use_labels: Annotated[
+        bool | None,
+        typer.Option(
+            help="Use a target's labels. By default, if half of its rows or more lack one."
+        ),
+    ] = None,
+    most_labels: Annotated[
+        int | None, typer.Option(min=0, help="Use this many of each target's, and score the rest.")
+    ] = None,
+    method: Annotated[
+        list[str] | None, typer.Option(help="A method to compare. Repeatable. By default, all.")
+    ] = None,
     methods: own_methods.MethodFiles = None,
     seed: options.Seed = 0,
     jobs: options.Jobs = 1,
     scheduler: options.Scheduler = None,
+    save: Annotated[Path | None, options.output("The chosen model, for zsda predict.")] = None,
     predictions: options.Predictions = None,
     script: options.Script = None,
     as_json: AsJson = False,
@@ -37,76 +68,112 @@ def advise(
     from zsda_core.cli.output_files import Outputs
     from zsda_core.experiments.advice.advise import conclude
     from zsda_core.experiments.advice.contest import Contest
+    from zsda_core.experiments.advice.standings import Standings
+    from zsda_core.experiments.scripts import advice_script
 
-    with guard_outputs(predictions, script):
+    if most_labels and use_labels is False:
+        raise ValueError("Give --most-labels or --no-use-labels, not both.")
+    with guard_outputs(save, predictions, script):
         own_methods.load(methods)
-        loaded = read(data, reading)
+        loaded = read(data, reading, needs_domains=True)
     split = options.checked_split(loaded, target, source)
-    outputs = Outputs(predictions=predictions, script=script)
-    outputs.check(None, split.targets)
-    contest = Contest(split, seed)
-    advice = conclude(contest, _run_with_progress(contest, jobs, scheduler))
-    outputs.write(advice.model, loaded, split.targets)
-    outputs.write_script(*advice.trials)
-    _show_advice(advice, as_json)
-
-
-def _run_with_progress(
-    contest: "Contest", jobs: int, scheduler: str | None
-) -> "dict[Trial, Outcome]":
-    tell(f"{len(contest.trials)} methods, on {len(contest.folds)} folds of the sources.")
-    outcomes = {}
-    try:
-        with closing(contest.run(jobs, scheduler)) as finished:
-            for trial, outcome in finished:
-                outcomes[trial] = outcome
-                its_own = {t: outcomes[t] for t in contest.trials[trial.name] if t in outcomes}
-                if ranking := contest.ranking(its_own):
-                    tell(f"{trial.name}: {contest.metric.text(ranking.score(trial.name))}")
-    except KeyboardInterrupt:
-        tell("Stopped. Choosing among the methods that have finished.")
-    return outcomes
-
-
-def _show_advice(advice: "Advice", as_json: bool) -> None:
-    from zsda_core.cli.score_report import scores_of, scores_text
-
-    split, metric, found = advice.split, advice.metric, advice.evaluation
-    on_target = scores_of(found) if found and split.scored else None
+    Outputs(predictions=predictions).check(None, split.targets)
+    labels = use_labels if most_labels is None else most_labels
+    standings = Standings(Contest(split, seed, metric, ordered, labels, method or None))
+    for name in standings.contest.trials:
+        if save and "model file" not in METHODS[name].offers:
+            standings.drop(name, "A model file cannot hold it, and one was asked for (--save).")
+    _run_with_progress(standings, jobs, scheduler)
+    advice = conclude(standings, jobs)
+    Outputs(save=save, predictions=predictions).write(advice.model, loaded, split.targets)
+    if script:
+        write_text(script, advice_script(advice, with_paths=True))
     for warning in advice.warnings:
         tell(f"Warning: {warning}")
     if as_json:
-        low, high = advice.expected or (None, None)
-        report: dict[str, Any] = {
-            "method": advice.method,
-            "chosen": advice.chosen,
-            "metric": metric.name,
-            "expected": {"low": low, "high": high},
-            "ranking": advice.ranking.to_dict("records"),
-            "findings": advice.findings,
-            "warnings": advice.warnings,
-            "aside": advice.aside,
-            "targets": list(split.targets),
-            "sources": list(split.sources),
-            "target_scores": on_target,
-        }
-        show_json(report)
-        return
+        show_json(_as_json(advice))
+    else:
+        _show_advice(advice)
+
+
+def _run_with_progress(standings: "Standings", jobs: int, scheduler: str | None) -> None:
+    from joblib import effective_n_jobs
+
+    from zsda_core.experiments.advice.contest import score_fold
+    from zsda_core.experiments.workers import run_trials
+
+    contest, metric = standings.contest, standings.contest.metric
+    n_folds = counted(len(contest.folds.splits), "fold")
+    tell(
+        f"{counted(len(contest.trials), 'method')}, by {metric.label} on {n_folds} of the sources."
+    )
+    try:
+        with closing(run_trials(score_fold, standings.waiting(), jobs, scheduler)) as finished:
+            for trial, outcome in finished:
+                standings.add(trial, outcome)
+                if trial.name in standings.entries:
+                    score = metric.text(
+                        metric.from_loss(standings.assess([trial.name]).losses.mean())
+                    )
+                    seconds = not scheduler and standings.seconds_left()
+                    left = f" ({time_left(seconds / effective_n_jobs(jobs))})" if seconds else ""
+                    tell(f"{trial.name}: {score}{left}")
+    except KeyboardInterrupt:
+        tell("Stopped. Choosing among the methods that have finished.")
+
+
+def _target_scores(advice: "Advice") -> dict[str, Any] | None:
+    from zsda_core.cli.score_report import scores_of
+
+    found, name = advice.evaluation, advice.metric.name
+    if found is None or found.score is None:
+        return None
+    return scores_of(found) | {name: found.score_by(name)}
+
+
+def _as_json(advice: "Advice") -> dict[str, Any]:
+    low, high = advice.expected or (None, None)
+    return {
+        "method": advice.method,
+        "chosen": advice.chosen,
+        "metric": advice.metric.name,
+        "validation": advice.validation,
+        "score": advice.score,
+        "expected": {"low": low, "high": high},
+        "recalls": None if advice.recalls is None else advice.recalls.to_dict(),
+        "ranking": advice.ranking.replace({math.nan: None}).to_dict("records"),
+        "findings": advice.findings,
+        "warnings": advice.warnings,
+        "aside": advice.aside,
+        "targets": list(advice.split.targets),
+        "sources": list(advice.split.sources),
+        "target_scores": _target_scores(advice),
+    }
+
+
+def _show_advice(advice: "Advice") -> None:
+    from zsda_core.cli.score_report import scores_text
+
+    text = advice.metric.text
     for sentence in advice.findings:
         show(sentence)
-    for method in (trial.method for trial in advice.trials if trial.method.assumes):
-        show(f"What {method.label} assumes: {method.assumes}")
-    if on_target:
-        show(f"On the target's own labels, which chose nothing: {scores_text(on_target)}.")
+    for method in (METHODS[name] for name in advice.chosen if name in METHODS):
+        if method.assumes:
+            show(f"What {method.label} assumes: {method.assumes}")
+    if on_target := _target_scores(advice):
+        show(f"On labels of the target that the model never saw: {scores_text(on_target)}.")
     rows = (
         (
             row.method,
-            metric.text(row.score),
-            f"{metric.text(row.low)} to {metric.text(row.high)}",
+            text(row.score),
+            "-" if math.isnan(row.low) else f"{text(row.low)} to {text(row.high)}",
             "chosen" if row.method in advice.chosen else "tied" if row.tied else "",
         )
         for row in advice.ranking.itertuples()
     )
-    show_table(("method", metric.name, "95% interval", ""), rows)
+    show_table(("method", advice.metric.name, "95% interval", ""), rows)
+    if (recalls := advice.recall_table) is not None:
+        heads = [f"recall, {column}" for column in recalls]
+        show_table(("class", *heads), recalls.map(percent).itertuples())
     for name, reason in advice.aside.items():
         show(f"{name} stood aside. {reason}")

@@ -139,15 +139,6 @@ class Evaluation:
         assert self.metric.row_losses is not None
         return self.metric.row_losses(*self.labelled_pairs)
 
-    def domain_losses(self, metric: Metric) -> dict[str, float]:
-        """The metric's loss in each domain that has labels; NaN where it gives no score."""
-        domains = self.data.domain[self.rows[self.data.labelled[self.rows]]]
-        if metric.row_losses is not None:
-            losses = pd.Series(metric.row_losses(*self.labelled_pairs))
-            return dict(losses.groupby(domains).mean().to_dict())
-        scores = {name: self.within(name).score_by(metric.name) for name in sorted(set(domains))}
-        return {name: np.nan if s is None else metric.loss(s) for name, s in scores.items()}
-
     def within(self, domain: str) -> "Evaluation":
         """The part that is about one domain."""
         part = self.data.domain[self.rows] == domain

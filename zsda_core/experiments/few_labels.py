@@ -88,6 +88,13 @@ def predictor_with_labels(model: Model, data: DomainDataset, domain: str, shown:
     return model.adapt(features_for(model, data, rows), y)
 
 
+def output_columns(predictor: Any, X: Any) -> np.ndarray:
+    """A column for each class's probability, or one of numbers."""
+    if has_probabilities(predictor):
+        return predictor.predict_proba(X)
+    return np.asarray(predictor.predict(X))[:, None]
+
+
 def predict_with_labels(
     model: Model, data: DomainDataset, domain: str, shown: np.ndarray
 ) -> tuple[np.ndarray, Posterior | None]:

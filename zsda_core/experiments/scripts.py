@@ -1,12 +1,17 @@
 """A few lines of Python that repeat what a page or a command has fitted."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from zsda_core.experiments.split import Split
 from zsda_core.experiments.trial import Trial
-from zsda_core.methods.method import OwnMethod
+from zsda_core.methods.method import Method, OwnMethod
+from zsda_core.registry import METHODS
+
+if TYPE_CHECKING:
+    from zsda_core.experiments.advice.advise import Advice
 
 _SCRIPT = """\
 from zsda_core import load_dataset
@@ -16,11 +21,11 @@ data = load_dataset({data})
 targets, sources = {split}
 {work}
 """
-_TO_AVERAGE = "from zsda_core.experiments.advice.average import average"
-_TO_SCORE = "from zsda_core.experiments.run import evaluate, fit_method"
-_TO_PREDICT = """\
-from zsda_core.experiments.exports import explain_ids, predictions_table, to_csv
-from zsda_core.experiments.run import fit_method"""
+_TO_ADVISE = "from zsda_core import advise"
+_TO_EVALUATE = "from zsda_core.experiments.run import evaluate"
+_TO_EXPORT = "from zsda_core.experiments.exports import explain_ids, predictions_table, to_csv"
+_TO_SCORE = f"{_TO_EVALUATE}, fit_method"
+_TO_PREDICT = f"{_TO_EXPORT}\nfrom zsda_core.experiments.run import fit_method"
 _TO_RUN_ZERO_SHOT = "from zsda_core.experiments.zero_shot import run_zero_shot"
 _ZERO_SHOT = """\
 result = run_zero_shot({arguments})
@@ -28,28 +33,45 @@ names = ("known_accuracy", "unseen_accuracy", "harmonic_mean")
 print({{name: getattr(result, name) for name in names}})"""
 
 
-def script_for(*trials: Trial, with_paths: bool = False) -> str:
-    """A script that fits one trial again, or the average of several that share a split.
+def script_for(trial: Trial, with_paths: bool = False) -> str:
+    """A script that fits a trial again, and prints the scores, or else the predictions.
 
-    It prints the scores, or else the predictions. A user's own method is read from a file of its
-    name, in the folder where the script runs. ``with_paths`` names that file by its whole path.
+    A user's own method is read from a file of its name, in the folder where the script runs.
+    ``with_paths`` names that file by its whole path.
     """
-    split = trials[0].split
+    split = trial.split
     scored = split.scored or not split.targets
     imports = _TO_SCORE if scored else _TO_PREDICT
-    calls = [f"fit_method({_arguments(trial)})" for trial in trials]
-    model = calls[0]
-    if len(calls) > 1:
-        imports = f"{_TO_AVERAGE}\n{imports}"
-        model = "average([\n" + "".join(f"    {call},\n" for call in calls) + "])"
-    work = f"model = {model}\n{report_line('model', scored)}"
-    if trials[0].method.sees == "some labels":
-        imports, work = _TO_RUN_ZERO_SHOT, _ZERO_SHOT.format(arguments=_arguments(trials[0]))
+    work = f"model = fit_method({_arguments(trial)})\n{report_line('model', scored)}"
+    if trial.method.sees == "some labels":
+        imports, work = _TO_RUN_ZERO_SHOT, _ZERO_SHOT.format(arguments=_arguments(trial))
+    return _script(split, {trial.name: trial.method}, imports, work, with_paths)
+
+
+def advice_script(advice: "Advice", with_paths: bool = False) -> str:
+    """The same for an advice. All its folds run again, since they calibrate the model."""
+    work = f"advice = advise(data, targets, sources, {', '.join(_keywords(advice.options))})"
+    work, imports = f"{work}\nprint(advice)\nmodel = advice.model", [_TO_ADVISE]
+    if advice.evaluation:
+        scored = advice.evaluation.score is not None
+        work += f"\n{report_line('model', scored)}"
+        imports.append(_TO_EVALUATE if scored else _TO_EXPORT)
+    methods = {name: METHODS[name] for name in advice.ranking["method"] if name in METHODS}
+    return _script(advice.split, methods, "\n".join(imports), work, with_paths)
+
+
+def _script(
+    split: Split, methods: Mapping[str, Method], imports: str, work: str, with_paths: bool
+) -> str:
     reading = dict(split.data.origin or {"source": split.data.name})
-    own = [trial for trial in trials if isinstance(trial.method, OwnMethod)]
+    own = [
+        _loading_lines(name, method, with_paths)
+        for name, method in methods.items()
+        if isinstance(method, OwnMethod)
+    ]
     return _SCRIPT.format(
         imports=imports,
-        methods="\n".join(dict.fromkeys(_loading_lines(trial, with_paths) for trial in own)),
+        methods="\n".join(dict.fromkeys(own)),
         data=", ".join([_literal(reading.pop("source")), *_keywords(reading)]),
         split=f"{_literal(split.targets)}, {_literal(split.sources)}",
         work=work,
@@ -62,10 +84,9 @@ def _arguments(trial: Trial) -> str:
     return f"{_literal(trial.name)}, data, targets, sources, {settings}"
 
 
-def _loading_lines(trial: Trial, with_paths: bool) -> str:
-    assert isinstance(trial.method, OwnMethod)
-    if (file := trial.method.file) is None:
-        return f"\n# First register the method {_literal(trial.name)} here, by register_method.\n"
+def _loading_lines(name: str, method: OwnMethod, with_paths: bool) -> str:
+    if (file := method.file) is None:
+        return f"\n# First register the method {_literal(name)} here, by register_method.\n"
     path = str(file) if with_paths else file.name
     return f"from zsda_core.registry import load_methods\n\nload_methods({_literal(path)})"
 

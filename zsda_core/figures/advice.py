@@ -9,6 +9,9 @@ from zsda_core.figures import style
 from zsda_core.figures.style import CONTRAST, GREY, OURS
 from zsda_core.metrics import Metric
 
+# In the column ``method``, the row for the average of the chosen ones.
+AVERAGE = "(average)"
+
 
 def method_scores(metric: Metric, ranking: pd.DataFrame, chosen: list[str]) -> go.Figure:
     """Each method's score on held-out sources with its 95% interval, best on top.
@@ -16,11 +19,14 @@ def method_scores(metric: Metric, ranking: pd.DataFrame, chosen: list[str]) -> g
     The colour says whether a method adapts, and a ring that it is chosen.
     """
     ring = {"color": CONTRAST, "size": 16, "symbol": "circle-open", "line": {"width": 2}}
+    is_average, adapts = ranking["method"] == AVERAGE, ranking["adapts"]
     traces = [
         _marks("chosen", ranking[ranking["method"].isin(chosen)], ring),
-        _with_intervals("adapts", ranking[ranking["adapts"]], OURS),
-        _with_intervals("does not adapt", ranking[~ranking["adapts"]], GREY),
+        _with_intervals("adapts", ranking[adapts], OURS),
+        _with_intervals("does not adapt", ranking[~adapts & ~is_average], GREY),
     ]
+    if is_average.any():
+        traces.append(_with_intervals("their average", ranking[is_average], CONTRAST))
     across = {
         "title_text": f"{metric.label} on held-out sources, with its 95% interval",
         "tickformat": metric.brief_format if metric.unit else None,

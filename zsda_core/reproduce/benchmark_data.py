@@ -1,7 +1,8 @@
 """Where the experiments' data come from: a folder that the user names, or the download cache."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -11,7 +12,6 @@ from zsda_core.datasets.downloads import read_download
 from zsda_core.datasets.loading import available_datasets, load_dataset, load_named
 from zsda_core.datasets.titles import title_of
 from zsda_core.experiments.joining import join_features
-from zsda_core.task import Task
 
 JOINED = "office31-joined"
 FAR_TURNED = "far-turned-digits"
@@ -64,10 +64,32 @@ SOURCES = {
 }
 
 
-# The real tables, each a file of X, y and domain. Three have a namesake to fall back on.
-_TABLES: dict[str, Task] = {
-    **dict.fromkeys(("heart", "gas", "smartwatch", "vowels"), "classification"),
-    **dict.fromkeys(("parkinsons", "school"), "regression"),
+# Each real table's file in a data folder, and how to read it. Three have a built-in namesake.
+_TABLES: dict[str, tuple[str, dict[str, Any]]] = {
+    **{
+        name: (f"real-tables/{name}.npz", {"task": "classification"})
+        for name in ("heart", "gas", "smartwatch", "vowels")
+    },
+    "parkinsons": ("real-tables/parkinsons.npz", {"task": "regression"}),
+    "school": ("real-tables/school.npz", {"task": "regression"}),
+    "landmine": (
+        "new-sites/landmine/readings.csv",
+        {"label_column": "mine", "domain_column": "field"},
+    ),
+    "contraception": (
+        "new-sites/contraception.csv",
+        {"label_column": "use", "domain_column": "district", "id_column": "woman"},
+    ),
+    "gapminder": ("new-sites/gapminder.csv", {"label_column": "lifeExp", "domain_column": "year"}),
+    "ames": (
+        "new-sites/ames.csv",
+        {
+            "label_column": "price",
+            "domain_column": "Neighborhood",
+            "id_column": "PID",
+            "missing": "fill",
+        },
+    ),
 }
 
 
@@ -93,9 +115,9 @@ def load_source(name: str, folder: Path | None = None) -> DomainDataset:
 
 
 def _real_table(name: str, folder: Path | None) -> DomainDataset:
-    place = f"real-tables/{name}.npz"
+    place, reading = _TABLES[name]
     if folder and (folder / place).exists():
-        return load_dataset(folder / place, task=_TABLES[name])
+        return replace(load_dataset(folder / place, **reading), name=name)
     if name in available_datasets():
         return load_named(name)
     raise MissingDataError(

@@ -1,7 +1,6 @@
-"""Six real tables: every method, the advice between them, and what a few labels buy."""
+"""Ten real tables: every method, the advice between them, and whether its promises held."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -9,132 +8,201 @@ import numpy as np
 import pandas as pd
 
 from zsda_core.datasets.dataset import DomainDataset
-from zsda_core.experiments.advice.contest import Contest, candidate
-from zsda_core.experiments.evaluation import Evaluation
-from zsda_core.experiments.outcomes import Outcome, kept_losses
+from zsda_core.experiments.advice.contest import Contest
+from zsda_core.experiments.advice.held_out import HeldOut
+from zsda_core.experiments.advice.ranking import LABELS_MEAN, Range, expected_range
+from zsda_core.experiments.advice.standings import Standings
+from zsda_core.experiments.outcomes import Outcome
 from zsda_core.experiments.split import Split
 from zsda_core.experiments.trial import Trial
 from zsda_core.metrics import ACCURACY, RMSE, Metric
-from zsda_core.reproduce.latent_paper import QUICK_EPOCHS
 from zsda_core.reproduce.study import Plan, Slot, Study, label
 
-SEEDS = 3
+SEEDS = 1
 ADVICE = "Advice"
-CLASSES = ("heart", "gas", "smartwatch", "vowels")
-NUMBERS = ("parkinsons", "school")
-LABEL_COUNTS = (0, 1, 5, 10)
+CLASSES = ("heart", "gas", "smartwatch", "vowels", "contraception")
+NUMBERS = ("parkinsons", "school", "gapminder", "ames")
+N_LABELS = 5
 
-_EACH_IN_TURN_BELOW, _FOLDS = 9, 4
+_EACH_IN_TURN_BELOW, _FOLDS, _LAST_PERIODS = 9, 4, 3
 _QUICK_METHODS = ("constant", "linear", "centred", "latent-mixed")
 
 _PROTOCOL = (
-    "With fewer than nine domains, each is held out in turn; otherwise a quarter at a time. A "
-    "score is the mean over the held-out domains, and an RMSE the root of their mean squared error."
+    "With fewer than nine domains, each is held out in turn; otherwise a quarter at a time; and of "
+    "gapminder, the last three periods. The advice is made afresh each time, from the other "
+    "domains alone. A score is the mean over the held-out domains, and an RMSE the root of their "
+    "mean squared error."
 )
 _DEFAULTS = (
-    "One set of defaults serves all six tables. The small network's training, the mixed model's "
-    "design and the advice's use of an average were settled after seeing scores on these tables, "
-    "which flatters them a little. Which methods to average was chosen on seventeen other tables."
+    "One set of defaults serves all ten tables. The small network's training, the mixed model's "
+    "design and the advice's use of an average were settled after seeing scores on heart, gas, "
+    "smartwatch, vowels, parkinsons and school, which flatters them a little."
 )
 
 Outcomes = Mapping[Trial, Outcome]
 
 
-def _contests(data: DomainDataset, seed: int, plan: Plan) -> list[Contest]:
-    """One for each outer fold, which is its target."""
-    n_domains = len(data.domain_names)
-    folds = Split.of(data).folds(n_domains if n_domains < _EACH_IN_TURN_BELOW else _FOLDS)
-    contests = [Contest(fold, seed) for fold in (folds[:1] if plan.quick else folds)]
-    if plan.quick:
-        for contest in contests:
-            contest.trials = {name: contest.trials[name] for name in _QUICK_METHODS}
-    return contests
+class _Part:
+    """Some domains as the target of a contest, and what the stored fits predict for them."""
+
+    def __init__(self, contest: Contest) -> None:
+        self.contest, self.metric, self._standings = contest, contest.metric, Standings(contest)
+        self.target = HeldOut(
+            [contest.split], contest.classes, contest.metric, contest.n_labels, contest.seed
+        )
+        self.refits = contest.refits | {
+            "baseline-mixed": contest.trial("baseline-mixed", contest.split)
+        }
+
+    def standings(self, outcomes: Outcomes) -> Standings:
+        for trial in self.contest.all_trials:
+            if trial not in self._standings.outcomes:
+                self._standings.add(trial, outcomes[trial])
+        return self._standings
+
+    def alone(self, method: str, outcomes: Outcomes) -> np.ndarray:
+        """A method's own predictions, as ``zsda run`` gives them."""
+        outputs = self.target.outputs([self.refits[method]], outcomes)[self.target.scored]
+        return outputs[:, 0] if self.contest.classes is None else outputs.argmax(axis=1)
+
+    def advised(self, names: Sequence[str] | None, outcomes: Outcomes) -> tuple[np.ndarray, ...]:
+        """What the advice hands over if it chooses these, or if it is left to choose."""
+        standings, members = self.standings(outcomes), []
+        names = names or standings.ranking().chosen
+        for entry in (standings.entries[name] for name in names):
+            outputs = self.target.outputs([self.refits[entry.method]], outcomes, entry.infers)
+            if entry.shrinkage:
+                outputs = self.target.with_offsets(outputs, entry.shrinkage)
+            members.append(outputs[self.target.scored])
+        return standings.assess(names).calibration.apply(np.mean(members, axis=0))
+
+    def expected(self, outcomes: Outcomes) -> Range:
+        standings = self.standings(outcomes)
+        return expected_range(self.metric, standings.assess(standings.ranking().chosen).losses)
 
 
-def _refit(contest: Contest, name: str) -> Trial:
-    return replace(candidate(name, contest.split, contest.seed), keeps_outputs=True)
+# Each gives one value for each of a part's held-out domains.
+Measure = Callable[[_Part, Outcomes], pd.Series]
 
 
-def _pooled(metric: Metric, losses: Iterable[float]) -> float:
-    """The score over some held-out domains, in the metric's unit."""
-    return metric.scale * metric.from_loss(float(np.mean(list(losses))))
+def _losses_alone(method: str, part: _Part, outcomes: Outcomes) -> pd.Series:
+    return part.target.losses(part.alone(method, outcomes))
 
 
-def _method_score(metric: Metric, trials: Sequence[Trial], outcomes: Outcomes) -> float:
-    by_domain = (kept_losses(trial, outcomes[trial], metric) for trial in trials)
-    return _pooled(metric, (loss for losses in by_domain for loss in losses.values()))
+def _losses(names: Sequence[str] | None, part: _Part, outcomes: Outcomes) -> pd.Series:
+    return part.target.losses(part.advised(names, outcomes)[0])
 
 
-def _average_of(trials: Sequence[Trial], outcomes: Outcomes) -> Evaluation:
-    """The predictions from the mean of these trials' outputs."""
-    split, data = trials[0].split, trials[0].data
-    predicted = np.mean([outcomes[trial]["outputs"] for trial in trials], axis=0)
-    if data.task == "classification":
-        predicted = np.unique(data.y[split.source_rows])[predicted.argmax(axis=1)]
-    return Evaluation(None, data, split.target_rows, predicted)
+def _score_in_range(part: _Part, outcomes: Outcomes) -> pd.Series:
+    scores = _losses(None, part, outcomes).map(part.metric.from_loss)
+    return scores.between(*part.expected(outcomes))
 
 
-def _advice_slot(case: str, contests: Sequence[Contest], coverage: bool = False) -> Slot:
-    """The score of what each contest's sources chose, or how often their range held."""
-    refits = {each: {name: _refit(each, name) for name in each.trials} for each in contests}
+def _rows_in_range(part: _Part, outcomes: Outcomes) -> pd.Series:
+    low, high = part.advised(None, outcomes)[1].T
+    return pd.Series(part.target.truth).between(low, high).groupby(part.target.domains).mean()
+
+
+def _recalls(code: int, method: str | None, part: _Part, outcomes: Outcomes) -> pd.Series:
+    predicted = part.alone(method, outcomes) if method else part.advised(None, outcomes)[0]
+    of_class = part.target.truth == code
+    return pd.Series(predicted[of_class] == code).groupby(part.target.domains[of_class]).mean()
+
+
+def _parts(data: DomainDataset, seed: int, plan: Plan, **options: Any) -> list[_Part]:
+    names, methods = data.domain_names, _QUICK_METHODS if plan.quick else None
+    splits = Split.of(data).folds(len(names) if len(names) < _EACH_IN_TURN_BELOW else _FOLDS)
+    if data.name == "gapminder":
+        splits = [Split.of(data, sorted(names)[-_LAST_PERIODS:])]
+    splits = splits[:1] if plan.quick else splits
+    return [_Part(Contest(split, seed, methods=methods, **options)) for split in splits]
+
+
+def _slot(
+    case: str,
+    column: str,
+    parts: Sequence[_Part],
+    measure: Measure,
+    metric: Metric | None = None,
+    alone: str | None = None,
+) -> Slot:
+    """The mean of ``measure`` over the held-out domains: a score by ``metric``, or a percentage."""
 
     def figure(outcomes: Outcomes) -> float:
-        losses, covered = [], []
-        for contest in contests:
-            ranking, metric = contest.ranking(outcomes), contest.metric
-            assert ranking is not None
-            average = _average_of([refits[contest][name] for name in ranking.chosen], outcomes)
-            low, high = ranking.expected
-            for loss in average.domain_losses(metric).values():
-                losses.append(loss)
-                covered.append(low <= metric.from_loss(loss) <= high)
-        return 100 * float(np.mean(covered)) if coverage else _pooled(metric, losses)
+        mean = float(pd.concat([measure(part, outcomes) for part in parts]).mean())
+        return metric.scale * metric.from_loss(mean) if metric else 100 * mean
 
-    trials = [trial for each in contests for trial in (*refits[each].values(), *each.all_trials)]
-    return Slot(case, ADVICE, contests[0].seed, trials, combines=figure)
+    trials = [trial for part in parts for trial in _needed(part, alone)]
+    return Slot(case, column, parts[0].contest.seed, trials, combines=figure)
+
+
+def _needed(part: _Part, alone: str | None = None) -> list[Trial]:
+    contest = part.contest
+    return [part.refits[alone]] if alone else [*contest.refits.values(), *contest.all_trials]
 
 
 def _score_slots(names: Sequence[str], plan: Plan, *tables: DomainDataset) -> Iterator[Slot]:
     for seed in plan.seeds(SEEDS):
         for case, data in zip(names, tables, strict=True):
-            contests = _contests(data, seed, plan)
-            yield _advice_slot(case, contests)
-            everywhere = [
-                n for n in contests[0].trials if all(n in each.trials for each in contests)
-            ]
-            for name in (*everywhere, "baseline-mixed"):
-                trials = [_refit(contest, name) for contest in contests]
-                figure = partial(_method_score, contests[0].metric, trials)
-                yield Slot(case, label(name), seed, trials, combines=figure)
+            parts = _parts(data, seed, plan)
+            metric = parts[0].metric
+            yield _slot(case, ADVICE, parts, partial(_losses, None), metric)
+            for name in parts[0].refits:
+                if all(name in part.refits for part in parts):
+                    measure = partial(_losses_alone, name)
+                    yield _slot(case, label(name), parts, measure, metric, alone=name)
 
 
-def _coverage_slots(plan: Plan, *tables: DomainDataset) -> Iterator[Slot]:
+def _rare_slots(plan: Plan, data: DomainDataset) -> Iterator[Slot]:
     for seed in plan.seeds(SEEDS):
-        contests = [_contests(data, seed, plan) for data in tables]
-        for case, of_table in zip(CLASSES + NUMBERS, contests, strict=True):
-            yield _advice_slot(case, of_table, coverage=True)
-        everything = [contest for of_table in contests for contest in of_table]
-        yield _advice_slot("All domains together", everything, coverage=True)
+        parts = _parts(data, seed, plan)
+        case, metric, plain = "Balanced accuracy", parts[0].metric, "Linear model, threshold 0.5"
+        yield _slot(case, ADVICE, parts, partial(_losses, None), metric)
+        yield _slot(case, plain, parts, partial(_losses_alone, "linear"), metric)
+        for name in parts[0].contest.trials:
+            yield _slot(case, label(name), parts, partial(_losses, [name]), metric)
+        for case, code in {"Mines found": 1, "Others cleared": 0}.items():
+            yield _slot(case, ADVICE, parts, partial(_recalls, code, None))
+            yield _slot(case, plain, parts, partial(_recalls, code, "linear"))
 
 
-def _rmse_with_labels(trials: Sequence[Trial], place: int, outcomes: Outcomes) -> float:
-    losses = [each[place] for trial in trials for each in outcomes[trial]["losses_by_labels"]]
-    return _pooled(RMSE, losses)
-
-
-def _label_slots(plan: Plan, data: DomainDataset) -> Iterator[Slot]:
-    names = {name: label(name) for name in ("latent-mixed", "latent")}
-    names["baseline-mixed"] = "Small network, plus the labels' mean error"
+def _coverage_slots(names: Sequence[str], plan: Plan, *tables: DomainDataset) -> Iterator[Slot]:
     for seed in plan.seeds(SEEDS):
-        contests = _contests(data, seed, plan)
-        for name, title in names.items():
-            refits = (candidate(name, contest.split, seed) for contest in contests)
-            trials = [replace(refit, revealed=LABEL_COUNTS) for refit in refits]
-            if plan.quick:
-                trials = [replace(each, params={"max_epochs": QUICK_EPOCHS}) for each in trials]
-            for place, count in enumerate(LABEL_COUNTS):
-                figure = partial(_rmse_with_labels, trials, place)
-                yield Slot(str(count), title, seed, trials, combines=figure)
+        cases = {n: _parts(data, seed, plan) for n, data in zip(names, tables, strict=True)}
+        cases["All domains together"] = [part for parts in cases.values() for part in parts]
+        for case, parts in cases.items():
+            yield _slot(case, "A domain's score", parts, _score_in_range)
+            if of_numbers := [part for part in parts if part.contest.classes is None]:
+                yield _slot(case, "A row's number", of_numbers, _rows_in_range)
+
+
+def _time_slots(plan: Plan, data: DomainDataset) -> Iterator[Slot]:
+    def end(part: _Part, place: int, outcomes: Outcomes) -> float:
+        return part.expected(outcomes)[place]
+
+    def score(part: _Part, period: str, outcomes: Outcomes) -> float:
+        return RMSE.from_loss(_losses(None, part, outcomes)[period])
+
+    for seed in plan.seeds(SEEDS):
+        for column, ordered in {ADVICE: None, "Advice, with --no-ordered": False}.items():
+            (part,) = _parts(data, seed, plan, ordered=ordered)
+            figures = {"Promised, from": partial(end, part, 0), "to": partial(end, part, 1)}
+            figures |= {name: partial(score, part, name) for name in part.contest.split.targets}
+            for case, figure in figures.items():
+                yield Slot(case, column, seed, _needed(part), combines=figure)
+
+
+def _label_slots(names: Sequence[str], plan: Plan, *tables: DomainDataset) -> Iterator[Slot]:
+    columns = {ADVICE: None, "The labels' mean": [LABELS_MEAN]}
+    columns |= {f"{label(name)} + offset": [name] for name in ("constant", "linear", "centred")}
+    columns[label("latent-mixed")] = ["latent-mixed"]
+    for seed in plan.seeds(SEEDS):
+        for case, data in zip(names, tables, strict=True):
+            parts = _parts(data, seed, plan, use_labels=N_LABELS)
+            for column, chosen in columns.items():
+                yield _slot(case, column, parts, partial(_losses, chosen), RMSE)
+            without = partial(_losses_alone, "linear")
+            yield _slot(case, "Linear model, no labels", parts, without, RMSE)
 
 
 def _against_hindsight(metric: Metric, means: pd.DataFrame) -> list[str]:
@@ -160,22 +228,22 @@ def _against_hindsight(metric: Metric, means: pd.DataFrame) -> list[str]:
 
 def _study(name: str, title: str, tables: Sequence[str], slots: Any, **details: Any) -> Study:
     first, *more = (f"table-{table}" for table in tables)
-    details = {"case_label": "Table", "more_data": more} | details
+    details = {"case_label": "Table", "more_data": more, "with_mean": False} | details
     return Study(f"real-tables/{name}", title, first, slots, **details)
 
 
 def studies(plan: Plan) -> list[Study]:
-    advised = "The advice is made afresh for each held-out part, from the other domains alone."
+    every_table, labelled = (*CLASSES, "landmine", *NUMBERS), ("parkinsons", "school")
     return [
         _study(
             "classes",
-            "Four tables of classes",
+            "Five tables of classes",
             CLASSES,
             partial(_score_slots, CLASSES, plan),
+            with_mean=True,
             judge=partial(_against_hindsight, ACCURACY),
             notes=[
                 _PROTOCOL,
-                advised,
                 "Every speaker in vowels says each vowel exactly twice. Optimal transport assumes "
                 "such equal shares, and gains much from them.",
                 "CAPLS is meant for embeddings, and only gas has enough features for it.",
@@ -184,35 +252,54 @@ def studies(plan: Plan) -> list[Study]:
         ),
         _study(
             "numbers",
-            "Two tables of numbers",
+            "Four tables of numbers",
             NUMBERS,
             partial(_score_slots, NUMBERS, plan),
             metric="rmse",
-            with_mean=False,
             judge=partial(_against_hindsight, RMSE),
-            notes=[_PROTOCOL, advised, _DEFAULTS],
+            notes=[_PROTOCOL, _DEFAULTS],
+        ),
+        _study(
+            "rare",
+            "Landmine, where 6% of the rows are mines",
+            ["landmine"],
+            partial(_rare_slots, plan),
+            metric="share",
+            case_label="Figure",
+            notes=[
+                "Means over the fields, a quarter of which are held out at a time. Unless it says "
+                "otherwise, each method has a threshold from its predictions out of domain."
+            ],
         ),
         _study(
             "coverage",
-            "How often the advice's 80% range held",
-            CLASSES + NUMBERS,
-            partial(_coverage_slots, plan),
+            "How often the advice's 80% ranges held",
+            every_table,
+            partial(_coverage_slots, every_table, plan),
             metric="coverage",
-            with_mean=False,
-            notes=["Heart has four domains and gas eight, so their shares are rough."],
+            notes=["Gapminder has three held-out domains, heart four and gas eight: rough shares."],
+        ),
+        _study(
+            "time",
+            "Gapminder's last three periods, from the nine before",
+            ["gapminder"],
+            partial(_time_slots, plan),
+            metric="range",
+            case_label="Figure",
+            notes=[
+                "With --no-ordered, the folds learn from periods after those that they predict."
+            ],
         ),
         _study(
             "labels",
-            "Parkinson's, with a few labels of each new person",
-            ["parkinsons"],
-            partial(_label_slots, plan),
+            "With five labels of each new domain",
+            labelled,
+            partial(_label_slots, labelled, plan),
             metric="rmse",
-            case_label="Labels",
-            with_mean=False,
             notes=[
-                "These scores use target labels. Ten random rows of each person are set aside to "
-                "supply them, and all scores are on the other rows. The labels come from all "
-                "through a person's six months, which is easier than forecasting."
+                "Five random rows of each held-out domain give their labels, and all scores are on "
+                "the other rows. The labels' mean reads no feature at all. Parkinson's labels come "
+                "from all through a person's six months, which is easier than forecasting."
             ],
         ),
     ]

@@ -16,7 +16,9 @@ Chart = Literal["points", "curve", "posteriors", "signs"]
 # What a table's figures may be, if they are not scores by one of ``METRICS``.
 _OTHER_HEADINGS = {
     "correlation": "Rank correlation",
-    "coverage": "Held-out domains within the range (%)",
+    "coverage": "Within the range (%)",
+    "range": "RMSE",
+    "share": "Share (%)",
     "sign": "Accuracy from 0 to 1, and the signs",
 }
 

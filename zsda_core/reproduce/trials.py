@@ -12,11 +12,9 @@ import numpy as np
 
 from zsda_core import __version__
 from zsda_core.datasets.dataset import DomainDataset
-from zsda_core.experiments.advice.average import outputs
 from zsda_core.experiments.evaluation import Evaluation, features_for
-from zsda_core.experiments.few_labels import label_curve
 from zsda_core.experiments.known_classes import ZeroShotResult
-from zsda_core.experiments.outcomes import Outcome, outcome_of
+from zsda_core.experiments.outcomes import Outcome, add_revealed, outcome_of
 from zsda_core.experiments.trial import Trial
 from zsda_core.experiments.warning import capls_signs, latent_signs
 from zsda_core.files import atomic_path, write_text
@@ -48,14 +46,7 @@ def measure(trial: Trial, model: Model) -> Outcome:
     if isinstance(found, ZeroShotResult):
         return outcome | _zero_shot(found)
     outcome["validation"] = model.validation_score_ if has_epochs(model) else None
-    if trial.keeps_outputs:
-        X, codes = features_for(model, data, found.rows), data.target_codes(found.rows)
-        outcome["outputs"] = outputs(model, X, codes).astype(float).round(6).tolist()
-    if trial.revealed:
-        outcome["losses_by_labels"] = [
-            label_curve(model, data, target, trial.revealed, trial.seed).losses
-            for target in targets
-        ]
+    add_revealed(trial, model, outcome)
     if has_vectors(model) and len(targets) == 1:
         outcome["posteriors"] = _posteriors(model, data, targets[0])
     if (has_vectors(model) or has_steps(model)) and has_probabilities(model):

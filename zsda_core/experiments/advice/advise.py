@@ -1,6 +1,7 @@
 """``advise``: rank the methods on held-out sources, refit the best, and predict the target."""
 
-from collections.abc import Generator, Iterator, Mapping, MutableMapping, Sequence
+from collections.abc import Generator, Iterable, Iterator, MutableMapping
+from contextlib import closing
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -8,19 +9,17 @@ import pandas as pd
 
 from zsda_core.datasets.dataset import DomainDataset, Names
 from zsda_core.experiments.advice import findings
-from zsda_core.experiments.advice.average import average
-from zsda_core.experiments.advice.contest import Contest, candidate
-from zsda_core.experiments.advice.novelty import unlike_targets
-from zsda_core.experiments.advice.ranking import Range
-from zsda_core.experiments.evaluation import Evaluation
+from zsda_core.experiments.advice.advised import advised_model
+from zsda_core.experiments.advice.contest import Contest, refit, score_fold
+from zsda_core.experiments.advice.ranking import Range, expected_range, interval
+from zsda_core.experiments.advice.standings import Standings
+from zsda_core.experiments.evaluation import Evaluation, as_text
 from zsda_core.experiments.exports import predictions_table
-from zsda_core.experiments.outcomes import Outcome, outcome_of
+from zsda_core.experiments.later_rows import prediction_warnings
+from zsda_core.experiments.outcomes import Outcome
 from zsda_core.experiments.split import Split, default_targets
-from zsda_core.experiments.trial import Trial
-from zsda_core.methods.protocols import (
-    Model,
-)
-from zsda_core.metrics import Metric
+from zsda_core.experiments.workers import iter_trials, run_trials
+from zsda_core.metrics import Metric, class_scores
 from zsda_core.registry import METHODS
 
 
@@ -34,118 +33,120 @@ class Advice:
         The name of the simplest method that is tied with the best.
     chosen : list of str
         The methods that make the predictions: that one alone if the sources show it to be as good
-        as any other, and otherwise all that are near the best, averaged.
+        as any other, and otherwise those that are near the best, averaged.
     metric : Metric
         What the methods were ranked by.
     ranking : DataFrame
-        A row for each method, best first: ``method``, ``label``, ``score`` (the mean accuracy from
-        0 to 1, or the RMSE, over held-out sources), ``low`` and ``high`` (its 95% interval),
-        ``tied`` (with the best) and ``adapts``.
+        A row for each method, best first: ``method``, ``label``, ``score`` (over held-out sources;
+        a share runs from 0 to 1), ``low`` and ``high`` (its 95% interval), ``tied`` (with the best)
+        and ``adapts``.
+    score, interval : float, Range
+        The same for ``model``, which is cross-validated as itself.
     expected : Range or None
-        ``low`` and ``high``, between which four new domains in five should score. None with one
-        source, which can say nothing of that.
+        ``low`` and ``high``, between which four new domains in five should score. None unless two
+        sources can be held out and scored.
+    recalls : Series or None
+        For each class, the share of its held-out rows that ``model`` finds.
+    validation : str
+        How the sources were held out: "domains", "between", "forward", "backward" or "rows".
     findings, warnings : list of str
         The verdict in words, and reasons to doubt it.
     aside : dict
         Why each method that is not ranked is not.
+    options : dict
+        The keyword arguments with which ``advise`` gives this advice again.
     model : estimator
-        The chosen method, or their average, refitted on all the sources.
+        The chosen ``models``, refitted on all the sources, averaged and calibrated.
     predictions : DataFrame or None
-        A row for each of the target's, if there is a target.
+        A row for each of the target's, with ``low`` and ``high`` or each class's probability.
     evaluation : Evaluation or None
-        Those predictions against any labels that the target has, which chose nothing.
+        Those predictions against any labels of the target that the model did not use.
     """
 
     method: str
+    chosen: list[str]
     metric: Metric
     ranking: pd.DataFrame
+    score: float
+    interval: Range
     expected: Range | None
+    recalls: pd.Series | None
+    validation: str
     findings: list[str]
     warnings: list[str]
     aside: dict[str, str]
-    trials: list[Trial]
+    split: Split
+    options: dict[str, Any]
     model: Any = None
     predictions: pd.DataFrame | None = None
     evaluation: Evaluation | None = None
 
     @property
-    def chosen(self) -> list[str]:
-        return [trial.name for trial in self.trials]
-
-    @property
-    def split(self) -> Split:
-        return self.trials[0].split
+    def recall_table(self) -> pd.DataFrame | None:
+        """``recalls``, beside the target's own if it has labels to score."""
+        if self.recalls is None:
+            return None
+        columns = {"held-out sources": self.recalls}
+        if self.evaluation and self.evaluation.score is not None:
+            columns["target"] = class_scores(*map(as_text, self.evaluation.labelled_pairs))[
+                "accuracy"
+            ]
+        return pd.DataFrame(columns)
 
     def __repr__(self) -> str:
         return "\n".join([*self.findings, *self.warnings])
 
     @classmethod
-    def of(cls, contest: Contest, outcomes: Mapping[Trial, Outcome]) -> Self | None:
-        """From the methods that have finished, if any has, and with no model yet."""
-        ranking = contest.ranking(outcomes)
-        if ranking is None:
-            return None
+    def of(cls, standings: Standings) -> Self:
+        """From the methods that have finished, and with no model yet."""
+        contest, ranking = standings.contest, standings.ranking()
+        metric, held_out, entries = contest.metric, contest.held_out, standings.entries
         rows = [
-            {"method": name, "label": METHODS[name].label, "score": ranking.score(name)}
-            | ranking.interval(name)._asdict()
-            | {"tied": name in ranking.tied, "adapts": METHODS[name].adapts}
+            {"method": name, "label": entries[name].label, "score": ranking.score(name)}
+            | interval(metric, ranking.losses[name])._asdict()
+            | {"tied": name in ranking.tied, "adapts": METHODS[entries[name].method].adapts}
             for name in ranking.order
         ]
-        unranked = {
-            name: _why_unranked(contest, name, outcomes)
-            for name in contest.trials
-            if name not in ranking.order
-        }
+        assessed, expected = standings.assess(ranking.chosen), None
+        are_sites = contest.folds.kind != "rows" and not held_out.is_pooled
+        if are_sites and len(held_out.scored_domains) > 1:
+            expected = expected_range(metric, assessed.losses)
+        ranked = [name for name in contest.trials if name in entries]
         return cls(
             ranking.simplest,
-            contest.metric,
+            ranking.chosen,
+            metric,
             pd.DataFrame(rows),
-            None if contest.has_one_source else ranking.expected,
-            findings.findings(contest, ranking),
-            findings.warnings(contest, []),
-            contest.aside | unranked,
-            [candidate(name, contest.split, contest.seed) for name in ranking.chosen],
+            metric.from_loss(assessed.losses.mean()),
+            interval(metric, assessed.losses),
+            expected,
+            assessed.recalls,
+            contest.folds.kind,
+            findings.findings(standings, ranking, expected),
+            findings.warnings(contest),
+            standings.aside,
+            contest.split,
+            contest.options | ({} if ranked == list(contest.trials) else {"methods": ranked}),
         )
 
-    def with_models(self, contest: Contest, models: Sequence[Model]) -> Self:
-        """Completed by the fitted model of each of ``trials``."""
-        split, model = contest.split, average(models)
-        if not split.targets:
+    def with_model(self, model: Any) -> Self:
+        data, targets = self.split.data, self.split.targets
+        model.card_ |= {
+            "method": " + ".join(self.chosen),
+            "metric": self.metric.name,
+            "score": self.score,
+            "expected": self.expected and self.expected._asdict(),
+            "validation": self.validation,
+        }
+        if not targets:
             return replace(self, model=model)
         return replace(
             self,
             model=model,
-            warnings=findings.warnings(contest, unlike_targets(split)),
-            predictions=predictions_table(model, split.data, split.targets),
-            evaluation=Evaluation.of(model, split.data, split.target_rows),
+            warnings=[*self.warnings, *prediction_warnings(model, data, targets)],
+            predictions=predictions_table(model, data, targets),
+            evaluation=Evaluation.of(model, data, self.split.target_rows),
         )
-
-
-def _why_unranked(contest: Contest, name: str, outcomes: Mapping[Trial, Outcome]) -> str:
-    ended = [outcomes[trial] for trial in contest.trials[name] if trial in outcomes]
-    if errors := [outcome["error"] for outcome in ended if "error" in outcome]:
-        return f"It could not be fitted on every fold. {errors[0]}"
-    if len(ended) < len(contest.folds):
-        return "It had not finished."
-    if contest.metric.needs == "probabilities":
-        return (
-            f"The {contest.metric.label} needs its probabilities, and every class in each source."
-        )
-    return "Its predictions were not finite."
-
-
-def so_far(contest: Contest, outcomes: Mapping[Trial, Outcome]) -> Advice:
-    """The advice from these outcomes. Raises ValueError if no method has got through."""
-    if advice := Advice.of(contest, outcomes):
-        return advice
-    reason = _why_unranked(contest, "linear", outcomes)
-    raise ValueError(f"No method can be ranked, not even the linear model. {reason}")
-
-
-def conclude(contest: Contest, outcomes: Mapping[Trial, Outcome]) -> Advice:
-    """The advice from these outcomes, with its choice refitted on all the sources."""
-    advice = so_far(contest, outcomes)
-    return advice.with_models(contest, [trial.fit() for trial in advice.trials])
 
 
 def advise(
@@ -153,6 +154,10 @@ def advise(
     target: Names = None,
     sources: Names = None,
     *,
+    metric: str | None = None,
+    ordered: bool | None = None,
+    use_labels: bool | int | None = None,
+    methods: Iterable[str] | None = None,
     seed: int = 0,
     jobs: int = 1,
     scheduler: str | None = None,
@@ -163,10 +168,21 @@ def advise(
     ----------
     data : DomainDataset
     target : str or list of str, optional
-        The domains to predict. Their labels play no part in the choice. By default, those with
-        no labels or, failing that, with at most half.
+        The domains to predict. By default, those with no labels or, failing that, with at most
+        half. If there is none, the advice is for a site yet to come.
     sources : str or list of str, optional
         By default, all other labelled domains.
+    metric : str, optional
+        "accuracy", "balanced_accuracy", "auroc", "average_precision" or "log_loss"; or "rmse" or
+        "mae". By default the first, or balanced accuracy if a class is rare; for numbers, RMSE.
+    ordered : bool, optional
+        Whether the domains follow one another in time. By default, if they are named as years,
+        dates or periods.
+    use_labels : bool or int, optional
+        Whether the final model uses each target's labels, or how many at most. They never choose
+        the method. By default, it uses them if at least half of the target's rows lack one.
+    methods : list of str, optional
+        Those that compete. By default, all that suit the data.
     seed : int, default=0
     jobs : int, default=1
         Fits at a time, or -1 for one per core.
@@ -178,8 +194,34 @@ def advise(
     Advice
     """
     targets = default_targets(data, sources) if target is None else target
-    contest = Contest(Split.of(data, targets, sources), seed)
-    return conclude(contest, dict(contest.run(jobs, scheduler)))
+    contest = Contest(Split.of(data, targets, sources), seed, metric, ordered, use_labels, methods)
+    standings = Standings(contest)
+    with closing(run_trials(score_fold, contest.all_trials, jobs, scheduler)) as ended:
+        for trial, outcome in ended:
+            standings.add(trial, outcome)
+    return conclude(standings, jobs)
+
+
+def conclude(standings: Standings, jobs: int = 1) -> Advice:
+    """The advice from the methods that have finished, with its choice refitted."""
+    *_, advice = filter(None, _iter_conclusion(standings, jobs))
+    return advice
+
+
+def _iter_conclusion(standings: Standings, jobs: int) -> Generator[Advice | None, None, None]:
+    """None at each chance to stop, and then the advice. If a refit fails, it chooses again."""
+    while True:
+        advice = Advice.of(standings)
+        trials = [standings.contest.refits[standings.entries[n].method] for n in advice.chosen]
+        if not (missing := [trial for trial in trials if trial not in standings.outcomes]):
+            models = [standings.outcomes[trial]["model"] for trial in trials]
+            yield advice.with_model(advised_model(standings, advice.chosen, models))
+            return
+        with closing(iter_trials(refit, missing, jobs)) as ended:
+            for each in ended:
+                if each:
+                    standings.add(*each)
+                yield None
 
 
 @dataclass(frozen=True)
@@ -189,33 +231,30 @@ class Progress:
     advice: Advice | None
     done: int
     total: int
+    seconds_left: float | None = None
 
 
 def iter_advice(
-    split: Split, kept: MutableMapping[str, Outcome], most_methods: int | None = None
+    contest: Contest, kept: MutableMapping[str, Outcome], most_methods: int | None = None
 ) -> Iterator[Progress]:
-    """As ``advise``, yielding after each epoch. With ``most_methods``, only the first compete.
+    """As ``advise``, yielding at each chance to stop. Only the first ``most_methods`` compete.
 
     Each fold's outcome goes into ``kept`` under its trial's key, and is not computed twice.
     """
-    contest, outcomes = Contest(split), {}
-    entries = list(contest.trials.values())[:most_methods]
-    progress = Progress(None, 0, len(entries))
-    for done, trials in enumerate(entries, start=1):
-        for trial in trials:
-            outcome = kept.get(trial.key) or (yield from _score_fold_yielding(trial, progress))
-            outcomes[trial] = kept[trial.key] = outcome
-        progress = Progress(Advice.of(contest, outcomes), done, len(entries))
-        yield progress
-    advice, models = so_far(contest, outcomes), []
-    for trial in advice.trials:
-        models.append((yield from trial.fit_yielding(progress)))
-    yield replace(progress, advice=advice.with_models(contest, models))
-
-
-def _score_fold_yielding(trial: Trial, progress: Progress) -> Generator[Progress, None, Outcome]:
-    try:
-        model = yield from trial.fit_yielding(progress)
-        return outcome_of(trial.evaluate(model))
-    except ValueError as error:
-        return {"error": str(error)}
+    standings, names = Standings(contest), list(contest.trials)[:most_methods]
+    progress = Progress(None, 0, len(names))
+    for done, name in enumerate(names, start=1):
+        for trial in contest.trials[name]:
+            if outcome := kept.get(trial.key):
+                standings.add(trial, outcome)
+        with closing(iter_trials(score_fold, standings.waiting([name]))) as ended:
+            for each in ended:
+                if each:
+                    standings.add(*each)
+                    kept[each[0].key] = each[1]
+                    progress = replace(progress, seconds_left=standings.seconds_left(names))
+                yield progress
+        advice = Advice.of(standings) if standings.entries else None
+        yield (progress := replace(progress, advice=advice, done=done))
+    for advice in _iter_conclusion(standings, jobs=1):
+        yield progress if advice is None else Progress(advice, len(names), len(names))

@@ -1,5 +1,6 @@
 """From each method's loss on each held-out domain to a choice, and a range for a new domain."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -8,11 +9,12 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from zsda_core.metrics import (
-    Metric,
-)
+from zsda_core.experiments.advice.calibration import COVERAGE
+from zsda_core.metrics import Metric
 
-COVERAGE = 0.8
+LABELS_MEAN = "labels-mean"
+# They ignore the features, so they are controls to beat, and add nothing to a better method.
+CONTROLS = LABELS_MEAN, "constant"
 
 # Gaps, as ``Ranking.gap`` measures them. One up to the first is always a tie, and one up to the
 # second unless the domains agree on it.
@@ -28,10 +30,13 @@ class Range(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
-    """``losses`` has a row per held-out domain, and a column per method, simplest first."""
+    """``losses`` has a row for each time a domain was held out, and a column per method, simplest
+    first. ``losses_of`` gives such a column for the average of some methods' predictions.
+    """
 
     losses: pd.DataFrame
     metric: Metric
+    losses_of: Callable[[Sequence[str]], pd.Series]
 
     @cached_property
     def order(self) -> list[str]:
@@ -41,32 +46,18 @@ class Ranking:
         """Over the domains, each counting alike."""
         return self.metric.from_loss(self.losses[method].mean())
 
-    def interval(self, method: str) -> Range:
-        """A 95% interval for ``score``, over the domains."""
-        return Range(*self.metric.mean_interval(self.losses[method].to_numpy()))
-
     def gap(self, method: str, leader: str) -> float:
         """How far ``method`` is behind: in score, or as a share of the leader's error."""
-        return self._behind(self.score(method), leader)
+        return _gap(self.metric, self.losses[method].mean(), self.losses[leader].mean())
 
     def is_clearly_behind(self, method: str, leader: str) -> bool:
-        """By a one-sided paired t-test over the domains, at 5%."""
-        extra_loss = self.losses[method].mean() - self.losses[leader].mean()
-        is_certain = extra_loss > self._margin(method, leader)
-        return bool(self.gap(method, leader) > NEGLIGIBLE_GAP and is_certain)
+        return is_clearly_behind(self.metric, self.losses[method], self.losses[leader])
 
     def is_clearly_close(self, method: str, leader: str) -> bool:
         """Whether the same test rules out any gap that is more than small."""
-        worst_loss = self.losses[method].mean() + self._margin(method, leader)
-        return self._behind(self.metric.from_loss(worst_loss), leader) <= SMALL_GAP
-
-    def _behind(self, score: float, leader: str) -> float:
-        best = self.score(leader)
-        return best - score if self.metric.higher_is_better else (score - best) / max(best, 1e-12)
-
-    def _margin(self, method: str, leader: str) -> float:
-        differences = self.losses[method] - self.losses[leader]
-        return float(stats.t.ppf(0.95, len(differences) - 1) * differences.sem())
+        ours, theirs = self.losses[method], self.losses[leader]
+        worst = ours.mean() + _margin(ours - theirs)
+        return method == leader or _gap(self.metric, worst, theirs.mean()) <= SMALL_GAP
 
     @cached_property
     def tied(self) -> list[str]:
@@ -86,35 +77,65 @@ class Ranking:
     def chosen(self) -> list[str]:
         """The simplest of the tied, if it is shown to be as good as each method that contends.
 
-        Otherwise the domains are too few or too unlike to choose by. Any one pick would be a
-        gamble, so all the contenders are chosen, to be averaged.
+        Otherwise the domains are too few or too unlike to choose by, and any one pick would be a
+        gamble. So the contenders are averaged, less as many of the weakest as hold the average
+        behind the leader.
         """
         leader = self.order[0]
-        contenders = [name for name in self.losses if self.gap(name, leader) <= CONTENDING_GAP]
-        is_safe = all(self.is_clearly_close(self.simplest, rival) for rival in contenders)
-        return [self.simplest] if is_safe else contenders
+        contenders = [name for name in self.order if self.gap(name, leader) <= CONTENDING_GAP]
+        if all(self.is_clearly_close(self.simplest, rival) for rival in contenders):
+            return [self.simplest]
+        members = [name for name in contenders if name == leader or name not in CONTROLS]
+        best = self.losses[leader].mean()
+        while _gap(self.metric, self.losses_of(members).mean(), best) > NEGLIGIBLE_GAP:
+            members.pop()
+        return [name for name in self.losses if name in members]
 
-    @cached_property
-    def expected(self) -> Range:
-        """The scores between which the chosen should fall, at four new domains in five.
 
-        This is Student's prediction interval, on a scale where losses are nearly Gaussian: the
-        arcsine of the root of one that is bounded, such as an error rate, or else the logarithm.
-        An average has no losses of its own here. It tends to beat its weaker members, so only the
-        tied ones stand for it.
-        """
-        is_average = len(self.chosen) > 1
-        losses = self.losses[self.tied if is_average else self.chosen].mean(axis=1)
-        if self.metric.limits:
-            worst = max(map(self.metric.loss, self.metric.limits))
-            angles = _prediction_interval(np.arcsin(np.sqrt(losses / worst)))
-            ends = worst * np.sin(angles.clip(0, np.pi / 2)) ** 2
-        else:
-            ends = np.exp(_prediction_interval(np.log(losses + 1e-24)))
-        return Range(*sorted(map(self.metric.from_loss, ends)))
+def is_clearly_behind(metric: Metric, ours: pd.Series, theirs: pd.Series) -> bool:
+    """By a one-sided paired t-test of the losses over the domains, at 5%."""
+    is_certain = (ours - theirs).groupby(level=0).mean().mean() > _margin(ours - theirs)
+    return bool(is_certain and _gap(metric, ours.mean(), theirs.mean()) > NEGLIGIBLE_GAP)
+
+
+def _gap(metric: Metric, loss: float, best_loss: float) -> float:
+    score, best = metric.from_loss(loss), metric.from_loss(best_loss)
+    return best - score if metric.higher_is_better else (score - best) / max(best, 1e-12)
+
+
+def _margin(losses: pd.Series, level: float = 0.95) -> float:
+    """Student's, for their mean. A period that several folds held out counts once."""
+    by_domain = losses.groupby(level=0).mean()
+    if len(by_domain) < 2:
+        return np.inf
+    return float(stats.t.ppf(level, len(by_domain) - 1) * by_domain.sem())
+
+
+def interval(metric: Metric, losses: pd.Series) -> Range:
+    """A 95% interval for the score over these domains. One domain alone gives NaN."""
+    if np.isinf(margin := _margin(losses, 0.975)):
+        return Range(np.nan, np.nan)
+    return Range(*sorted(metric.from_loss(losses.mean() + end) for end in (-margin, margin)))
+
+
+def expected_range(metric: Metric, losses: pd.Series) -> Range:
+    """The scores between which four new domains in five should fall.
+
+    This is Student's prediction interval, on a scale where losses are nearly Gaussian: the arcsine
+    of the root of one that is bounded, such as an error rate, or else the logarithm.
+    """
+    if metric.limits:
+        worst = max(map(metric.loss, metric.limits))
+        angles = _prediction_interval(np.arcsin(np.sqrt(losses.clip(0) / worst)))
+        ends = worst * np.sin(angles.clip(0, np.pi / 2)) ** 2
+    else:
+        # One domain that is predicted exactly would otherwise lie infinitely far from the rest.
+        floor = losses.mean() / 100 + 1e-24
+        ends = np.exp(_prediction_interval(np.log(losses + floor))) - floor
+    return Range(*sorted(map(metric.from_loss, ends)))
 
 
 def _prediction_interval(values: pd.Series) -> np.ndarray:
-    n = len(values)
+    n = values.index.nunique()
     margin = stats.t.ppf((1 + COVERAGE) / 2, n - 1) * values.std() * np.sqrt(1 + 1 / n)
     return np.array([values.mean() - margin, values.mean() + margin])

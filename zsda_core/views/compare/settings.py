@@ -1,9 +1,12 @@
-"""The Compare page's settings. Each of its three tabs has its own."""
+"""The Compare page's settings. Each of its tabs has its own."""
 
 from dataclasses import dataclass
 from typing import Self
 
+from zsda_core.experiments.advice.contest import Contest, usual_metric
+from zsda_core.experiments.split import Split
 from zsda_core.files import ASSETS
+from zsda_core.metrics import METRICS
 from zsda_core.registry import METHODS, listed_in
 from zsda_core.reproduce.comparison import suited_methods
 from zsda_core.reproduce.result_tables import Table, read_results
@@ -13,6 +16,10 @@ from zsda_core.views.settings import Group, Settings
 from zsda_core.views.split_choice import UPLOAD, SplitChoice
 
 STORED, ADVICE, OWN = "The papers' experiments", "Advice", "Run your own"
+SAVED = "Use a saved model"
+
+_ORDERED = {"auto": None, "yes": True, "no": False}
+_LABELS = {"auto": None, "none": False, "1": 1, "5": 5, "10": 10, "all": True}
 
 
 @shared
@@ -30,6 +37,30 @@ class Comparison(Group):
 
 
 @dataclass(frozen=True)
+class Question(Group):
+    """What the advice is asked. ``labels`` is None where the held-out domains have none."""
+
+    metric: str
+    ordered: str
+    labels: str | None
+
+    @classmethod
+    def read(cls, link: Link, split: Split) -> Self:
+        data = split.data
+        metrics = [name for name, metric in METRICS.items() if metric.task == data.task]
+        return cls(
+            link.choice("metric", metrics, usual_metric(split).name, under=data),
+            link.choice("ordered", list(_ORDERED), under=data),
+            link.choice("labels", list(_LABELS), under=data) if split.scored else None,
+        )
+
+    def contest(self, split: Split) -> Contest:
+        metric = None if self.metric == usual_metric(split).name else self.metric
+        use_labels = _LABELS[self.labels or "auto"]
+        return Contest(split, metric=metric, ordered=_ORDERED[self.ordered], use_labels=use_labels)
+
+
+@dataclass(frozen=True)
 class CompareSettings(Settings):
     """``view`` is the tab. With ``simplest``, that many methods are ranked without a click."""
 
@@ -40,19 +71,24 @@ class CompareSettings(Settings):
     table: str | None = None
     chosen: SplitChoice | None = None
     comparison: Comparison | None = None
+    question: Question | None = None
     simplest: int | None = None
 
     @classmethod
     def read(cls, link: Link) -> Self:
         is_on_upload = link.chosen.get("data", [""])[-1].startswith(UPLOAD)
-        view = link.choice("view", [ADVICE, OWN, STORED] if is_on_upload else [STORED, ADVICE, OWN])
+        views = [ADVICE, OWN, STORED] if is_on_upload else [STORED, ADVICE, OWN]
+        view = link.choice("view", [*views, SAVED])
+        if view == SAVED:
+            return cls(view)
         if view == STORED:
             return cls._read_stored(link)
         chosen = SplitChoice.read(link, "vowels") if view == ADVICE else SplitChoice.read(link)
         # With no held-out label there is nothing to compare by, and the advice stands in.
         if view == ADVICE or not chosen.split.scored:
             simplest = link.read("simplest", None, optional(within(1, len(METHODS))))
-            return cls(view, chosen=chosen, simplest=simplest)
+            question = Question.read(link, chosen.split)
+            return cls(view, chosen=chosen, question=question, simplest=simplest)
         offered = suited_methods(chosen.split.data, convolutions=not link.is_public)
         usual = [name for name in listed_in("compare") if name in offered]
         comparison = Comparison(
