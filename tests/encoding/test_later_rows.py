@@ -231,6 +231,15 @@ def test_a_column_in_another_unit_is_named(change, is_far):
     ] * is_far
 
 
+def test_so_is_it_in_a_lone_row_and_in_a_column_with_zeros():
+    sizes = np.random.default_rng(0).uniform(500, 2500, (200, 2))
+    sizes[::10, 1] = 0
+    summaries = SourceSummaries.of(load_dataset(sizes, domain=["a", "b"] * 100), ["a", "b"])
+    assert summaries.far_columns(sizes / 10).tolist() == [0, 1]
+    assert summaries.far_columns(sizes[1:2] / 10).tolist() == [0]
+    assert not any(len(summaries.far_columns(row[None] * 1.2)) for row in sizes)
+
+
 @pytest.mark.parametrize("damage", [{"names": [1, 2]}, {"std": np.ones((2, 9))}, {"counts": None}])
 def test_damaged_summaries_are_refused(read_columns, damage):
     state = SourceSummaries.of(read_columns(), ["a", "b"]).state()

@@ -70,18 +70,20 @@ class SourceSummaries:
     def far_columns(self, X: np.ndarray) -> np.ndarray:
         """The indices of the columns in which one domain's rows lie far outside every source's.
 
-        The median must lie beyond all the sources' values: by a standard deviation (three, for a
-        few rows), or else at a third or a triple of the nearest source's mean. That second test
-        finds a smaller unit, which crowds positive values into the short space above zero.
+        Their median must be a standard deviation beyond all the sources' values, or three for a
+        few rows. A smaller unit crowds positive values into the short space above zero, and so
+        needs a second test, by ratios.
         """
         middle, low, high = np.median(X, axis=0), self.low.min(axis=0), self.high.max(axis=0)
         beyond = np.maximum(low - middle, middle - high)
         spread = np.sqrt(np.mean(self.std**2, axis=0) + self.mean.var(axis=0))
-        is_distant = beyond > (3 if len(X) < _FEW_ROWS else 1) * spread
-        is_smaller = middle * _OTHER_UNIT < self.mean.min(axis=0)
-        is_larger = middle > _OTHER_UNIT * self.mean.max(axis=0)
-        is_rescaled = (low > 0) & (beyond > 0) & (is_smaller | is_larger)
-        return np.flatnonzero(is_distant | (is_rescaled & (len(X) >= _FEW_ROWS)))
+        if len(X) < _FEW_ROWS:
+            is_distant, is_crowded = beyond > 3 * spread, middle < low / 2
+        else:
+            least = self.mean.min(axis=0)
+            is_distant = beyond > spread
+            is_crowded = (middle < least / _OTHER_UNIT) & ((middle < low) | (X.max(axis=0) < least))
+        return np.flatnonzero(is_distant | (is_crowded & (low >= 0) & (middle > 0)))
 
     def warnings(self, data: DomainDataset, targets: Sequence[str]) -> list[str]:
         """A sentence that names the ``far_columns`` of these domains, if there are any."""
@@ -99,9 +101,10 @@ class SourceSummaries:
         if not domains:
             return []
         first = min(examples)
+        means = self.mean[:, first]
         return [
             f"In {listing(domains)}, the values of {listing(names[i] for i in sorted(examples))} "
             f"lie far outside every source's: {names[first]} is typically {examples[first]:.4g}, "
-            f"and ran from {self.low[:, first].min():.4g} to {self.high[:, first].max():.4g} in "
-            "training. Check the units."
+            f"and the sources' means run from {means.min():.4g} to {means.max():.4g}. Check the "
+            "units."
         ]

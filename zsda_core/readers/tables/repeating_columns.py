@@ -36,7 +36,7 @@ def guess_group(
         if not stack.holds_text(name):  # the quick answers for nearly every column
             numbers = stack.numbers(name)
             own = numbers[inside]
-            if (own > np.floor(own)).any() or np.isin(own, numbers[outside]).mean() > 1 / 2:
+            if (own > np.floor(own)).any() or np.isin(own, numbers[outside]).mean() > 1 - _MOSTLY:
                 continue
         if (values := _codes(stack, name)) is not None:
             shares[name] = _share_in_groups(values, codes)
