@@ -20,6 +20,7 @@ from zsda_core import (
     show_map,
 )
 from zsda_core.cli import app
+from zsda_core.experiments.advice.average import average
 from zsda_core.inspection.map_reading import MapReading
 from zsda_core.latent.collapse import CollapsedMapWarning
 
@@ -111,6 +112,13 @@ def test_a_mistake_is_named_and_nothing_is_written(arguments, words):
     before = {path: path.read_bytes() for path in Path().iterdir()}
     assert words in zsda_map("model", *arguments, status=1).stderr
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+def test_an_average_gives_the_map_of_the_latent_model_in_it(tmp_path):
+    linear = fit_method("linear", load_dataset("old.csv"))
+    save_model(average([linear, load_model("model")]), tmp_path / "both")
+    ours, theirs = (zsda_map(file, "new.csv", "--json") for file in (tmp_path / "both", "model"))
+    assert ours.stdout == theirs.stdout
 
 
 def test_an_older_file_cannot_say_what_is_unlike():

@@ -64,7 +64,7 @@ def test_the_words_say_whether_the_rival_does_as_well(rng):
     z = rng.normal(size=(30, 2))
     for means, does_as_well in ((z @ rng.normal(size=(2, 5)), True), (rng.random((30, 5)), False)):
         (said,) = sentences(list(ranked(z, means, height=z[:, 0]).values()))
-        assert ("does as well" in said) == does_as_well
+        assert ("as well" in said) == does_as_well
 
 
 def test_few_domains_and_attributes_with_no_pattern_are_named_as_such(rng):

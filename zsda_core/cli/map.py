@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from zsda_core.cli import options
+from zsda_core.cli import options, own_methods
 from zsda_core.cli.overwriting import guard_outputs
 from zsda_core.cli.reading import read, with_read_options
 from zsda_core.cli.terminal import AsJson, show, show_json, show_table, tell
 from zsda_core.files import atomic_path
+from zsda_core.registry import get_method
 
 if TYPE_CHECKING:
     from zsda_core.figures.printed.sheet import Printed
@@ -32,6 +33,10 @@ def draw_map(
         list[Path] | None,
         options.output("A page (.html), a figure (.svg, .pdf) or its numbers (.csv). Repeatable."),
     ] = None,
+    method: Annotated[
+        str | None, typer.Option(help="For a model with modules of your own: its method's name.")
+    ] = None,
+    methods: own_methods.MethodFiles = None,
     as_json: AsJson = False,
     *,
     reading: dict[str, Any],
@@ -40,9 +45,9 @@ def draw_map(
     from zsda_core.datasets.loading import read_attributes
     from zsda_core.figures.domain_map import map_of
     from zsda_core.figures.printed.domains import printed_map
-    from zsda_core.inspection.map_reading import MapReading
+    from zsda_core.inspection.map_reading import MapReading, model_with_map
     from zsda_core.methods.model_files import load_model
-    from zsda_core.methods.protocols import has_subspace, has_vectors
+    from zsda_core.methods.protocols import has_subspace
     from zsda_core.views.subspace import printed as subspace
     from zsda_core.views.vectors.model_map import page_of
 
@@ -53,15 +58,17 @@ def draw_map(
     # The table may name the model's sources as well as the data's domains, so it is read here.
     table = reading.pop("attributes", None)
     with guard_outputs(*pages, *figures):
-        fitted = load_model(model)
+        own_methods.load(methods)
+        fitted = load_model(model, **get_method(method).own_modules if method else {})
+        latent = model_with_map(fitted)
         is_subspace_picture = has_subspace(fitted) and data and figures and not (pages or as_json)
-        if not (has_vectors(fitted) or is_subspace_picture):
+        if latent is None and not is_subspace_picture:
             raise ValueError(
                 f"{model} has no domain vectors: zsda map needs a latent model. For a subspace "
                 "model, it draws a picture, given DATA and an --out in .svg or .pdf."
             )
         loaded = read(data, {"like": fitted, **reading}) if data else None
-        found = MapReading.of(fitted, loaded) if has_vectors(fitted) else None
+        found = None if latent is None else MapReading.of(latent, loaded)
         if found and table:
             attributes, notes = read_attributes(table, found.names, **reading)
             found = found.with_attributes(attributes)

@@ -221,7 +221,7 @@ def _finding(each: Explanation) -> str:
         return finding
     if each.rival_does_as_well:
         return (
-            f"{finding} The plain rival, from the column means alone, does as well "
-            f"({each.text(each.rival)}), so seeing this takes no network."
+            f"{finding} The plain rival, from the column means alone, does at least as "
+            f"well ({each.text(each.rival)}), so seeing this takes no network."
         )
     return f"{finding} The plain rival, from the column means alone, gets {each.text(each.rival)}."

@@ -1,5 +1,6 @@
 """A latent model's map, read: where each domain lies, what explains that, and what to doubt."""
 
+import copy
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
@@ -10,6 +11,7 @@ import pandas as pd
 from sklearn.neighbors import NearestNeighbors
 
 from zsda_core.datasets.dataset import DomainDataset
+from zsda_core.experiments.advice.average import Average
 from zsda_core.experiments.advice.novelty import Rows, unlike_domains, unlike_warning
 from zsda_core.experiments.evaluation import domain_posterior, features_for
 from zsda_core.experiments.latent_baseline import source_names
@@ -17,7 +19,8 @@ from zsda_core.inspection import explanations, latent_space
 from zsda_core.inspection.explanations import Explanation
 from zsda_core.latent.collapse import collapse_warning
 from zsda_core.latent.posterior import Posterior
-from zsda_core.methods.protocols import VectorModel
+from zsda_core.methods.protocols import Model, VectorModel, has_vectors
+from zsda_core.raw_frames import copy_recipe
 
 Attributes = Mapping[str, Mapping[str, Any]]
 
@@ -151,6 +154,16 @@ class MapReading:
         too_few = [each for each in self.ranking if each.verdict == explanations.TOO_FEW]
         warnings = [*self.warnings, *explanations.sentences(too_few)]
         return {"domains": self._domains(), "attributes": ranked, "warnings": warnings}
+
+
+def model_with_map(model: Model) -> VectorModel | None:
+    """The model itself or, in an average such as the advice's, the first with domain vectors."""
+    if not isinstance(model, Average):
+        return model if has_vectors(model) else None
+    member = copy.copy(next(filter(has_vectors, model.models), None))
+    if member is not None:
+        copy_recipe(model, member)  # a file holds it once, for the whole average
+    return member
 
 
 def merged(*tables: Attributes) -> dict[str, dict[str, Any]]:

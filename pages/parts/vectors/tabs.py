@@ -6,10 +6,11 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from pages.parts.common import drawing, figure_files, takeaway, widgets
-from pages.parts.runtime import jobs, state
+from pages.parts.runtime import address, jobs, state
 from pages.parts.vectors import attributes
 from zsda_core.experiments import exports
 from zsda_core.methods.protocols import has_label_vectors
+from zsda_core.views import cloud
 from zsda_core.views.link import Reading
 from zsda_core.views.vectors import (
     add_labels,
@@ -35,7 +36,7 @@ def _open_question(settings: VectorsSettings) -> DeltaGenerator:
     def ask() -> None:
         state.write("vectors-tab", names.QUESTIONS[st.session_state["question"]][0])
 
-    questions, views = list(names.QUESTIONS), names.QUESTIONS[settings.question]
+    questions, views = list(names.QUESTIONS), settings.views
     st.session_state["question"] = settings.question
     tab = st.tabs(questions, key="question", on_change=ask)[questions.index(settings.question)]
     if len(views) > 1:
@@ -53,6 +54,9 @@ def show(settings: VectorsSettings, scene: Scene) -> None:
                 drawing.draw(jobs.call(scene.data, "meaning", "Reading", meaning.parts, scene))
             case names.DIRECTION:
                 _direction(scene, settings.line)
+            case names.MOVE:
+                widgets.choice("Domain", "about", format_func=scene.described, width=220)
+                _move(scene, settings.about)
             case names.REPLAY:
                 parts = jobs.call(scene.data, "replay", "Drawing", replay.parts, scene)
                 drawing.draw(parts, under=scene.models)
@@ -79,6 +83,14 @@ def _direction(scene: Scene, line: direction.Line | None) -> None:
         widgets.choice("From", "start", format_func=scene.described, width=220)
         widgets.choice("To", "end", format_func=scene.described, width=220)
     drawing.draw(jobs.call(scene.data, "line", "Comparing", direction.parts, scene, line), line)
+
+
+@address.fragment
+def _move(scene: Scene, domain: str | None) -> None:
+    if domain is None or not cloud.can_move(scene, domain):
+        st.info("This needs the paper's model, and a small domain with two features and classes.")
+        return
+    drawing.draw(cloud.parts(scene, domain), under=[scene.models, domain])
 
 
 def _train_the_mixed_model() -> None:

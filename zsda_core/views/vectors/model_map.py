@@ -10,12 +10,11 @@ from zsda_core.datasets.dataset import DomainDataset, Names
 from zsda_core.datasets.loading import load_dataset, read_attributes
 from zsda_core.figures.domain_map import DomainMap, map_of
 from zsda_core.figures.parts import Notice, Part, Table, Text
-from zsda_core.inspection.map_reading import MapReading
+from zsda_core.inspection.map_reading import MapReading, model_with_map
 from zsda_core.latent.collapse import CollapsedMapWarning, collapse_warning
-from zsda_core.methods.protocols import Model, has_vectors
-from zsda_core.views.phrases import plain
+from zsda_core.methods.protocols import Model
 from zsda_core.views.saved_page import Page
-from zsda_core.views.vectors import meaning, replay, standalone
+from zsda_core.views.vectors import meaning, replay, standalone, verdict
 from zsda_core.views.vectors.clickable_map import ClickableMap
 from zsda_core.visible import visible
 
@@ -30,7 +29,7 @@ def show_map(model: Model, data: Any = None, target: Names = None, attributes: A
 
     Parameters
     ----------
-    model : a fitted latent classifier or regressor
+    model : a fitted latent classifier or regressor, or an advised model that holds one
     data : DomainDataset, DataFrame or path, optional
         Its domains are placed among the model's sources. One that is named as a source stays one.
         If it holds all the sources, the model can be tried at any point of the map.
@@ -44,28 +43,30 @@ def show_map(model: Model, data: Any = None, target: Names = None, attributes: A
     Page
         A notebook displays it, and ``save(path)`` writes it as one HTML file.
     """
-    if not has_vectors(model):
+    if (latent := model_with_map(model)) is None:
         raise ValueError(f"show_map needs a latent model, and got a {type(model).__name__}.")
-    check_is_fitted(model)
+    check_is_fitted(latent)
     if data is not None and not isinstance(data, DomainDataset):
         data = load_dataset(data, like=model)
     if target is not None and data is None:
         raise ValueError("A target is a domain of the data, and no data were given.")
     targets = list(dict.fromkeys(data.domain[data.rows(target)].tolist())) if data else []
-    reading = MapReading.of(model, data, targets)
+    reading = MapReading.of(latent, data, targets)
     if attributes is not None:
         table, notes = read_attributes(attributes, reading.names)
         reading = reading.with_attributes(table)
         for note in notes:
             warnings.warn(note, stacklevel=2)
-    if collapse := collapse_warning(model.source_posterior_):
+    if collapse := collapse_warning(latent.source_posterior_):
         warnings.warn(collapse, CollapsedMapWarning, stacklevel=2)
     return page_of(reading, map_of(reading), targets)
 
 
 def page_of(reading: MapReading, atlas: DomainMap, targets: Sequence[str] = ()) -> Page:
     model, data = reading.model, reading.data
-    notices: list[Part] = [Notice(plain(each), warns=True) for each in reading.warnings]
+    notices = verdict.unlike_notices(atlas)
+    if collapse := collapse_warning(model.source_posterior_):
+        notices.insert(0, Notice(collapse, warns=True))
     if data is None or not set(reading.names) <= set(data.domain_names):
         contents = _CONTENTS
         if reading.unlike:

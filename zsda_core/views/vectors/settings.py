@@ -6,6 +6,7 @@ from typing import Self
 
 from zsda_core.experiments.split import Split
 from zsda_core.figures.domain_map import FEW
+from zsda_core.figures.samples import is_flat
 from zsda_core.inspection.map_reading import Attributes
 from zsda_core.latent.collapse import separation
 from zsda_core.views.link import Link, optional, within
@@ -28,13 +29,14 @@ from zsda_core.views.vectors.training import Models, Recipe, train
 
 READY, TRAIN, UPLOAD = "Ready", "Train", "Upload"
 MEANING, ONE_DOMAIN = "What explains it", "One domain"
-DIRECTION, SWAP, ADD_LABELS = "Between two domains", "Swap vectors", "Add labels"
+DIRECTION, MOVE = "Between two domains", "Move a domain"
+SWAP, ADD_LABELS = "Swap vectors", "Add labels"
 REFITS, PROBE, REPLAY = "Is the map real?", "Probe", "Replay training"
 TAKE_AWAY = "Take away"
 # A visitor's questions, each with the views that answer it. A link names the view alone.
 QUESTIONS = {
     "What does it mean?": (MEANING, ONE_DOMAIN),
-    "What does it do?": (DIRECTION, SWAP, ADD_LABELS),
+    "What does it do?": (DIRECTION, MOVE, SWAP, ADD_LABELS),
     "Can I trust it?": (REFITS, PROBE, REPLAY),
     "Take it away": (TAKE_AWAY,),
 }
@@ -115,7 +117,7 @@ class VectorsSettings(Settings):
             return replace(opened, probe=Probe.read(link, split))
         if tab == REFITS and refit_check.is_possible(split, models):
             return replace(opened, refits=link.switch("refits"))
-        if tab == ONE_DOMAIN and len(names := domains_of(split)) > 1:
+        if tab in (ONE_DOMAIN, MOVE) and len(names := domains_of(split)) > 1:
             return replace(opened, about=link.choice("about", names, first_domain(split)))
         return opened
 
@@ -126,6 +128,13 @@ class VectorsSettings(Settings):
     @property
     def question(self) -> str:
         return next(name for name, views in QUESTIONS.items() if self.vectors_tab in views)
+
+    @property
+    def views(self) -> list[str]:
+        """Those of the open question. Only classes in a plane have points to move."""
+        data = self.split.data
+        can_move = self.vectors_tab == MOVE or (is_flat(data) and data.classes is not None)
+        return [view for view in QUESTIONS[self.question] if view != MOVE or can_move]
 
     def scene(self, models: Models) -> Scene:
         coordinates = _planes().get(self.plane or _PRINCIPAL)
