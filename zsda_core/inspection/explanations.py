@@ -17,7 +17,8 @@ FALSE_ALARMS = 0.025
 LEAST_DOMAINS, FEW_DOMAINS = 4, 10
 # The rival does as well if its share of the way to perfect is within this of z's.
 _TIE = 0.05
-_SHUFFLES_AT_ONCE, _MOST_VOTERS = 1000, 5
+_LEAST_SHUFFLES, _SHUFFLES_AT_ONCE = 1000, 250
+_MOST_VOTERS = 5
 
 EXPLAINS, CHANCE, TOO_FEW, NO_PATTERN = "explains", "chance", "too few", "no pattern"
 
@@ -134,7 +135,8 @@ def _shuffle(scorer: Scorer, truth: np.ndarray, score: float, level: float) -> t
         shuffled = rng.permuted(np.tile(truth, (_SHUFFLES_AT_ONCE, 1)), axis=1)
         scores = np.concatenate([scores, scorer(shuffled)])
         as_good = int(np.sum(scores >= score - 1e-9))
-        if as_good >= 10 or len(scores) >= 5 / level:
+        is_settled = as_good >= 10 or len(scores) >= 5 / level
+        if is_settled and len(scores) >= _LEAST_SHUFFLES:
             return float(scores.mean()), (as_good + 1) / (len(scores) + 1)
 
 

@@ -50,8 +50,7 @@ def show(settings: VectorsSettings, scene: Scene) -> None:
     with _open_question(settings):
         match settings.vectors_tab:
             case names.MEANING:
-                attributes.controls(scene.data)
-                drawing.draw(jobs.call(scene.data, "meaning", "Reading", meaning.parts, scene))
+                _meaning(scene)
             case names.DIRECTION:
                 _direction(scene, settings.line)
             case names.MOVE:
@@ -73,6 +72,14 @@ def show(settings: VectorsSettings, scene: Scene) -> None:
                 _one_domain(scene, settings.about)
             case names.TAKE_AWAY:
                 _take_away(scene)
+
+
+def _meaning(scene: Scene) -> None:
+    attributes.controls(scene.data)
+    if meaning.is_slow(scene):
+        drawing.draw(jobs.result("meaning", "Ranking the attributes", meaning.slowly, scene))
+    else:
+        drawing.draw(jobs.call(scene.data, "meaning", "Reading", meaning.parts, scene))
 
 
 def _direction(scene: Scene, line: direction.Line | None) -> None:

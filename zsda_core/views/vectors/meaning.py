@@ -1,5 +1,7 @@
 """What a map means: the attributes that explain it, and what changes along its axes."""
 
+from collections.abc import Iterator
+
 from zsda_core.figures import domain_map, explanations
 from zsda_core.figures.domain_map import DomainMap
 from zsda_core.figures.parts import Chart, Columns, Fold, Part, Table, Text
@@ -26,6 +28,15 @@ _NO_ATTRIBUTES = (
 @shared
 def parts(scene: Scene) -> list[Part]:
     return of_reading(scene.reading, scene.atlas, scene.zoom)
+
+
+def is_slow(scene: Scene) -> bool:
+    """Each further attribute raises the number of shuffles for all of them."""
+    return len(scene.data.attributes) + len(scene.added) > _MOST_BARS
+
+
+def slowly(scene: Scene) -> Iterator[list[Part]]:
+    yield parts(scene)
 
 
 def of_reading(reading: MapReading, atlas: DomainMap, zoom: str = "") -> list[Part]:
