@@ -1,4 +1,4 @@
-"""The static site: its size, and its first picture beside the app's."""
+"""The static site: its size, and its first picture beside one that waits for Plotly."""
 
 import subprocess
 import sys
@@ -12,6 +12,8 @@ from benchmarks.measure import Row, compared
 from tests import driver
 
 MOST_MEGABYTES = 25
+# One of the lightest pages whose first picture needs Plotly.
+CHARTED = "views/vowels-data.html"
 
 
 def rows() -> Iterator[Row]:
@@ -22,15 +24,10 @@ def rows() -> Iterator[Row]:
         bound = f"under {MOST_MEGABYTES} MB"
         yield Row("The whole site", f"{size:.1f} MB", "", "", bound, size < MOST_MEGABYTES)
 
-        with (
-            driver.serve() as (app, _),
-            driver.serve_files(folder) as site,
-            driver.chromium() as browser,
-        ):
-            driver.Visit(browser, app).open().context.close()  # so that the app's caches are warm
+        with driver.serve_files(folder) as site, driver.chromium() as browser:
             ours, theirs = [], []
             for _ in range(LOADS):
                 ours.append(first_picture(browser, site))
-                theirs.append(first_picture(browser, app))
+                theirs.append(first_picture(browser, f"{site}/{CHARTED}"))
             work = "The front page's first picture"
-            yield compared(work, median(ours), "the app's", median(theirs), usual=0.58)
+            yield compared(work, median(ours), "a Plotly chart's", median(theirs), usual=0.5)
