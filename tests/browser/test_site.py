@@ -57,6 +57,7 @@ def test_every_screen_has_a_page_and_every_link_a_file(site):
         for link in re.findall(r'(?:href|src)="(?!data:)([^"#]*)', page.read_text("utf-8")):
             assert (page.parent / unquote(link)).resolve().is_relative_to(site.resolve())
             assert (page.parent / unquote(link)).is_file(), (page, link)
+    assert 'data-part="live"' in (site / "views" / "playground.html").read_text("utf-8")
     assert (site / "lessons" / "notes.html").exists()
     assert not (site / "lessons" / "withdrawn-1.html").exists()
 

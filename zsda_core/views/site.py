@@ -18,6 +18,7 @@ from zsda_core.views.lessons import course
 from zsda_core.views.lessons.course import Lesson
 from zsda_core.views.lessons.figures import exhibit_of
 from zsda_core.views.link import Link
+from zsda_core.views.playground import pictures as playground
 from zsda_core.views.running import at_once, fitting_alike
 from zsda_core.views.settings import PAGES
 from zsda_core.views.subspace import before_after
@@ -74,6 +75,7 @@ def _files(data_names: Sequence[str], progress: Progress, warn: Warn) -> dict[st
     """Each file's text, by its path in the site."""
     lessons = {name: course.read(file) for name, file in course.files().items()}
     makers: Makers = {"index.html": partial(_front_page, lessons, data_names)}
+    makers["views/playground.html"] = _playground_page
     makers |= _screen_pages(lessons, warn)
     for name in data_names:
         makers |= {_view_path(name, page): partial(_view_page, name, page) for page in _pages(name)}
@@ -97,6 +99,11 @@ def _front_page(lessons: dict[str, Lesson], data_names: Sequence[str]) -> str:
         lessons={_screen_path(name, 1): lesson.title for name, lesson in lessons.items()},
         data_sets={title_of(name): _view_titles(name) for name in data_names},
     )
+
+
+def _playground_page() -> str:
+    values = {"root": "../", "link": "playground", "title": PAGES["playground"], "others": {}}
+    return saved_page.fill("view.html", view=playground.standalone(), **values)
 
 
 def _screen_path(name: str, number: int) -> str:

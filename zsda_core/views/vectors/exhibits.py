@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from zsda_core.figures.parts import Choice, Part
 from zsda_core.inspection import latent_space
+from zsda_core.views import cloud
 from zsda_core.views.data import BY_DOMAIN, BY_LABEL, IMAGES, DataSettings, rows
 from zsda_core.views.lessons.exhibit import Exhibit, Figure, need_target
 from zsda_core.views.link import Link
@@ -11,8 +12,8 @@ from zsda_core.views.running import Runner
 from zsda_core.views.split_choice import SplitChoice
 from zsda_core.views.vectors import explorer, facts, probe
 from zsda_core.views.vectors.explorer import Looking
-from zsda_core.views.vectors.scene import MAP_LABEL, Scene
-from zsda_core.views.vectors.settings import PROBE, VectorsSettings, read_and_train
+from zsda_core.views.vectors.scene import MAP_LABEL, Scene, first_domain
+from zsda_core.views.vectors.settings import MOVE, PROBE, VectorsSettings, read_and_train
 
 
 def _read(link: Link, run: Runner) -> tuple[VectorsSettings, Scene]:
@@ -56,6 +57,16 @@ def swap(link: Link, run: Runner) -> Exhibit:
     )
 
 
+def moved_domain(link: Link, run: Runner) -> Exhibit:
+    """The points of the domain ``about``, to drag under both models' regions."""
+    settings, scene = _read(link, run)
+    domain = settings.about or first_domain(scene.split)
+    if not cloud.can_move(scene, domain):
+        raise ValueError("Only classes in two features can be moved, such as those of data=vowels.")
+    opened = replace(settings, vectors_tab=MOVE, about=domain)
+    return Exhibit(opened, facts.of_map(scene), lambda: cloud.parts(scene, domain))
+
+
 def set_size(link: Link, run: Runner) -> Exhibit:
     """The vectors from subsets of the first held-out domain, with a choice of their size."""
     settings, scene = _read(link, run)
@@ -93,6 +104,7 @@ FIGURES: dict[str, Figure] = {
     "points": points,
     "map": domain_map,
     "swap": swap,
+    "move": moved_domain,
     "set-size": set_size,
     "rotation": rotation,
 }
