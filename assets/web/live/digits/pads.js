@@ -7,7 +7,7 @@ const STEP = 2.5;
 const LEAST_SPAN = 15;
 const MOST_SPANS = 5.5;
 
-// What the keys 0 to 9 write, and the example. A space and an M begin a new stroke.
+// What the keys 0 to 9 and the Example button write. A space and an M begin a new stroke.
 const TYPED = [
   "M4,-32C-26,-32 -28,32 -3,32C24,32 28,-32 2,-30",
   "M4,-32L-4,32",
@@ -55,7 +55,14 @@ class Pads {
     const penAt = (event) => turned(pointIn(svg, event).map((part) => clamp(part, -60, 60)), -this.turn);
     let stroke;
     grip(pad, {
-      press: (event) => this.write(this.ink.with(i, [...this.ink[i], (stroke = [penAt(event)])])),
+      press: (event) => {
+        [stroke, this.underPen] = [[penAt(event)], i];
+        this.write(this.ink.with(i, [...this.ink[i], stroke]));
+      },
+      release: () => {
+        this.underPen = null;
+        this.changed();
+      },
       move: (event) => {
         const samples = event.getCoalescedEvents?.() ?? [];
         for (const [x, y] of (samples.length ? samples : [event]).map(penAt)) {
@@ -93,6 +100,7 @@ class Pads {
 
   clear() {
     this.write(this.ink.map(() => []), 0);
+    this.pads[0].pad.focus({ preventScroll: true });
   }
 
   example() {
@@ -109,7 +117,8 @@ class Pads {
       this.pads[i].pad.classList.toggle("empty", !strokes.length);
       if (!strokes.length) return {};
       const fault = faultOf(strokes);
-      return fault ? { fault } : { pixels: pixelsOfStrokes(strokes) };
+      if (!fault) return { pixels: pixelsOfStrokes(strokes) };
+      return i === this.underPen ? {} : { fault }; // every digit starts as a dot
     });
   }
 }
