@@ -1,5 +1,7 @@
 """Compare: advice and any methods on the current data, and the stored results."""
 
+from functools import partial
+
 import streamlit as st
 
 from pages.parts.common import saved_model, split_picker, takeaway, widgets
@@ -27,6 +29,7 @@ from zsda_core.views.compare.settings import (
 )
 from zsda_core.views.link import within
 from zsda_core.views.phrases import method_label
+from zsda_core.views.report import report_html
 
 ALL = "all"
 
@@ -142,7 +145,8 @@ def offer_files(found: Advice) -> None:
     files: takeaway.Tables = {"ranking": lambda: found.ranking}
     if (predictions := found.predictions) is not None:
         files = takeaway.of_rows(found.split.data, {"predictions": lambda: predictions}) | files
-    takeaway.panel("advice", files, found.model, advice_script(found), show_script=False)
+    script, report = advice_script(found), partial(report_html, found)
+    takeaway.panel("advice", files, found.model, script, show_script=False, report=report)
 
 
 st.title("Compare")

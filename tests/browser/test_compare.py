@@ -26,3 +26,12 @@ def test_a_visitor_runs_a_comparison_and_downloads_it(visit):
     saved = pd.read_csv(visitor.unfold("The numbers").download("Download table"))
     assert saved["method"].tolist()[:2] == ["Latent domain vectors", "Baseline"]
     assert saved["mean"].tolist() == pytest.approx(drawn)
+
+
+def test_the_advice_downloads_as_a_report_that_draws_offline(visit, tmp_path):
+    visitor = visit("compare?data=turning-moons&view=Advice&simplest=2")
+    file = visitor.download("Download report")
+    visitor.page.context.set_offline(True)
+    visitor.page.goto(file.rename(tmp_path / "report.html").as_uri())
+    visitor.page.wait_for_selector(".errorbar path")
+    assert "zsda advise turning-moons" in visitor.page.inner_text("pre")

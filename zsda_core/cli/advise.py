@@ -57,6 +57,7 @@ def advise(
     save: Annotated[Path | None, options.output("The chosen model, for zsda predict.")] = None,
     predictions: options.Predictions = None,
     script: options.Script = None,
+    report: Annotated[Path | None, options.output("One page for a colleague (HTML).")] = None,
     as_json: AsJson = False,
     *,
     reading: dict[str, Any],
@@ -73,7 +74,7 @@ def advise(
 
     if most_labels and use_labels is False:
         raise ValueError("Give --most-labels or --no-use-labels, not both.")
-    with guard_outputs(save, predictions, script):
+    with guard_outputs(save, predictions, script, report):
         own_methods.load(methods)
         loaded = read(data, reading, needs_domains=True)
     split = options.checked_split(loaded, target, source)
@@ -88,6 +89,10 @@ def advise(
     Outputs(save=save, predictions=predictions).write(advice.model, loaded, split.targets)
     if script:
         write_text(script, advice_script(advice, with_paths=True))
+    if report:
+        from zsda_core.views.report import report_html
+
+        write_text(report, report_html(advice))
     for warning in advice.warnings:
         tell(f"Warning: {warning}")
     if as_json:

@@ -33,9 +33,11 @@ def panel(
     model: Model | None = None,
     script: str | None = None,
     show_script: bool = True,
+    report: Callable[[], str] | None = None,
 ) -> None:
-    """A button for each table, for the model and for the script. ``prefix`` begins the names."""
-    files: dict[str, tuple[Any, str]] = {
+    """A button for the report, each table, the model and the script. ``prefix`` begins names."""
+    files: dict[str, tuple[Any, str]] = {"report": (report, "report.html")} if report else {}
+    files |= {
         name: (_csv(table), f"{name.replace(' ', '-')}.csv") for name, table in tables.items()
     }
     if can_be_saved(model):
