@@ -21,7 +21,7 @@ test-lowest: .venv/tests-installed
 	$(BIN)/python -m pip install --quiet uv
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv/lowest
 	$(BIN)/uv pip install --quiet --python .venv/lowest --resolution lowest-direct -e . \
-		$$(grep -E '^(hypothesis|openpyxl|psutil|pytest)==' requirements-dev.txt)
+		$$(grep -E '^(hypothesis|openpyxl|pytest)==' requirements-dev.txt)
 	.venv/lowest/bin/python -m pytest $(CORE_ONLY) -k 'not dask and not embed'
 
 lint: .venv/tests-installed

@@ -10,7 +10,7 @@ from zsda_core.experiments.zero_shot import run_zero_shot
 
 RELEASED = read_json(SECOND / "scores.json")
 # These were mended since, and so give other results under other keys.
-MENDED = ("label-shift", "subspace-alignment", "dann")
+MENDED = ("label-shift", "subspace-alignment", "dann", "latent", "latent-film", "latent-conv")
 SEED = 3
 TARGET = "east"
 # Rounding, which differs between CPUs, grows during a fit. Another seed moves values far more.
@@ -24,7 +24,7 @@ def pens(task):
     return load_dataset(SECOND / "tables" / "pens.csv", label_column=label, drop=[other])
 
 
-@pytest.mark.parametrize("case", [case for case in RELEASED if not case.startswith(MENDED)])
+@pytest.mark.parametrize("case", [case for case in RELEASED if case.split()[0] not in MENDED])
 def test_a_method_scores_and_predicts_as_it_did(case):
     (method, task), then = case.split(), RELEASED[case]
     data = pens(task)

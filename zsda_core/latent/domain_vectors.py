@@ -2,7 +2,7 @@
 
 import copy
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -13,6 +13,7 @@ from sklearn.base import is_classifier
 from sklearn.utils.validation import check_is_fitted
 from torch import Generator, Tensor, nn
 
+from zsda_core.adapting import few_rows_warnings
 from zsda_core.latent import given_labels, inference
 from zsda_core.latent.assessment import Assessor
 from zsda_core.latent.inference import N_DRAWS, Model
@@ -119,6 +120,10 @@ class LatentEstimator(NetworkEstimator):
         network, x = self._read(X)
         chunks = inference.expect_at(network, x, self._read_points(Z))
         return np.concatenate([each if proba else self._decide(each) for _, each in chunks], axis=1)
+
+    def domain_warnings(self, sizes: Mapping[str, int]) -> list[str]:
+        """What to doubt in the answers for domains with these numbers of rows."""
+        return few_rows_warnings(sizes, lambda _: "z is inferred from very little, and may be off")
 
     def _log_likelihood(self, expectations: np.ndarray, y: np.ndarray) -> np.ndarray:
         """ln p(y) at each point, from expectations of shape (n_points, n_rows, n_outputs)."""

@@ -1,8 +1,9 @@
-"""Where training starts, so that the map of the domains does not fold.
+"""Where training starts: with one rule for all domains, and a map that will not fold.
 
-The first epochs fix the map's layout for good. From random weights, ρ sees the domains along
-random directions, which can put two unlike domains side by side. And all domains' z run off
-together, since the part of η(x) that all rows share outweighs their differences.
+The first epochs settle two things for good. One is the map's layout: from random weights, ρ sees
+the domains along random directions, which can put two unlike domains side by side. The other is how
+much rests on z: if it tells the sources apart from the first update, each learns a rule of its own,
+and a new domain falls between rules that share nothing.
 """
 
 import torch
@@ -13,10 +14,15 @@ from zsda_core.nn.devices import tensor_for
 from zsda_core.nn.layers import CentredDense
 from zsda_core.nn.rows import TrainingRows
 
+# The sources' means start this close together, under posteriors that are wider than the prior.
+# So z is at first noise, and training narrows it only where that pays.
+_SPREAD = 0.01
+_LOG_VARIANCE = 2.0
+
 
 @torch.no_grad()
 def spread_the_sources(model: LatentDomainModel, rows: TrainingRows) -> None:
-    """Centre η's inputs, and point ρ along the directions in which the sources differ most."""
+    """Centre η's inputs, and point ρ, faintly, along the directions in which the sources differ."""
     x = tensor_for(model, rows.X)
     for part in model.eval().eta.modules():
         if isinstance(part, CentredDense):
@@ -25,10 +31,17 @@ def spread_the_sources(model: LatentDomainModel, rows: TrainingRows) -> None:
     if not means.isfinite().all():
         return  # The first epoch will report that.
     centre = means.mean(dim=0)
-    directions = torch.linalg.svd(means - centre, full_matrices=False).Vh
-    # The first half of ρ's outputs is μ. D sources span at most D − 1 directions.
-    mean_weights = model.rho.weight.chunk(2)[0]
-    for row, direction in zip(mean_weights, directions[: len(means) - 1], strict=False):
+    # The first half of ρ's outputs is μ, and the second is ln σ².
+    mean_weights, variance_weights = model.rho.weight.chunk(2)
+    mean_bias, variance_bias = model.rho.bias.chunk(2)
+
+    # D sources span at most D − 1 directions.
+    directions = torch.linalg.svd(means - centre, full_matrices=False).Vh[: len(means) - 1]
+    for row, direction in zip(mean_weights, directions, strict=False):
         row.copy_(direction * row.norm())
-    # The average source starts at the prior: μ = 0 and ln σ² = 0.
-    model.rho.bias.copy_(-model.rho.weight @ centre)
+    widest = (means @ mean_weights.T).std(dim=0, correction=0).max()
+    if widest > _SPREAD:
+        mean_weights *= _SPREAD / widest
+    mean_bias.copy_(-mean_weights @ centre)
+    variance_weights.zero_()
+    variance_bias.fill_(_LOG_VARIANCE)

@@ -62,11 +62,11 @@ class LatentDomainModel(Network):
         super().__init__(likelihood, generator)
         K, C = architecture.n_latent, likelihood.n_outputs
         self.h = architecture.build_h(generator, n_conditions=K if architecture.film else 0)
-        # A weak g and a strong ρ start the domains apart, and their weights off tanh's plateau.
-        self.g = Dense(K, C * self.h.n_outputs, generator, spread=0.3)
-        nn.init.zeros_(self.g.bias)
+        self.g = Dense(K, C * self.h.n_outputs, generator, spread=0.9)
+        # g's bias is the rule that all domains share. It starts clear of tanh's plateau.
+        nn.init.uniform_(self.g.bias, -0.3, 0.3, generator)
         self.eta = architecture.build_encoder(generator, centred=True)
-        self.rho = Dense(self.eta.n_outputs, 2 * K, generator, spread=3)
+        self.rho = Dense(self.eta.n_outputs, 2 * K, generator)
 
     def forward(self, x: Tensor, z: Tensor) -> Tensor:
         """Eq. 1: f_c(x, z) = h(x) · g_c(z), for each class c.

@@ -56,6 +56,7 @@ _for_each_target = partial(
 
 BUILT_IN: dict[str, Method] = {
     "latent": _latent(
+        revision=2,
         label="Latent domain vectors",
         baseline="baseline",
         listed={"advice": 13, "compare": 1},
@@ -83,6 +84,7 @@ BUILT_IN: dict[str, Method] = {
         adapts=False,
     ),
     "latent-film": _latent(
+        revision=2,
         label="Latent domain vectors, FiLM",
         params={"conditioning": "film", "n_latent": 4, "max_epochs": 200},
         baseline="baseline-film",
@@ -91,6 +93,7 @@ BUILT_IN: dict[str, Method] = {
         label="FiLM's network without z", params={"network": "deep", "max_epochs": 200}
     ),
     "latent-conv": _latent(
+        revision=2,
         label="Latent domain vectors, FiLM and convolutions",
         params={"conditioning": "film", "network": "conv", "n_latent": 4, "max_epochs": 60},
         baseline="baseline-conv",
