@@ -1,3 +1,4 @@
+import json
 from functools import partial
 
 import numpy as np
@@ -186,3 +187,12 @@ def test_a_few_labels_in_a_large_domain_are_all_used():
     labelled = (site == 0) | (np.arange(6000) % 100 == 0)
     report = shift_report(DomainDataset(X, X[:, 0] + 3 * site, site, labelled=labelled))
     assert report.kinds == {"covariate": False, "label": True, "concept": True}
+
+
+@pytest.mark.parametrize("labels", [[None], ["a"], [0.5], ["a", "b", None], range(90)])
+def test_constant_rows_and_odd_labels_find_nothing(labels):
+    site = np.repeat(range(3), 30)
+    y = np.resize(np.array(labels, dtype=object), 90)
+    report = shift_report(DomainDataset(np.full((90, 2), 0.1), y, site, labelled=site < 2))
+    assert not any(report.kinds.values()) and "cannot be known" in report.notes[0]
+    assert json.loads(json.dumps(report.as_dict(), allow_nan=False))["kinds"] == report.kinds

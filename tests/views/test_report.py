@@ -59,7 +59,7 @@ def test_the_sections_come_in_order_and_names_stay_text():
 def test_no_shift_is_said_only_where_it_was_tested():
     assert "No covariate shift found" in report_html(advice_on(table()))
     page = body(report_html(advice_on(table(n_rows=32))))
-    assert "No shift could be tested" in page and "shift found" not in page
+    assert "Shift could not be tested" in page and "shift found" not in page
 
 
 def test_it_holds_no_rows():

@@ -80,7 +80,7 @@ def _shift(split: Split) -> list[Part]:
     *_, report = shift.report_on(split.data, [*split.sources, *split.targets])
     assert report is not None
     if isinstance(report, str):
-        return [Text(f"No shift could be tested. {plain(report)}")]
+        return [Text(f"Shift could not be tested. {plain(report)}")]
     parts = [
         *shift.verdict(report),
         _bullets([plain(line) for line in (*report.findings.values(), *report.limits)]),
@@ -88,7 +88,8 @@ def _shift(split: Split) -> list[Part]:
     if report.covariate.found:
         parts += [shift.matrix(report, 380), Text("Each pair's AUC. Darker is less alike.", True)]
     if report.label and report.label.found:
-        parts.append(shift.counts(split.data, list(report.label.sizes.index), 260))
+        labelled = list(report.label.sizes.index)
+        parts.append(shift.counts(split.data, labelled, min(150 + 14 * len(labelled), 700)))
     return parts
 
 
