@@ -10,11 +10,11 @@ import pandas as pd
 from zsda_core.datasets.notes import ReadError, warning
 from zsda_core.encoding import marked_numbers
 from zsda_core.encoding.encoder import Encoder, Feature
-from zsda_core.readers.label_types import spelled_as, tidy
+from zsda_core.readers.label_types import fold, spelled_as, tidy, unambiguous
 from zsda_core.readers.options import ReadOptions
 from zsda_core.readers.raw_rows import Numbers, RawRows
 from zsda_core.readers.tables.cells import is_missing
-from zsda_core.readers.tables.columns import is_id, match
+from zsda_core.readers.tables.columns import is_id
 from zsda_core.readers.tables.stack import Stack
 from zsda_core.readers.tables.table import numbered
 from zsda_core.words import counted, listing
@@ -29,8 +29,8 @@ def lacking_columns(names: Iterable[str], found: Iterable[str]) -> ReadError:
 
 def own_names(rows: RawRows, stack: Stack, encoder: Encoder) -> dict[str, str]:
     """What this table calls each column of the encoder. An array's columns go by their places."""
-    present = set(stack.names)
-    own = {name: name if name in present else match(name, stack.names) for name in encoder.columns}
+    present, alike = set(stack.names), unambiguous(map(fold, stack.names), stack.names)
+    own = {name: name if name in present else alike.get(fold(name)) for name in encoder.columns}
     if encoder.n_columns and not any(own.values()):
         free = [name for name in stack.names if not (name in rows.roles.values() or is_id(name))]
         _check_width(len(free), encoder.n_columns)

@@ -31,8 +31,8 @@ def spelled_as(texts: pd.Series, names: Sequence[str]) -> pd.Series:
     """Each text as the one of ``names`` that it means: in another case, or 1 for 01 or 1.0."""
     known = set(names)
     written = pd.Series(texts.unique(), dtype=object)
-    by_letters = _unambiguous(map(fold, names), names)
-    by_number = _unambiguous(as_numbers(pd.Series(names, dtype=object), "."), names)
+    by_letters = unambiguous(map(fold, names), names)
+    by_number = unambiguous(as_numbers(pd.Series(names, dtype=object), "."), names)
     meant, present = {}, set(written)
     for text, number in zip(written, as_numbers(written, "."), strict=True):
         same_number = by_number.get(number, tidy(text))
@@ -43,7 +43,8 @@ def spelled_as(texts: pd.Series, names: Sequence[str]) -> pd.Series:
     return texts.map(meant)
 
 
-def _unambiguous(keys: Iterable[object], names: Sequence[str]) -> dict[object, str]:
+def unambiguous(keys: Iterable[object], names: Sequence[str]) -> dict[object, str]:
+    """Each name by its key, but for those that share one."""
     by_key = pd.Series(names, list(keys), dtype=object)
     return dict(by_key[~by_key.index.duplicated(keep=False)].items())
 
