@@ -170,6 +170,17 @@ def test_columns_that_training_lacked_may_give_the_ids_and_domains(read_csv):
         read_csv("site,p\nc,1.5\n", like=stored(data), domain_column="stie")
 
 
+def test_a_file_on_its_own_names_the_domain_as_it_did_among_the_others(tmp_path):
+    X, y = np.array([[0.5, 1], [2, 3]]), np.array([0, 1])
+    for name in ("dslr", "webcam"):
+        np.savez(tmp_path / f"{name}_surf.npz", X=X, y=y)
+        np.save(tmp_path / f"{name}_X.npy", X)
+        np.save(tmp_path / f"{name}_y.npy", y)
+    for later in (tmp_path / "dslr_surf.npz", tmp_path / "dslr_X.npy"):
+        data = load_dataset(sorted(tmp_path.glob(f"*{later.suffix}")))
+        assert load_dataset(later, like=stored(data)).domain_names == ["dslr"]
+
+
 def test_arrays_and_tables_serve_for_each_other(read_csv):
     arrays = load_dataset(np.array([[0.5, 1], [2, 3]]), y=[0, 1])
     assert read_csv("id,p,q,label\nk,4.5,5,0\n", like=stored(arrays)).X.tolist() == [[4.5, 5]]

@@ -45,7 +45,7 @@ def _earlier(rows: RawRows, data: DomainDataset, options: ReadOptions) -> Earlie
     classes = [] if data.classes is None else data.classes.tolist()
     earlier = Earlier(roles=options.named_roles(), classes=classes, domains=data.domain_names)
     if not isinstance(rows.cells, Stack):
-        return earlier
+        return replace(earlier, ending=rows.ending)
     first = rows.cells.tables[0]
     return replace(
         earlier,

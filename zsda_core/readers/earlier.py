@@ -21,6 +21,8 @@ class Earlier:
     classes : list of str or of int
         Empty for regression.
     domains : list of str
+    ending : str
+        What was cut from the files' names to give those, as from dslr_SURF_L10.mat.
     """
 
     columns: list[str] = field(default_factory=list)
@@ -30,6 +32,7 @@ class Earlier:
     sheet: str | None = None
     classes: list[str] | list[int] = field(default_factory=list)
     domains: list[str] = field(default_factory=list)
+    ending: str = ""
 
     def names_for(self, width: int) -> list[str] | None:
         """For a file with no header: the same columns, or the same without the label."""

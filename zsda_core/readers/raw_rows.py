@@ -30,6 +30,8 @@ class RawRows:
         As in ``DomainDataset``.
     roles : dict
         For a table, the column that gave each of those, as in ``{"label_column": "outcome"}``.
+    ending : str
+        What was cut from the names of files of arrays, to name their domains.
     likely_domains : list of str
         Columns that may hold the domains, where none was found or named.
     notes, id_notes : list of str
@@ -45,6 +47,7 @@ class RawRows:
     ids_are_row_numbers: bool = False
     groups: np.ndarray | None = None
     roles: dict[Any, str] = field(default_factory=dict)
+    ending: str = ""
     likely_domains: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     id_notes: list[str] = field(default_factory=list)

@@ -23,7 +23,8 @@ from zsda_core.words import listing
 class Part:
     """Features and what was stored with them. ``keys`` and ``arrays`` are by role: X, y and so on.
 
-    ``domain`` is the name of all the rows, unless an array gives one for each.
+    ``domain`` is the name of all the rows, unless an array gives one for each. ``ending`` is what
+    was cut from the file's name to make it.
     """
 
     file: str
@@ -31,6 +32,7 @@ class Part:
     domain: str
     keys: Keys
     arrays: dict[str, np.ndarray]
+    ending: str = ""
 
 
 def read_parts(files: Sequence[InputFile], options: ReadOptions, notes: list[str]) -> list[Part]:
@@ -46,7 +48,7 @@ def read_parts(files: Sequence[InputFile], options: ReadOptions, notes: list[str
     for file in (file for file in files if file not in mains):
         if not _use_side_file(file, found[file][0], mains, notes):
             raise array_keys.no_such_array(file.path, "X", keys[file], options)
-    _name_domains(mains)
+    _name_domains(mains, options)
     for file, parts in mains.items():
         _check_roles(file, parts, keys[file], options, notes)
     parts = [part for parts in mains.values() for part in parts]
@@ -114,21 +116,24 @@ def _use_side_file(
     return True
 
 
-def _name_domains(mains: dict[InputFile, list[Part]]) -> None:
-    names = _without_shared_ending(file_domains([file.path for file in mains]))
-    for name, parts in zip(names, mains.values(), strict=True):
+def _name_domains(mains: dict[InputFile, list[Part]], options: ReadOptions) -> None:
+    stems = file_domains([file.path for file in mains])
+    ending = (options.earlier and options.earlier.ending) or _shared_ending(stems)
+    for stem, parts in zip(stems, mains.values(), strict=True):
+        name = stem.removesuffix(ending) or stem
         for part in parts:
+            part.ending = ending
             if len(parts) == 1:
                 part.domain = name
             elif len(mains) > 1:
                 part.domain = f"{name} {part.domain}"
 
 
-def _without_shared_ending(names: list[str]) -> list[str]:
+def _shared_ending(names: list[str]) -> str:
     """The field names its files DOMAIN_FEATURES.mat, as in amazon_SURF_L10.mat."""
     endings = (names[0][mark.start() :] for mark in re.finditer(r"(?<=.)[_-]", names[0]))
     shared = next((end for end in endings if all(name.endswith(end) for name in names)), "")
-    return [name.removesuffix(shared) or name for name in names] if len(names) > 1 else names
+    return shared if len(names) > 1 else ""
 
 
 def _check_roles(

@@ -104,6 +104,7 @@ def _join_parts(parts: Sequence[Part], options: ReadOptions, notes: list[str]) -
         ids=np.concatenate(ids) if has_ids else None,
         ids_are_row_numbers=not has_ids,
         groups=np.concatenate(groups) if len(groups) == len(blocks) else None,
+        ending=parts[0].ending,
         notes=notes,
     )
 

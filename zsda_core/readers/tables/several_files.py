@@ -47,10 +47,13 @@ def _stacked(tables: list[Table], options: ReadOptions) -> Stack:
     return Stack(with_sides_joined(tables, options))
 
 
-def table_domains(stack: Stack) -> list[str]:
+def table_domains(stack: Stack, options: ReadOptions) -> list[str]:
     """By file name. Where labels came in files of their own, amazon_X.npy is called amazon."""
     paths = [table.path for table in stack.tables]
-    if stack.beside and len(set(owners := list(map(_owner, paths)))) == len(paths):
+    owners = list(map(_owner, paths))
+    known = options.earlier.domains if options.earlier else []
+    had_labels = stack.beside or all(owner.stem in known for owner in owners)
+    if had_labels and len(set(owners)) == len(paths):
         return file_domains(owners)
     return file_domains(paths)
 

@@ -79,7 +79,7 @@ def read_frame(frame: pd.DataFrame, options: ReadOptions) -> RawRows:
 def _rows(stack: Stack, options: ReadOptions) -> RawRows:
     notes = [note for table in stack.tables for note in table.notes]
     roles = _by_name(stack, options)
-    domain = _domains(stack, roles.domain_column, table_domains(stack), options, notes)
+    domain = _domains(stack, roles.domain_column, table_domains(stack, options), options, notes)
     roles = _with_id(roles, stack, domain, options)
     group_notes: list[str] = []
     roles = _with_group(roles, stack, domain, options, group_notes)
