@@ -3,6 +3,7 @@ import json
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 import safetensors.numpy
 
@@ -39,6 +40,14 @@ def test_files_of_format_2_predict_what_they_did(name):
     stored = json.loads((FIXTURES / "model-v2" / "expected.json").read_text())
     model = load_model(FIXTURES / "model-v2" / f"{name}.safetensors")
     np.testing.assert_allclose(model.predict_proba(np.array(stored["X"])), stored[name], atol=1e-5)
+
+
+def test_a_file_of_format_3_gives_raw_rows_what_it_did():
+    """An average of one model of each kind of classic method, from a table with declared gaps."""
+    later = pd.read_csv(FIXTURES / "model-v3" / "later.csv", dtype={"code": str})
+    model = load_model(FIXTURES / "model-v3" / "average.safetensors")
+    np.testing.assert_allclose(model.predict_proba(later)[:, 0], later["expected"], atol=1e-5)
+    assert (model.card_["targets"], model.source_summaries_.names.tolist()) == (["d"], [*"abc"])
 
 
 @pytest.mark.parametrize(

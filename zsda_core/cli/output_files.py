@@ -60,6 +60,6 @@ class Outputs:
             table = exports.explain_ids(exports.history_table(model, data, targets), data)
             write_text(self.history, exports.to_csv(table))
 
-    def write_script(self, *trials: Trial) -> None:
+    def write_script(self, trial: Trial) -> None:
         if self.script:
-            write_text(self.script, script_for(*trials, with_paths=True))
+            write_text(self.script, script_for(trial, with_paths=True))

@@ -38,7 +38,6 @@ class Trial:
     The target's labels are hidden from the fit, unless the trial is ``zero_shot``: it is then shown
     half of the rows of the ``known`` classes, which the seed draws if they are None.
     ``revealed`` asks for further scores, with that many target labels given after the fit.
-    ``keeps_outputs`` asks for the target rows' probabilities or numbers, to average them later.
 
     Examples
     --------
@@ -56,7 +55,6 @@ class Trial:
     zero_shot: bool
     known: tuple[Any, ...] | None
     revealed: tuple[int, ...] = ()
-    keeps_outputs: bool = False
 
     @classmethod
     def of(
@@ -110,7 +108,7 @@ class Trial:
             model.source_summaries_ = SourceSummaries.of(self.data, split.sources)
             model.card_ = {
                 "method": self.name,
-                "trained": datetime.now(UTC).isoformat(timespec="seconds"),
+                "trained": datetime.now(UTC).isoformat(" ", timespec="seconds"),
                 "sources": list(split.sources),
                 "targets": list(split.targets),
                 "rows": len(split.source_rows),
@@ -192,8 +190,6 @@ class Trial:
             identity["known"] = sorted(map(str, self.known))
         if self.revealed:
             identity["revealed"] = list(self.revealed)
-        if self.keeps_outputs:
-            identity["keeps_outputs"] = True
         if isinstance(method, OwnMethod):
             identity["own"] = [self.name, method.sees, method.file_digest]
         return identity

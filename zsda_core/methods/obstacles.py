@@ -22,7 +22,7 @@ class DataShape:
     that any one fit holds out.
     """
 
-    n_rows: int = 0
+    n_rows: int
     n_features: int
     n_classes: int
     n_sources: int

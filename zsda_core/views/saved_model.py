@@ -108,14 +108,15 @@ def answer(asked: Request) -> Iterator[Answer]:
 def _finding(model: Any, data: DomainDataset) -> Finding:
     """With any labels, it has the score: by the advice's metric, if the model was advised."""
     words = f"Predicted **{counted(len(data.X), 'row')}** of {listed(data.domain_names)}."
-    if not data.labelled.any():
-        return Finding(f"{words} They have no labels to score against.")
     found, advised = evaluate(model, data, data.domain_names), describe(model)["metric"]
+    # Labels that the advice gave to the model are not among these.
+    if not (n_scored := found.data.labelled.sum()):
+        return Finding(f"{words} They have no labels to score against.")
     metric = METRICS.get(str(advised), found.metric)
     if metric.task != data.task or found.score_by(metric.name) is None:
         metric = found.metric
-    score = f"**{metric.text(found.score_by(metric.name))}**{interval_remark(found, metric)}"
-    words += f" On the {data.labelled.sum():,} with a label, the {metric.label} is {score}."
+    score = f"**{metric.text(found.score_by(metric.name))}**.{interval_remark(found, metric)}"
+    words += f" On the {n_scored:,} with a label, the {metric.label} is {score}"
     if seen := [name for name in data.labelled_domains if name in model.source_domains_]:
         words += f" It was trained on {listed(seen)}, so this is no test on a new domain."
     return Finding(words)
