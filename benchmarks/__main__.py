@@ -18,6 +18,7 @@ NAMES = (
     "reading",
     "predict",
     "browser",
+    "dragging",
     "site",
     "digits",
     "load",

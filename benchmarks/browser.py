@@ -34,7 +34,7 @@ _FIRST_PICTURE = """window.shown = new Promise(resolve => {
 _FIGURE = "plot => JSON.parse(Plotly.Plots.graphJson(plot))"
 
 
-def _timed(visit: driver.Visit, plots: int, act: Callable[[], None]) -> float:
+def timed(visit: driver.Visit, plots: int, act: Callable[[], None]) -> float:
     visit.page.evaluate(_ARM, plots)
     act()
     seconds = visit.page.evaluate("window.shown")
@@ -65,7 +65,7 @@ class Bench:
         visit = driver.Visit(self.browser, self.ours).open(page)
         stages, ours = [_figures(visit, keys)], []
         for i in range(MOVES):
-            ours.append(_timed(visit, len(keys), move(visit, i)))
+            ours.append(timed(visit, len(keys), move(visit, i)))
             stages.append(_figures(visit, keys))
         visit.context.close()
         (self.folder / f"{page}.json").write_text(json.dumps(stages))
@@ -74,7 +74,7 @@ class Bench:
         visit.page.locator(".js-plotly-plot .trace").first.wait_for(state="attached")
         visit.page.wait_for_timeout(2000)
         button = visit.page.get_by_role("button", name="Next")
-        bare = [_timed(visit, len(keys), button.click) for _ in range(MOVES)]
+        bare = [timed(visit, len(keys), button.click) for _ in range(MOVES)]
         visit.context.close()
         return compared(work, median(ours), "a bare page", median(bare), usual)
 
@@ -112,15 +112,6 @@ def _step(visit: driver.Visit, i: int) -> Callable[[], None]:
     return visit.page.get_by_role("button", name="Next", exact=True).click
 
 
-def _click(visit: driver.Visit, i: int) -> Callable[[], None]:
-    means = visit.traces("map")["means"]
-    index = (5, 0)[i % 2]
-    place = visit.pixel("map", means["x"][index] + 0.05 * i, means["y"][index])
-    visit.page.mouse.move(*place)
-    visit.page.wait_for_timeout(200)
-    return lambda: visit.page.mouse.click(*place)
-
-
 def rows() -> Iterator[Row]:
     with (
         tempfile.TemporaryDirectory() as folder,
@@ -131,9 +122,6 @@ def rows() -> Iterator[Row]:
         bench = Bench(browser, ours, bare, folder)
         yield bench.redraws(
             "A CAPLS step shown", "capls", ["projection", "accuracy"], _step, usual=0.53
-        )
-        yield bench.redraws(
-            "A latent click shown", "vectors", ["map", "scores", "behaviour"], _click, usual=0.98
         )
         yield bench.playback()
         yield from bench.first_pictures()

@@ -19,13 +19,13 @@ class LivePart {
   }
 
   // `json` is large, and seldom new. `extra` is small, and may be new each time.
-  update({ script, json, label, dragged, work, extra }, send) {
+  update({ script, json, digest, label, dragged, work, extra }, send) {
     this.work = work && new Dragged(work, send);
     this.dragged = dragged && new Dragged(dragged, send);
     if (extra !== this.extraJson) [this.extra, this.extraJson] = [parseArrays(extra), extra];
     this.root.setAttribute("aria-label", label);
     if (json !== this.json) {
-      this.json = json;
+      [this.json, this.digest] = [json, digest];
       this.root.replaceChildren();
       this.view = new VIEWS[script](this.root, parseArrays(json), this);
     }
@@ -61,7 +61,7 @@ export default async function ({ parentElement, data, setTriggerValue }) {
   const part = (root.live ??= new LivePart(root));
   part.newest = data;
   root.style.minHeight = `${data.height}px`;
-  const json = await storedJson(data);
+  const json = data.digest && data.digest === part.digest ? part.json : await storedJson(data);
   if (part.newest === data) part.update({ ...data, json }, setTriggerValue);
   return () => setTimeout(() => root.isConnected || part.close());
 }

@@ -108,7 +108,7 @@ const ARRAYS = { uint8: Uint8Array, int32: Int32Array, float32: Float32Array, fl
 // The reverse of `as_json` in figures/parts.py: NumPy's vectors become typed arrays, and its tables matrices.
 function parseArrays(json) {
   return JSON.parse(json, (_, value) => {
-    if (!value?.base64 && value?.base64 !== "") return value;
+    if (value?.base64 === undefined) return value;
     const text = atob(value.base64);
     const bytes = new Uint8Array(text.length);
     for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);

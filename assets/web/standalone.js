@@ -21,7 +21,7 @@ function remember(name, value) {
 }
 
 function numbersOf(name, count) {
-  const numbers = settings.get(name)?.split(",").map(Number);
+  const numbers = settings.get(name)?.split(",").map(parseFloat);
   return numbers?.length === count && numbers.every(Number.isFinite) ? numbers : null;
 }
 

@@ -5,7 +5,7 @@ import pytest
 from torch import nn
 
 from tests import driver
-from tests.app.odd_data import unlabelled_target
+from tests.app.odd_data import ODD, unlabelled_target
 from tests.browser import hands
 from tests.views.vectors.opening import opened
 from zsda_core import evaluate, fit_method, load_dataset, show_map
@@ -142,3 +142,13 @@ def test_on_a_phone_only_a_handle_takes_the_touch(browser, tmp_path):
     assert not scrolls(hands.handle(visitor, ".shift")) and hands.dragged(visitor, "moved")
     visitor.context.close()
     assert visitor.errors == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("make", ODD.values(), ids=ODD)
+def test_odd_data_can_be_dragged_over_and_their_names_stay_text(saved, make):
+    data = make()
+    target = data.domain_names[-1]
+    visitor = saved(show_map(fit_method("latent", data, target, max_epochs=1), data, target))
+    hands.drag(visitor, hands.handle(visitor), 30, 0)
+    assert "your point" in visitor.text and not visitor.page.locator(".behaviour b").count()

@@ -89,3 +89,9 @@ def test_a_pair_of_eigenvectors_stands_beside_the_features_principal_plane():
     pca, pair = (subspace(blobs(), flat=flat).charts for flat in ("PCA", "eigenvector pair"))
     assert pair["after"]["layout"]["yaxis"]["title"]["text"] == "eigenvector 3"
     assert trace(pair["before"], "target")["x"] == trace(pca["before"], "target")["x"]
+
+
+def test_the_line_under_the_moving_chart_belongs_to_the_frame_shown():
+    seen = subspace(blobs(), flat="PCA")
+    ((before, after),) = seen.captions
+    assert before in seen.text.splitlines() and before != after and after not in seen.text

@@ -8,6 +8,7 @@ import numpy as np
 
 from tests.app.odd_data import trace, values
 from tests.views.vectors.opening import charts, opened, table, words
+from zsda_core import evaluate
 from zsda_core.views.vectors import clickable_map, explorer, standalone, verdict
 
 
@@ -94,3 +95,13 @@ def test_a_page_of_rows_that_are_not_flat_holds_no_weight_that_reads_them():
     settings, scene = opened("epochs=1", table())
     there, *_ = explorer.model_there(scene, settings.looking)
     assert not {"hBeforeZ", "eta"} & json.loads(there.json)["weights"].keys()
+
+
+def test_at_rest_a_mixed_model_that_falls_back_gets_the_headlines_score():
+    split = "data=smartwatch&target=5L&source=1L&source=2L"
+    settings, scene = opened(f"{split}&method=latent-mixed&epochs=2")
+    there, *_ = explorer.model_there(scene, settings.looking)
+    extra = json.loads(there.extra)
+    scores = np.frombuffer(base64.b64decode(extra["own"]["scores"]["base64"]))
+    assert extra["own"]["isPooled"]
+    assert scores[extra["focus"]] == evaluate(scene.models.latent, scene.data, "5L").score

@@ -15,7 +15,7 @@ from zsda_core.figures.domain_map import DomainMap
 from zsda_core.figures.parts import Chart, Columns, Dragged, Live, Part, Text, as_json
 from zsda_core.figures.regions import Labels, short_names
 from zsda_core.inspection import latent_space
-from zsda_core.methods.protocols import VectorModel
+from zsda_core.methods.protocols import VectorModel, has_label_vectors
 from zsda_core.metrics import default_metric
 from zsda_core.views.vectors.scene import MAP_HEIGHT, MAP_LABEL, WIDTHS
 from zsda_core.words import sampled
@@ -117,12 +117,17 @@ class ClickableMap:
         """With the handle at rest, the domain is predicted as by ``adapt``: from several draws."""
         model, data, domain = self.model, self.data, self.domain
         spot = self._spot(self.atlas.posterior.mean[self.atlas.names.index(domain)])
+        if has_label_vectors(model) and domain in model.source_domains_:
+            return spot  # its vector was learned from its labels, which ``adapt`` is not given
         predictor = model.adapt(features_for(model, data, data.rows(domain)))
         if len(known := data.labelled_rows(domain)):
             answers = predictor.predict(features_for(model, data, known))
             score = default_metric(data.task).score(data.y[known], answers)
             spot["scores"][self._scored.index(domain)] = score
-        return spot | {"shown": self._picture.shown(predictor)}
+        return spot | {
+            "shown": self._picture.shown(predictor),
+            "isPooled": predictor.pooled_share == 1,
+        }
 
     def _grid_spots(self) -> list[dict[str, Any]]:
         """At a few hundred places, and at the domains' own if they are few."""

@@ -74,10 +74,11 @@ class View {
   // Which model is shown. A link may put the handle on a domain's vector.
   whose(place) {
     const { names, places, plane } = this.data;
-    if (!place) return `the vector of ${names[this.extra.focus]}`;
+    if (!place && this.extra.own.isPooled) return "The pooled network, as the rows say nothing of z";
+    if (!place) return `The model at the vector of ${names[this.extra.focus]}`;
     const isThere = (row) => row.every((at, i) => Math.abs(at - place[i]) <= 1e-3 * Math.abs(at));
     const there = names.filter((_, i) => isThere(places.row(i)));
-    return there.length === 1 && plane.origin.length <= 2 ? `the vector of ${there[0]}` : "your point";
+    return there.length === 1 && plane.origin.length <= 2 ? `The model at the vector of ${there[0]}` : "The model at your point";
   }
 
   draw() {
@@ -90,7 +91,7 @@ class View {
 
     const full = classes ? (share) => percent(share, 1) : threeDigits;
     const result = Number.isNaN(scores[focus]) ? "" : `: ${metric} **${full(scores[focus])}**`;
-    this.words.replaceChildren(`The model at ${this.whose(place)},\non domain ${names[focus]}`, ...withBold(result));
+    this.words.replaceChildren(`${this.whose(place)},\non domain ${names[focus]}`, ...withBold(result));
     [this.hint.hidden, this.back.hidden] = [Boolean(place), !place];
     this.picture.show(shown);
     // Errors keep one scale until they outgrow it, so that a bar is seen to rise.
