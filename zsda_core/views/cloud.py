@@ -34,6 +34,7 @@ class Cloud:
     ----------
     handles : some of "shift", "turn" and "stretch", in that order.
     has_pen : whether the visitor can draw a domain instead.
+    first_pen : the class that is drawn at first, or None to open on the rows.
     has_map : whether the stages hold weights, and so a vector to show.
     player : the name of the player that chooses the stage.
     model : one of the models, if its classes or columns may differ from the data's.
@@ -45,6 +46,7 @@ class Cloud:
     titles: tuple[str, str] = TITLES
     handles: Sequence[str] = ()
     has_pen: bool = False
+    first_pen: int | None = None
     has_map: bool = True
     player: str | None = None
     height: int = 340
@@ -71,7 +73,7 @@ class Cloud:
             "crowdTruth": labels.truth(faint),
             "titles": self.titles,
             "handles": self.handles,
-            "pen": pen if self.has_pen else None,
+            "pen": pen | {"first": self.first_pen} if self.has_pen else None,
             "hasMap": self.has_map,
             "player": self.player,
             "height": self.height,

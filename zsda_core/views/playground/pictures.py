@@ -97,6 +97,7 @@ def _cloud(settings: PlaygroundSettings) -> cloud.Cloud:
         _titles(settings),
         [] if problem.is_drawn else handles,
         has_pen=problem.is_drawn,
+        first_pen=settings.pen,
         has_map=settings.toy == VECTORS,
         player=PLAYER,
     )

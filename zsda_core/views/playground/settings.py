@@ -88,7 +88,7 @@ class Problem(Group):
 class PlaygroundSettings(Settings):
     """``toy`` is the kind of method. Among the other methods, ``classic`` names one.
 
-    ``moment`` is the player's position.
+    ``moment`` is the player's position, and ``pen`` the class that the pad draws at first.
     """
 
     page = "playground"
@@ -97,15 +97,17 @@ class PlaygroundSettings(Settings):
     toy: str
     classic: str | None
     moment: float | None
+    pen: int | None
 
     @classmethod
     def read(cls, link: Link) -> Self:
         problem = Problem.read(link)
+        pen = link.choice("pen", [0, 1]) if problem.is_drawn else None
         toy = link.choice("toy", [*N_STAGES, OTHERS])
         if toy == OTHERS:
-            return cls(problem, toy, link.choice("classic", listed_in("playground")), None)
+            return cls(problem, toy, link.choice("classic", listed_in("playground")), None, pen)
         moment = link.position("moment", N_STAGES[toy], under=[replace(problem, moved=None), toy])
-        return cls(problem, toy, None, moment)
+        return cls(problem, toy, None, moment, pen)
 
     def with_dabs(self, dabs: tuple[Dab, ...]) -> Self:
         return replace(self, problem=replace(self.problem, dabs=dabs))

@@ -114,9 +114,9 @@ class Mover {
 // A pad over `plot`. A stroke leaves dabs [x, y, class], and each dab is a few points.
 // The app keeps them as the visitor's work, with its own Undo and Clear. Elsewhere they stay here.
 class Pen {
-  constructor(plot, buttons, { scatter, pointsADab }, classes, part) {
+  constructor(plot, buttons, { scatter, pointsADab, first }, classes, part) {
     Object.assign(this, { plot, part, pointsADab, scatter: scatter.toList(), versions: [[]] });
-    this.chosen = part.work ? 0 : null;
+    this.chosen = first;
     this.pad = add(plot.root, "div", { className: "pad", role: "application" });
     this.pad.ariaLabel = "Drawing pad. The arrow keys move a cursor, and Enter draws.";
     grip(this.pad, {
