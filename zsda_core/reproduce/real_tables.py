@@ -100,7 +100,8 @@ def _score_in_range(part: _Part, outcomes: Outcomes) -> pd.Series:
 
 def _rows_in_range(part: _Part, outcomes: Outcomes) -> pd.Series:
     low, high = part.advised(None, outcomes)[1].T
-    return pd.Series(part.target.truth).between(low, high).groupby(part.target.domains).mean()
+    domains = part.target.domains[part.target.scored]
+    return pd.Series(part.target.truth).between(low, high).groupby(domains).mean()
 
 
 def _recalls(code: int, method: str | None, part: _Part, outcomes: Outcomes) -> pd.Series:
@@ -194,8 +195,7 @@ def _time_slots(plan: Plan, data: DomainDataset) -> Iterator[Slot]:
 
 def _label_slots(names: Sequence[str], plan: Plan, *tables: DomainDataset) -> Iterator[Slot]:
     columns = {ADVICE: None, "The labels' mean": [LABELS_MEAN]}
-    columns |= {f"{label(name)} + offset": [name] for name in ("constant", "linear", "centred")}
-    columns[label("latent-mixed")] = ["latent-mixed"]
+    columns |= {label(name): [name] for name in ("constant", "linear", "centred", "latent-mixed")}
     for seed in plan.seeds(SEEDS):
         for case, data in zip(names, tables, strict=True):
             parts = _parts(data, seed, plan, use_labels=N_LABELS)
@@ -298,7 +298,8 @@ def studies(plan: Plan) -> list[Study]:
             metric="rmse",
             notes=[
                 "Five random rows of each held-out domain give their labels, and all scores are on "
-                "the other rows. The labels' mean reads no feature at all. Parkinson's labels come "
+                "the other rows. The labels' mean reads no feature at all. The other methods get "
+                "the labels as they do in the advice. Parkinson's labels come "
                 "from all through a person's six months, which is easier than forecasting."
             ],
         ),

@@ -45,6 +45,16 @@ def test_an_offset_is_shrunk_away_where_sites_are_alike_unless_it_is_plain_to_se
         assert error_at(quick(with_labels(data, {"7": 5})), "7", data) < most
 
 
+def test_labels_find_a_slope_only_where_sources_differ_in_it(tmp_path):
+    own_slopes = np.repeat([2, -2, 1, -1, 3, -3, 0, 2], 60)
+    data = DomainDataset(DATA.X + 10, DATA.y + own_slopes * DATA.X[:, 1], DATA.domain)
+    advice = quick(data, "7", use_labels=8)
+    assert "+ slopes" in said(advice) and advice.evaluation.score < 0.8
+    save_model(advice.model, tmp_path / "model")
+    assert evaluate(load_model(tmp_path / "model"), data, "7").score == advice.evaluation.score
+    assert "slopes" not in quick(DATA, "7", use_labels=8).model.corrections_[0][0]
+
+
 def test_on_request_some_labels_are_used_and_only_the_others_scored(tmp_path):
     advice = quick(DATA, "7", use_labels=5)
     save_model(advice.model, tmp_path / "model")

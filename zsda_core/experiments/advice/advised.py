@@ -14,7 +14,7 @@ from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.experiments.advice.average import Average, outputs
 from zsda_core.experiments.advice.calibration import calibrated, decide
 from zsda_core.experiments.advice.held_out import as_outputs
-from zsda_core.experiments.advice.offsets import offset_from, with_offset
+from zsda_core.experiments.advice.offsets import corrected
 from zsda_core.experiments.advice.standings import Entry, Standings
 from zsda_core.experiments.evaluation import as_text, features_for
 from zsda_core.experiments.few_labels import output_columns, predictor_with_labels
@@ -36,8 +36,8 @@ class Advised(Average):
     labelled_domains_ : array of str
         The targets whose labels it used. It knows them again by name, in ``sample_domain``.
     corrections_ : list of list of dict
-        For each of those and each of ``models``: an ``offset``; or the ``points`` of z and the
-        ``pooled_share`` of a ``DomainPredictor``; or nothing.
+        For each of those and each of ``models``: an ``offset``, with any ``slopes``; or the
+        ``points`` of z and the ``pooled_share`` of a ``DomainPredictor``; or nothing.
     used_rows_ : array of int
         A hash of each row whose label it used.
     """
@@ -84,12 +84,12 @@ class Advised(Average):
         for domain, rows in rows_by_domain(sample_domain, len(kinds)).items():
             if (place := self._place(domain)) is None:
                 continue
-            kinds[rows] = 1
+            kinds[rows], its_X = 1, _safe_indexing(X, rows)
             for model, own, change in zip(self.models, each, self.corrections_[place], strict=True):
                 if "offset" in change:
-                    own[rows] = with_offset(own[rows], change["offset"])
+                    own[rows] = corrected(own[rows], np.asarray(its_X), change)
                 elif change:
-                    own[rows] = output_columns(_predictor(model, change), _safe_indexing(X, rows))
+                    own[rows] = output_columns(_predictor(model, change), its_X)
         return np.mean(each, axis=0), kinds
 
     def _state(self) -> dict[str, Any]:
@@ -194,7 +194,7 @@ def _correction(
     rows = data.rows(domain)
     own = _columns(outputs(model, features_for(model, data, rows), data.domain[rows]))
     truth = as_outputs(data.y[shown], getattr(model, "classes_", None))
-    return {"offset": offset_from(own[np.searchsorted(rows, shown)], truth, entry.shrinkage)}
+    return entry.shrinkage.correction(own, truth, data.X[rows], np.searchsorted(rows, shown))
 
 
 def _predictor(model: Any, change: dict[str, Any]) -> Any:
@@ -208,9 +208,10 @@ def _predictor(model: Any, change: dict[str, Any]) -> Any:
 def _fits(model: Any, change: dict[str, Any], n_columns: int) -> bool:
     """Whether a correction from a file is one that ``_correction`` could have made."""
     if "offset" in change:
-        offset = change["offset"]
-        is_positive = n_columns == 1 or (offset > 0).all()
-        return bool(offset.shape == (n_columns,) and np.isfinite(offset).all() and is_positive)
+        offset, slopes = change["offset"], change.get("slopes", np.zeros(model.n_features_in_))
+        if (offset.shape, slopes.shape) != ((n_columns,), (model.n_features_in_,)):
+            return False
+        return bool(np.isfinite([*offset, *slopes]).all() and (n_columns == 1 or offset.min() > 0))
     if not change:
         return True
     points, share = change["points"], change["pooled_share"]

@@ -11,7 +11,7 @@ import pandas as pd
 
 from zsda_core.experiments.advice import calibration
 from zsda_core.experiments.advice.calibration import Calibration
-from zsda_core.experiments.advice.offsets import Shrinkage, offset_from, with_offset
+from zsda_core.experiments.advice.offsets import MOST_SLOPES, Shrinkage, corrected
 from zsda_core.experiments.evaluation import as_text
 from zsda_core.experiments.few_labels import set_aside
 from zsda_core.experiments.outcomes import Outcome, answers_of
@@ -64,7 +64,7 @@ class HeldOut:
         if n_labels:
             given = [set_aside(data, name, n_labels, seed) for name in np.unique(self.domains)]
             self.scored = ~np.isin(self.rows, np.concatenate(given))
-        self._ideal = as_outputs(labels, classes)
+        self._X, self._ideal = data.X, as_outputs(labels, classes)
         truth = labels.astype(float) if classes is None else pd.Index(classes).get_indexer(labels)
         self.truth = truth[self.scored]
         visits = self.visits[self.scored]
@@ -109,17 +109,23 @@ class HeldOut:
             parts.append(kept[trial.data.labelled[answers["rows"]]])
         return np.concatenate(parts)
 
-    def shrinkage(self, outputs: np.ndarray) -> Shrinkage:
-        return Shrinkage.of(self._ideal - outputs, self.visits)
+    def shrinkages(self, outputs: np.ndarray) -> list[Shrinkage]:
+        """For an offset; and, of numbers in a narrow table, for an offset and slopes."""
+        residuals = self._ideal - outputs
+        plain = Shrinkage.of(residuals, self.visits)
+        if self.classes is not None or self._X.shape[1] > MOST_SLOPES:
+            return [plain]
+        return [plain, plain.with_slopes(self._X[self.rows], residuals, self.visits)]
 
     def with_offsets(self, outputs: np.ndarray, shrinkage: Shrinkage) -> np.ndarray:
         """Corrected, in each domain, by the labels that it gave away."""
-        corrected = outputs.copy()
+        found = outputs.copy()
         for places in pd.Series(self.visits).groupby(self.visits).indices.values():
-            if len(given := places[~self.scored[places]]):
-                offset = offset_from(outputs[given], self._ideal[given], shrinkage)
-                corrected[places] = with_offset(outputs[places], offset)
-        return corrected
+            if len(given := np.flatnonzero(~self.scored[places])):
+                own, X = outputs[places], self._X[self.rows[places]]
+                correction = shrinkage.correction(own, self._ideal[places[given]], X, given)
+                found[places] = corrected(own, X, correction)
+        return found
 
     def assess(self, outputs: np.ndarray) -> Assessment:
         """Calibrate on these outputs, and score them as calibrated."""

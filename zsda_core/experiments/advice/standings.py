@@ -1,6 +1,6 @@
 """A contest's results so far: each finished method's outputs, and the choice among them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -72,22 +72,36 @@ class Standings:
             self._enter_with_labels(entry, trials)
 
     def _enter_with_labels(self, entry: Entry, trials: list[Trial]) -> None:
-        """The method uses the labels, unless that clearly harms it."""
-        held_out, name = self.contest.held_out, entry.method
-        if trials[0].revealed:
-            outputs = held_out.outputs(trials, self.outcomes, with_labels=True)
-            given = replace(entry, outputs=outputs, infers=True)
-        else:
-            shrinkage = held_out.shrinkage(entry.plain)
-            outputs = held_out.with_offsets(entry.plain, shrinkage)
-            given = Entry(name, f"{entry.label} + offset", entry.plain, outputs, shrinkage)
-        assessed, without = held_out.assess(outputs), self.assess([name])
-        if not is_clearly_behind(held_out.metric, assessed.losses, without.losses):
+        """The method uses the labels unless that clearly harms it, and in the simplest way that is
+        not clearly behind.
+        """
+        held_out, name, metric = self.contest.held_out, entry.method, self.contest.metric
+        without = self.assess([name])
+        (given, assessed), *others = (
+            (way, held_out.assess(way.outputs)) for way in self._ways(entry, trials)
+        )
+        for way, its_own in others:
+            if is_clearly_behind(metric, assessed.losses, its_own.losses):
+                given, assessed = way, its_own
+        if not is_clearly_behind(metric, assessed.losses, without.losses):
             self.entries[name], self._assessed[frozenset([name])] = given, assessed
         if name == "constant":
             label = "The labels' mean" if held_out.classes is None else "The labels' shares"
             outputs = held_out.with_offsets(entry.plain, NO_SHRINKAGE)
             self.entries[LABELS_MEAN] = Entry(name, label, entry.plain, outputs, NO_SHRINKAGE)
+
+    def _ways(self, entry: Entry, trials: list[Trial]) -> Iterator[Entry]:
+        """Those in which a method can use the labels. The constant, a control, gets no slope."""
+        held_out = self.contest.held_out
+        if trials[0].revealed:
+            outputs = held_out.outputs(trials, self.outcomes, with_labels=True)
+            yield replace(entry, outputs=outputs, infers=True)
+            return
+        shrinkages = held_out.shrinkages(entry.plain)
+        for shrinkage in shrinkages[:1] if entry.method == "constant" else shrinkages:
+            label = f"{entry.label} + {'offset' if shrinkage.slopes is None else 'slopes'}"
+            outputs = held_out.with_offsets(entry.plain, shrinkage)
+            yield replace(entry, label=label, outputs=outputs, shrinkage=shrinkage)
 
     def assess(self, names: Sequence[str]) -> Assessment:
         """One entry, or the average of several, cross-validated as itself."""
