@@ -28,6 +28,7 @@ class Client:
         self.url, self.name, self.page, self.query, self.errors = url, name, page, query, errors
         self.page_hash = ""
         self.polling: str | None = None
+        self.buttons: dict[str, str] = {}
         self.elements: dict[str, tuple[object, str]] = {}
 
     async def open(self) -> "Client":
@@ -58,6 +59,8 @@ class Client:
             elif name := element.WhichOneof("type"):
                 if name == "exception" or "queue is full" in element.alert.body:
                     self.errors.append(str(element))
+                if name == "button":
+                    self.buttons[element.button.label] = element.button.id
                 label = element.bidi_component.component_name or name
                 self.elements[label] = getattr(element, name), reply.delta.fragment_id
             elif kind == "script_finished":
@@ -65,6 +68,9 @@ class Client:
                     self.polling = timer
                 if reply.script_finished != reply.FINISHED_EARLY_FOR_RERUN:
                     return time.perf_counter() - start
+
+    async def press(self, label: str) -> None:
+        await self.rerun(id=self.buttons[label], trigger_value=True)
 
     async def follow_job(self) -> None:
         while self.polling:

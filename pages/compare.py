@@ -16,7 +16,6 @@ from zsda_core.experiments.split import Split
 from zsda_core.metrics import METRICS
 from zsda_core.reproduce import table_text
 from zsda_core.reproduce.catalogue import TITLES
-from zsda_core.reproduce.comparison import iter_comparison
 from zsda_core.reproduce.result_tables import Table
 from zsda_core.views.compare import advice, tables
 from zsda_core.views.compare.settings import (
@@ -72,7 +71,7 @@ def show_comparison(split: Split, comparison: Comparison) -> None:
     draw([tables.protocol(split), advice.assumptions(methods, aside={})])
     if not asked.texts:
         return
-    so_far, done = jobs.run("compare", "Comparing", iter_comparison, *request, training=True)
+    so_far, done = jobs.run("compare", "Comparing", tables.comparing, *request, training=True)
     if so_far is None:
         return
     st.caption(f"{'Done' if done else 'So far'}: {so_far.done} of {so_far.total} fits.")

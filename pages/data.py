@@ -4,7 +4,7 @@ import streamlit as st
 
 from pages.parts.common import split_picker, widgets
 from pages.parts.common.drawing import draw
-from pages.parts.data import importer, summary
+from pages.parts.data import importer, kept_list, summary
 from pages.parts.runtime import jobs, state
 from zsda_core.inspection.shift.report import ShiftReport
 from zsda_core.views import data as view
@@ -37,6 +37,7 @@ tab = DataSettings.read_tab(state.current())
 with widgets.tabs("data-tab"):
     if tab == view.OWN_SET:
         importer.upload_panel()
+        kept_list.panel()
     elif tab == view.PAPERS_SETS:
         importer.download_panel()
 
@@ -59,3 +60,5 @@ with right:
     elif report:
         draw(shift.no_report(report))
         show_counts(settings)
+if tab != view.OWN_SET:
+    kept_list.panel()

@@ -34,9 +34,10 @@ def test_data():
 
 @pytest.fixture(scope="session", autouse=True)
 def private_cache(tmp_path_factory):
-    """Keep the user's own download cache out of the tests."""
+    """Keep the user's own download cache and kept work out of the tests."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("ZSDA_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("ZSDA_STORE", str(tmp_path_factory.mktemp("store")))
         yield
 
 

@@ -7,6 +7,7 @@ import shutil
 import socket
 import subprocess
 import sys
+import tempfile
 import threading
 import time
 import urllib.request
@@ -69,27 +70,36 @@ _TRACES = """plot => JSON.stringify(plot._fullData.map(trace => {
 
 
 @contextmanager
-def serve(script=ROOT / "app.py", options=(), command=None, port=0, **environment):
-    """Start a server on a free loopback port. Yields its address and its process."""
+def serve(script=ROOT / "app.py", options=(), command=None, port=0, stdout=None, **environment):
+    """Start a server on a free loopback port. Yields its address and its process.
+
+    It has an empty store of its own, unless it is given a ``ZSDA_STORE``. It ends by ``kill -9``.
+    """
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = port or probe.getsockname()[1]
     streamlit = [sys.executable, "-m", "streamlit", "run", script, *options, "--server.port"]
-    process = subprocess.Popen(
-        [*(command or streamlit), str(port)],
-        cwd=None if command else ROOT,
-        env=os.environ | {"STREAMLIT_SERVER_HEADLESS": "true"} | environment,
-        stdout=subprocess.DEVNULL,
-    )
-    url = f"http://127.0.0.1:{port}"
-    try:
-        while not _answers(url):
-            assert process.poll() is None, "The server did not start."
-            time.sleep(0.2)
-        yield url, process
-    finally:
-        process.kill()
-        process.wait()
+    with tempfile.TemporaryDirectory() as store:
+        usual = {
+            "STREAMLIT_SERVER_HEADLESS": "true",
+            "STREAMLIT_LOGGER_HIDE_WELCOME_MESSAGE": "true",  # which may ask another host
+            "ZSDA_STORE": store,
+        }
+        process = subprocess.Popen(
+            [*(command or streamlit), str(port)],
+            cwd=None if command else ROOT,
+            env=os.environ | usual | environment,
+            stdout=stdout or subprocess.DEVNULL,
+        )
+        url = f"http://127.0.0.1:{port}"
+        try:
+            while not _answers(url):
+                assert process.poll() is None, "The server did not start."
+                time.sleep(0.2)
+            yield url, process
+        finally:
+            process.kill()
+            process.wait()
 
 
 def _answers(url):

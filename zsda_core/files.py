@@ -36,9 +36,17 @@ def atomic_path(path: str | PathLike[str]) -> Iterator[Path]:
         yield scratch
         if final.exists():
             shutil.copymode(final, scratch)
-        scratch.replace(final)
+        try:
+            scratch.replace(final)
+        except PermissionError as error:
+            raise PermissionError(cannot_replace(final)) from error
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def cannot_replace(path: Path) -> str:
+    """Windows refuses while the file is open, as it may well be in a spreadsheet."""
+    return f"Cannot replace {path}: another program has it open, or it is not yours to change."
 
 
 def write_text(path: str | PathLike[str], text: str) -> None:

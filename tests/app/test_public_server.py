@@ -3,6 +3,7 @@
 import asyncio
 import os
 import runpy
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import streamlit as st
@@ -10,7 +11,7 @@ from starlette.responses import HTMLResponse
 from streamlit import config
 from streamlit.runtime.secrets import Secrets
 
-from pages.parts.runtime import environment, server, visitors
+from pages.parts.runtime import cookies, environment, server
 
 
 @pytest.fixture
@@ -69,7 +70,9 @@ def test_the_cookie_is_secure_behind_tls(scheme, headers, secure):
     async def send(message):
         sent.append(message)
 
-    app = visitors.TrackVisitors(HTMLResponse("A page"))
-    asyncio.run(app({"type": "http", "scheme": scheme, "headers": headers}, None, send))
+    app = cookies.TrackVisitors(HTMLResponse("A page"))
+    scope = {"type": "http", "scheme": scheme, "headers": headers, "query_string": b""}
+    with ThreadPoolExecutor() as thread:  # Playwright may have a loop running in this one
+        thread.submit(asyncio.run, app(scope, None, send)).result()
     flags = dict(sent[0]["headers"])[b"set-cookie"].split(b"; ")
     assert (b"Secure" in flags) == secure and b"HttpOnly" in flags

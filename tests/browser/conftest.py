@@ -1,3 +1,4 @@
+import re
 from contextlib import ExitStack, closing
 from urllib.parse import urlsplit
 
@@ -34,24 +35,30 @@ def browser():
 
 
 class Server:
-    """The app, at an address that a restart keeps."""
+    """The app, with an address and a store that a restart keeps. ``token`` is its owner's."""
 
-    def __init__(self):
-        self.running = ExitStack()
-        self.url, _ = self.running.enter_context(driver.serve())
+    def __init__(self, folder):
+        self.store, self._output = folder / "store", folder / "output.txt"
+        self.running, self.url = ExitStack(), ""
+        self.restart()
 
     def close(self):
         self.running.close()
 
     def restart(self):
+        """After ``kill -9``."""
         self.close()
-        self.running.enter_context(driver.serve(port=urlsplit(self.url).port))
+        with self._output.open("w") as output:
+            port = urlsplit(self.url).port
+            started = driver.serve(port=port, stdout=output, ZSDA_STORE=str(self.store))
+            self.url, self.process = self.running.enter_context(started)
+        self.token = re.search(r"token=(\w+)", self._output.read_text())[1]
 
 
 @pytest.fixture(scope="session")
-def server(browser, private_cache):
+def server(browser, private_cache, tmp_path_factory):
     """One for each test process. So no test may count on its caches being empty, or full."""
-    with closing(Server()) as started:
+    with closing(Server(tmp_path_factory.mktemp("server"))) as started:
         yield started
 
 

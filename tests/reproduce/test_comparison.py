@@ -11,7 +11,7 @@ def test_tables_grow_and_end_with_the_scores_of_plain_runs(blobs):
     updates = list(iter_comparison(Split.of(blobs, ["a"], ["b"]), ["latent", "capls", "1nn"], 2, 3))
     last = updates[-1]
     assert (last.done, last.total) == (5, 5)
-    assert len(updates) > 20  # one an epoch or step, so that a visitor can cancel
+    assert sorted({update.done for update in updates}) == [0, 1, 2, 3, 4, 5]
     assert next(update for update in updates if update.tables).tables[0].methods == [
         "Latent domain vectors"
     ]

@@ -16,7 +16,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from zsda_core.files import is_stream
+from zsda_core.files import cannot_replace, is_stream
 
 # A file's device, its number there and its time, which are the same under each of its names.
 _Identity = tuple[int, int, int]
@@ -61,6 +61,11 @@ def _check_writable(paths: list[Path]) -> None:
         folder = next(parent for parent in place.parents if parent.exists())
         if not folder.is_dir() or not os.access(folder, os.W_OK):
             raise ValueError(f"Cannot write {place}: {folder} is not a folder open to you.")
+        try:
+            if place.is_file():
+                place.rename(place)  # changes nothing, and fails if replacing it would
+        except PermissionError as error:
+            raise ValueError(cannot_replace(place)) from error
 
 
 def _refuse_if_among(file: Any, inputs: set[_Identity]) -> None:

@@ -10,7 +10,7 @@ import typer
 from zsda_core.cli import options, own_methods
 from zsda_core.cli.overwriting import guard_outputs
 from zsda_core.cli.reading import Data, read, with_read_options
-from zsda_core.cli.terminal import AsJson, progress_bar
+from zsda_core.cli.terminal import AsJson, ending_at_ctrl_c, progress_bar
 from zsda_core.registry import METHODS, get_method
 from zsda_core.words import listing
 
@@ -118,7 +118,11 @@ def fit_with_progress(trial: "Trial") -> Any:
     from zsda_core.subspace.self_check import PoorFitWarning
 
     # The report tells of a poor fit, with its other warnings.
-    with progress_bar() as progress, catch_warnings(action="ignore", category=PoorFitWarning):
+    with (
+        ending_at_ctrl_c(),
+        progress_bar() as progress,
+        catch_warnings(action="ignore", category=PoorFitWarning),
+    ):
         for done, model in enumerate(trial.iter_fit()):
             if "epochs" in trial.method.offers:
                 progress(trial.method.label, done, model.max_epochs)

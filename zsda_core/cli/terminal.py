@@ -2,8 +2,10 @@
 
 import json
 import math
+import signal
+import threading
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Annotated, Any
 
 import typer
@@ -58,6 +60,18 @@ def _without_nan(value: Any) -> Any:
 
 
 @contextmanager
+def ending_at_ctrl_c() -> Iterator[None]:
+    """Around work that writes nothing: Ctrl-C ends the process at once, even inside LAPACK."""
+    with ExitStack() as undo:
+        is_main = threading.current_thread() is threading.main_thread()
+        if is_main and signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+            undo.callback(
+                signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, signal.SIG_DFL)
+            )
+        yield
+
+
+@contextmanager
 def progress_bar() -> Iterator[options.Progress]:
     """One passing bar on a terminal; in a log, a line for each tenth of slow work."""
     console = _console(stderr=True)
@@ -85,4 +99,5 @@ def progress_bar() -> Iterator[options.Progress]:
             tell(f"{work}: {done:,} of {total:,}" if total else work)
 
     with bar:
+        console.show_cursor()  # Ctrl-C may leave no chance to show it again
         yield report

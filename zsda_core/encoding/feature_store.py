@@ -7,6 +7,7 @@ import hashlib
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any, Literal, Protocol
 
@@ -17,6 +18,8 @@ from zsda_core.datasets.notes import ReadError
 
 # For each kind of input: how its databases' names begin, and the column of its features.
 _LAYOUTS = {"images": ("", "features"), "sentences": ("sentences-", "vector")}
+# Set by the app, which keeps an upload's features with that upload and removes the two together.
+FOLDER: ContextVar[Path | None] = ContextVar("folder", default=None)
 
 
 class Network(Protocol):
@@ -68,7 +71,8 @@ class FeatureStore:
     def _choose_database(self, identity: object) -> str | None:
         """Returns the revision that its features are from, if that is known."""
         name = hashlib.sha256(repr(identity).encode()).hexdigest()[:16]
-        self._path = cache_folder() / "embeddings" / f"{self._prefix}{name}.sqlite"
+        folder = FOLDER.get() or cache_folder() / "embeddings"
+        self._path = folder / f"{self._prefix}{name}.sqlite"
         self._path.parent.mkdir(parents=True, exist_ok=True)
         with self._connection() as database:
             columns = f"key PRIMARY KEY, {self._column}"

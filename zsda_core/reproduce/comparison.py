@@ -1,6 +1,7 @@
 """Any methods on one split, with tables that grow while they train."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, MutableMapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
 from operator import itemgetter
 
@@ -11,6 +12,7 @@ from zsda_core.experiments.outcomes import Outcome, evaluation_of
 from zsda_core.experiments.paired_verdicts import verdicts
 from zsda_core.experiments.split import Split
 from zsda_core.experiments.trial import Trial
+from zsda_core.experiments.workers import iter_trials
 from zsda_core.methods.protocols import (
     has_subspace,
 )
@@ -53,10 +55,12 @@ def iter_comparison(
     methods: Sequence[str],
     trials: int,
     max_epochs: int | None = None,
+    kept: MutableMapping[str, Outcome] | None = None,
 ) -> Iterator[Comparison]:
-    """Fit each method with its default settings, yielding after every epoch or step.
+    """Fit each method with its default settings in a worker, yielding often meanwhile.
 
     Methods that see some target labels follow another protocol, and get a table of their own.
+    Each fit's outcome goes into ``kept``, and is not computed twice.
     """
     slots = [
         slot
@@ -65,18 +69,37 @@ def iter_comparison(
         for slot in _slots(split, method, seed, max_epochs)
     ]
     fits = {slot.candidates[0].key: slot.candidates[0] for slot in slots}
-    outcomes: dict[str, Outcome] = {}
-    so_far = Comparison([], 0, len(fits))
-    for key, trial in fits.items():
-        model = yield from trial.fit_yielding(so_far)
-        outcomes[key] = measure(trial, model)
-        if not trial.zero_shot:
-            found = evaluation_of(trial, outcomes[key])
-            outcomes[key] |= {"losses": found.row_losses, "groups": found.groups}
-        if has_subspace(model):
-            outcomes[key]["d"] = model.n_components_
-        so_far = Comparison(_tables(split.data, slots, outcomes), len(outcomes), len(fits))
-        yield so_far
+    kept = {} if kept is None else kept
+    outcomes = {key: found for key in fits if (found := kept.get(f"compared {key}"))}
+
+    def as_it_stands() -> Comparison:
+        tables = _tables(split.data, slots, outcomes) if outcomes else []
+        return Comparison(tables, len(outcomes), len(fits))
+
+    so_far = as_it_stands()
+    yield so_far
+    with closing(iter_trials(_scored, [fits[key] for key in fits if key not in outcomes])) as steps:
+        for ended in steps:
+            if ended:
+                trial, outcome = ended
+                if "error" in outcome:
+                    raise ValueError(
+                        f"{trial.method.label} could not be fitted. {outcome['error']}"
+                    )
+                outcomes[trial.key] = kept[f"compared {trial.key}"] = outcome
+                so_far = as_it_stands()
+            yield so_far
+
+
+def _scored(trial: Trial) -> Outcome:
+    model = trial.fit()
+    outcome = measure(trial, model)
+    if not trial.zero_shot:
+        found = evaluation_of(trial, outcome)
+        outcome |= {"losses": found.row_losses, "groups": found.groups}
+    if has_subspace(model):
+        outcome["d"] = model.n_components_
+    return outcome
 
 
 def _slots(split: Split, name: str, seed: int, max_epochs: int | None) -> list[Slot]:

@@ -5,7 +5,7 @@ import streamlit as st
 from pages.parts.common import takeaway
 from pages.parts.common.drawing import draw
 from pages.parts.common.ending import halt
-from pages.parts.runtime import jobs, state, visitors
+from pages.parts.runtime import jobs, kept, state, visitors
 from zsda_core.datasets.limits import MB, PUBLIC_LIMITS, Limits
 from zsda_core.datasets.notes import as_note
 from zsda_core.views import saved_model
@@ -62,7 +62,7 @@ def _upload(name: str, label: str, megabytes: int) -> Files | None:
         return None
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"{'Rows' if name == ROWS else 'Model'}: {listed(held.contents)}")
-        st.button("Remove", key=f"remove {name}", on_click=visitor.drop, args=(name,))
+        st.button("Remove", key=f"remove {name}", on_click=kept.remove_upload, args=(visitor, name))
     files: Files = held
     return files
 
@@ -76,5 +76,6 @@ def _receive(name: str) -> None:
             raise ValueError("Two files have the same name. Zip them in a folder per domain.")
         if contents:
             visitors.current().keep(name, Files(contents))
+            kept.add_upload(visitors.current(), name, contents)
     except ValueError as error:
         state.notify(plain(error))

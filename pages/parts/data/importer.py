@@ -13,7 +13,7 @@ from pages.parts.common import split_picker
 from pages.parts.data import corrections, summary
 from pages.parts.data.read_controls import ReadControls, feature_models, how_to_get_models
 from pages.parts.data.summary import note_text
-from pages.parts.runtime import state, visitors
+from pages.parts.runtime import kept, state, visitors
 from pages.parts.runtime.server import PUBLIC
 from zsda_core.datasets import downloads, loading
 from zsda_core.datasets.catalogue import DOWNLOADS
@@ -23,7 +23,6 @@ from zsda_core.datasets.outline import Outline
 from zsda_core.readers.file_kinds import Kind
 from zsda_core.readers.isolation import IsolatedReader
 from zsda_core.readers.options import WORDS, Progress
-from zsda_core.views.link import SPLIT_SETTINGS
 from zsda_core.views.phrases import listed, plain
 
 T = TypeVar("T")
@@ -31,18 +30,22 @@ T = TypeVar("T")
 LIMITS = PUBLIC_LIMITS if PUBLIC else Limits()
 
 # The visitor's files: those that wait to be confirmed, and the last that were.
-_WAITING, _USED = "waiting files", "files"
+_WAITING, _USED = "waiting files", kept.LAST_FILES
 
 _isolated = IsolatedReader(megabytes=800) if PUBLIC else IsolatedReader()
 
 
 @dataclass(frozen=True)
 class _Upload:
-    """``key`` changes with the files, so that choices about one upload never touch the next."""
+    """``key`` changes with the files, so that choices about one upload never touch the next.
+
+    ``read_as`` names the data sets that were made of these files.
+    """
 
     key: str
     contents: dict[str, bytes]
     answers: dict[str, Any] = field(default_factory=dict)
+    read_as: tuple[str, ...] = ()
 
     def read(self, reader: Callable[..., T], options: dict[str, Any], **local: Any) -> T:
         """In another process for strangers, and for arrays: a damaged .mat crashes its parser."""
@@ -60,7 +63,7 @@ class _Upload:
 
     def once(self, name: str, options: dict[str, Any], work: Callable[[], T]) -> T:
         """What ``work`` gave, or raised, the last time that files and options were the same."""
-        key, slot = (self.key, repr(options)), f"import {name}"
+        key, slot = (self.key, repr(options)), f"import read {name}"
         if st.session_state.get(slot, (None,))[0] != key:
             try:
                 with st.spinner("Reading …"):
@@ -95,13 +98,9 @@ def upload_panel() -> None:
             st.caption(f"Not yet in use: {listed(list(waiting.contents))}.", width="content")
             st.button("Discard", type="tertiary", on_click=visitor.drop, args=(_WAITING,))
         _keep(_WAITING, _offer(waiting, "Use these data")[0])
-    elif kept := visitor.uploads.get(_USED):
-        st.caption(f"Or change how your last upload is read: {listed(list(kept.contents))}.")
-        _offer(kept, "Apply these choices")
-    if titles := split_picker.upload_titles():
-        with st.expander("Your uploads"):
-            for name, title in titles.items():
-                st.button(f"Remove {plain(title)}", on_click=_remove, args=(name,))
+    elif last := _last_upload():
+        st.caption(f"Or change how your last upload is read: {listed(list(last.contents))}.")
+        _offer(last, "Apply these choices")
 
 
 def _offer_new(added: list[UploadedFile]) -> None:
@@ -116,11 +115,27 @@ def _offer_new(added: list[UploadedFile]) -> None:
     _keep(_WAITING, upload)
 
 
-def _remove(name: str) -> None:
-    visitors.current().drop(name)
-    if state.current().shown.get("data") == [name]:
-        state.forget(SPLIT_SETTINGS)
-        state.session().selection = {}
+def _last_upload() -> _Upload | None:
+    """After a restart, it comes from the disk."""
+    visitor = visitors.current()
+    if _USED not in visitor.uploads and (found := kept.last_upload(visitor)):
+        item, contents = found
+        visitor.hold(
+            _USED, _Upload(item.details["key"], contents, item.details["answers"], (item.name,))
+        )
+    return visitor.uploads.get(_USED)
+
+
+def _accept(upload: _Upload, options: dict[str, Any], progress: Progress) -> None:
+    with kept.embeddings_beside(upload.contents):
+        data = upload.read(loading.load_upload, options, progress=progress)
+    split_picker.use_upload(data)
+    visitor, name = visitors.current(), split_picker.upload_name(data)
+    kept.add_upload(
+        visitor, name, upload.contents, options=options, answers=upload.answers, key=upload.key
+    )
+    visitor.drop(_WAITING)
+    _keep(_USED, replace(upload, read_as=(*upload.read_as, name)))
 
 
 def _offer(upload: _Upload, button: str) -> tuple[_Upload, ValueError | None]:
@@ -134,11 +149,7 @@ def _offer(upload: _Upload, button: str) -> tuple[_Upload, ValueError | None]:
         if verdict.button(button, type="primary" if has_labels else "secondary", key="import use"):
             with verdict:
                 progress = _progress_bar()
-            split_picker.use_upload(
-                upload.read(loading.load_upload, controls.options, progress=progress)
-            )
-            visitors.current().drop(_WAITING)
-            _keep(_USED, replace(upload, answers=controls.answers))
+            _accept(replace(upload, answers=controls.answers), controls.options, progress)
             state.forget(["data-tab"])
             st.rerun()
     except ValueError as error:

@@ -1,5 +1,6 @@
 """The controls for reading an upload, each with a place for the error that it can settle."""
 
+import zlib
 from importlib.util import find_spec
 from typing import Any
 
@@ -123,7 +124,8 @@ class ReadControls:
         how_to_get_models()
 
     def columns(self, names: list[str], guesses: dict[str, str | None]) -> None:
-        self.key += str(hash(tuple(names)))  # another header row brings other columns
+        # Another header row brings other columns.
+        self.key += str(zlib.crc32(repr(names).encode()))
         for place, (role, (label, none)) in zip(self._row(*_ROLES), _ROLES.items(), strict=True):
             first = guesses[role] or ""
             choices: dict[str | None, str] = {first: first}

@@ -1,22 +1,26 @@
 """How a page asks for long work and follows it."""
 
+import time
 from collections.abc import Callable, Generator, Hashable, Iterator, Sequence
+from contextlib import closing
 from typing import Any, TypeVar
 
 import streamlit as st
 
 from pages.parts.common.ending import PageEndError, halt
-from pages.parts.runtime import remote, server, state, visitors
+from pages.parts.runtime import kept, remote, server, state, visitors
 from pages.parts.runtime.environment import POLL_SECONDS
 from pages.parts.runtime.lanes import QUICK, TRAINING, Job, Lane, QueueFullError
 from zsda_core.datasets.dataset import DomainDataset
-from zsda_core.views.cache import call_key
+from zsda_core.views.cache import DISK, call_key
 from zsda_core.views.phrases import plain
 from zsda_core.views.running import is_directing
 
 T = TypeVar("T")
 
 _PATIENCE_SECONDS = 0.7
+# Once a job has run for this long, another worker is started for the next.
+_SPARE_AFTER_SECONDS = 1
 _MOST_CELLS_AT_ONCE, _MOST_SCORES_AT_ONCE, _MOST_DOMAINS_AT_ONCE = 4_000_000, 170_000, 200
 
 
@@ -44,6 +48,9 @@ def run(
             st.button(f"Resume: {doing}", key=f"resume {slot}", on_click=resume, args=(slot,))
             return None, False
         held = visitor.jobs.get(_in_tab(slot))
+        is_new = work is not _call and not (held and held.key == key) and not lane.knows(key)
+        if is_new and (found := kept.load(key, args)) is not None:
+            visitor.jobs[_in_tab(slot)] = lane.store(key, found)
         try:
             job = lane.request(visitor, _in_tab(slot), key, _results(key, work, args))
         except QueueFullError as error:
@@ -65,11 +72,29 @@ def run(
 def _results(
     key: Hashable, work: Callable[..., Iterator[T]], args: Sequence[Any]
 ) -> Generator[T, None, None]:
-    # What ``call`` runs is there to fill the server's own cache.
-    if server.has_workers and work is not _call and not is_directing(work):
-        yield from remote.follow(key, work, args)
-    else:
+    """In the job's thread. The last result is on the disk before the job counts as done."""
+    if work is _call:  # it is there to fill the server's own cache
         yield from work(*args)
+        return
+    disk, latest, started = kept.JobDisk(key, args), None, time.monotonic()
+    DISK.set(disk)
+    is_remote = server.has_workers and not is_directing(work)
+    with closing(remote.follow(key, work, args) if is_remote else _here(work, args)) as results:
+        for latest in results:
+            if server.has_workers and time.monotonic() > started + _SPARE_AFTER_SECONDS:
+                remote.start_spare()
+            yield latest
+    disk.save(key, latest)
+
+
+def _here(work: Callable[..., Iterator[T]], args: Sequence[Any]) -> Generator[T, None, None]:
+    yield from work(*args)
+
+
+def file(result: T, work: Callable[..., Iterator[T]], *args: Any) -> None:
+    """Record what the training ``work(*args)`` would end with, such as a model that was stopped."""
+    TRAINING.store(key := call_key(work, *args), result)
+    kept.save(visitors.current(), key, args, result)
 
 
 def result(

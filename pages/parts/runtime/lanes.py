@@ -88,11 +88,12 @@ class Lane:
             self._start_next()
             return self._waiting.index(job) + 1 if job in self._waiting else 0
 
-    def store(self, key: Hashable, result: Any) -> None:
+    def store(self, key: Hashable, result: T) -> Job[T]:
         """Record a result that is already known."""
         job = Job(key, None, result, 1)
         with self._lock:
             self._finish(job)
+        return job
 
     def knows(self, key: Hashable) -> bool:
         with self._lock:

@@ -29,8 +29,6 @@ _WAKE_SECONDS = 0.1
 _REPORT_SECONDS = 0.25
 # A job that is no longer wanted is killed, unless it pauses at a result within this time.
 _GRACE_SECONDS = 1
-# Once a job has run for this long, another worker is started for the next.
-_SPARE_AFTER_SECONDS = 1
 
 # In the server: the job that last paused in each worker.
 _paused: WeakKeyDictionary[Worker, Hashable] = WeakKeyDictionary()
@@ -56,7 +54,7 @@ def follow(key: Hashable, work: Work, args: Sequence[Any]) -> Generator[Any, Non
     try:
         while not worker.wait(_WAKE_SECONDS):
             yield None
-        has_begun, started = True, time.monotonic()
+        has_begun = True
         worker.start(_begin, key, work, args, own)
         while not is_over:
             if worker.wait(_WAKE_SECONDS):
@@ -65,8 +63,6 @@ def follow(key: Hashable, work: Work, args: Sequence[Any]) -> Generator[Any, Non
                     worker.start(_advance, key)
                 if report is not None:
                     latest = _Reader(report, given).load()
-            if not is_over and time.monotonic() > started + _SPARE_AFTER_SECONDS:
-                start_spare()
             yield latest
     except UnsendableError:  # a user's method that cannot leave this process
         yield from work(*args)

@@ -16,7 +16,7 @@ from starlette.types import ASGIApp
 from streamlit import config
 from streamlit.web.server import server_util
 
-from pages.parts.runtime import environment, remote, visitors
+from pages.parts.runtime import cookies, environment, kept, remote, visitors
 from zsda_core.datasets.limits import MB, PUBLIC_LIMITS
 from zsda_core.files import app_folder
 from zsda_core.views.running import fitting_alike
@@ -34,7 +34,9 @@ def page_path(name: str) -> Path:
 
 def _plotly(request: Request) -> FileResponse:
     script = files("plotly") / "package_data" / "plotly.min.js"
-    return FileResponse(str(script), headers={"Cache-Control": "max-age=31536000, immutable"})
+    headers = {"Cache-Control": "max-age=31536000, immutable"}
+    # Left to guess, Python would ask Windows's registry, which may call a script plain text.
+    return FileResponse(str(script), headers=headers, media_type="text/javascript")
 
 
 def _close_to_strangers() -> None:
@@ -68,14 +70,20 @@ def _choose_mode(app: ASGIApp) -> ASGIApp:
         )
     elif not PUBLIC and not is_local:
         print("Warning: public mode is off. Anyone who reaches this server can use it freely.")
-    return app
+    return cookies.TrackVisitors(app, lasting=not PUBLIC)
 
 
-def _address() -> str:
+def _greeting() -> str:
     host = config.get_option("browser.serverAddress")
     if not config.is_manually_set("browser.serverAddress"):
         host = server_util.get_display_address(config.get_option("server.address") or host)
-    return server_util.get_url(host)
+    address = server_util.get_url(host)
+    if not kept.store:
+        return f"zsda is at {address}\n{kept.trouble}".strip()
+    return (
+        f"zsda is at {address}/?{cookies.TOKEN}={kept.store.token}\n"
+        "That address opens your work in any browser, so keep it to yourself."
+    )
 
 
 async def _keep_sweeping() -> None:
@@ -89,7 +97,9 @@ async def lifespan(app: object) -> AsyncIterator[None]:
     global has_workers
     has_workers = True
     remote.start_spare()
-    print(f"zsda is at {_address()}", flush=True)
+    if not PUBLIC:
+        kept.open_store()
+    print(_greeting(), flush=True)
     sweeping = asyncio.create_task(_keep_sweeping())
     with fitting_alike():
         yield
@@ -98,4 +108,4 @@ async def lifespan(app: object) -> AsyncIterator[None]:
 
 # Under any prefix, since a reverse proxy may serve the app from a sub-path.
 ROUTES = [Route("/{prefix:path}" + PLOTLY_FILE, _plotly)]
-MIDDLEWARE = [Middleware(_choose_mode), Middleware(visitors.TrackVisitors)]
+MIDDLEWARE = [Middleware(_choose_mode)]

@@ -7,14 +7,12 @@ a link. Where a host strips cookies, a visitor lasts as long as the session.
 import secrets
 import threading
 import time
+from collections.abc import MutableMapping
 from dataclasses import dataclass, field
 from typing import Any
 
 import streamlit as st
 from cachetools import LRUCache
-from starlette.datastructures import MutableHeaders
-from starlette.requests import HTTPConnection
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
@@ -41,17 +39,23 @@ class Visitor:
 
     ``tabs`` says when each of its tabs last ran a page. ``jobs`` holds, by tab and view, the job
     that the view waits for or shows. ``work`` holds each piece of work, in all its versions.
+    ``unkept`` has what the disk refused, with the reason, and ``troubles`` its other faults.
     """
 
+    token: str = ""
     connections: int = 0
     last_seen: float = field(default_factory=time.monotonic)
     uploads: dict[str, Any] = field(default_factory=dict)
     upload_bytes: dict[str, int] = field(default_factory=dict)
     tabs: dict[str, float] = field(default_factory=dict)
     jobs: dict[tuple[str, str], Any] = field(default_factory=dict)
-    work: LRUCache[tuple[str, str, str], list[list[str]]] = field(
+    work: MutableMapping[tuple[str, str, str], list[list[str]]] = field(
         default_factory=lambda: LRUCache(WORK_CHARACTERS, work_size)
     )
+    is_restored: bool = False
+    restoring: threading.Lock = field(default_factory=threading.Lock)
+    unkept: dict[tuple[str, str], tuple[Any, Any, str]] = field(default_factory=dict)
+    troubles: dict[str, str] = field(default_factory=dict)
 
     @property
     def absence(self) -> float:
@@ -80,8 +84,12 @@ class Visitor:
                     and (room := room - sum(visitor.upload_bytes.values())) < 0
                 ):
                     del _visitors[token]
-            self.uploads.pop(name, None)  # so that the newest comes last
-            self.uploads[name], self.upload_bytes[name] = upload, size
+            self.hold(name, upload)
+
+    def hold(self, name: str, upload: Any) -> None:
+        self.uploads.pop(name, None)  # so that the newest comes last
+        self.uploads[name], self.upload_bytes[name] = upload, weigh(upload)
+        self.troubles.pop(name, None)
 
     def drop(self, name: str) -> None:
         with _lock:
@@ -118,7 +126,7 @@ def find(token: str) -> Visitor:
     """The visitor with this token, seen now."""
     with _lock:
         if token not in _visitors:
-            _visitors[token] = Visitor()
+            _visitors[token] = Visitor(token)
         found = _visitors[token]
         found.last_seen = time.monotonic()
     return found
@@ -133,7 +141,7 @@ def sweep() -> None:
         for token, visitor in list(_visitors.items()):
             if visitor.absence == 0:
                 visitor.last_seen = time.monotonic()
-            elif visitor.absence > KEEP_SECONDS:
+            elif visitor.absence > KEEP_SECONDS and not visitor.unkept:
                 del _visitors[token]
             elif not visitor.present:
                 visitor.jobs.clear()
@@ -153,42 +161,3 @@ def current() -> Visitor:
     visitor = find(st.session_state["visitor"])
     visitor.tabs[current_tab()] = time.monotonic()
     return visitor
-
-
-def _new_cookie(request: HTTPConnection) -> str:
-    """``Secure`` if the browser came by TLS, whether that ends here or at a proxy."""
-    cookie = f"{COOKIE}={secrets.token_hex(16)}; Path=/; HttpOnly; SameSite=Lax"
-    headers = request.headers
-    by_tls = (
-        request.scope.get("scheme") == "https"
-        or headers.get("x-forwarded-proto", "").lower().startswith("https")
-        or "proto=https" in headers.get("forwarded", "").lower().replace('"', "")
-    )
-    return f"{cookie}; Secure" if by_tls else cookie
-
-
-class TrackVisitors:
-    """ASGI middleware that hands out the cookie and counts each visitor's open connections."""
-
-    def __init__(self, app: ASGIApp) -> None:
-        self.app = app
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        token = None if scope["type"] == "lifespan" else HTTPConnection(scope).cookies.get(COOKIE)
-
-        async def with_cookie(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                headers = MutableHeaders(scope=message)
-                if headers.get("content-type", "").startswith("text/html"):
-                    headers.append("set-cookie", _new_cookie(HTTPConnection(scope)))
-            await send(message)
-
-        if scope["type"] != "websocket" or token is None:
-            return await self.app(scope, receive, send if token else with_cookie)
-        visitor = find(token)
-        visitor.connections += 1
-        try:
-            await self.app(scope, receive, send)
-        finally:
-            visitor.last_seen = time.monotonic()
-            visitor.connections -= 1

@@ -8,7 +8,7 @@ import json
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeVar
 
-from pages.parts.runtime import state, visitors
+from pages.parts.runtime import kept, state, visitors
 from zsda_core.experiments.split import Split
 from zsda_core.views.link import PARSE_ERRORS
 
@@ -63,11 +63,11 @@ class Work(NamedTuple):
         versions = [*self._versions[-_MOST_UNDOS:], list(texts)]
         while len(versions) > 2 and visitors.work_size(versions) > visitors.WORK_CHARACTERS / 4:
             del versions[0]
-        visitors.current().work[self] = versions
+        kept.add_work(visitors.current(), self, versions)
 
     def undo(self) -> None:
         if self.can_undo:
-            visitors.current().work[self] = self._versions[:-1]
+            kept.add_work(visitors.current(), self, self._versions[:-1])
 
     def mark_address(self) -> None:
         """For work that shapes the picture: a link says that it leaves something behind."""

@@ -5,10 +5,9 @@ from dataclasses import replace
 import streamlit as st
 
 from pages.parts.common import widgets
-from pages.parts.runtime import jobs, state, visitors
-from pages.parts.runtime.lanes import TRAINING, Job
+from pages.parts.runtime import jobs, kept, state, visitors
+from pages.parts.runtime.lanes import Job
 from zsda_core.experiments.split import Split
-from zsda_core.views.cache import call_key
 from zsda_core.views.phrases import method_label, plain
 from zsda_core.views.settings import UnsuitedError
 from zsda_core.views.vectors.ready_models import ready_for
@@ -50,7 +49,7 @@ def _trained(split: Split, recipe: Recipe, stopped: int | None) -> tuple[Models 
     def stop(job: Job[Models]) -> None:
         """File the models so far as the result of training up to this epoch, and ask for that."""
         if models := job.latest:
-            TRAINING.store(call_key(train, split, recipe, models.epochs), models)
+            jobs.file(models, train, split, recipe, models.epochs)
             state.write("stopped", models.epochs)
 
     models, done = jobs.run(
@@ -76,6 +75,7 @@ def _receive(split: Split) -> None:
         upload.check_suits(split, is_public)
         name = UPLOAD_PREFIX + upload.digest[:8]
         visitors.current().keep(name, upload)
+        kept.add_upload(visitors.current(), name, {file.name: file.getvalue()})
         state.write("file", name)
     except ValueError as error:
         state.notify(plain(error))
@@ -97,7 +97,9 @@ def _uploaded(split: Split, name: str) -> tuple[Models | None, bool]:
         raise UnsuitedError(
             "Upload a model file in the sidebar. It stays yours: no link or state file carries it."
         )
-    st.sidebar.button("Remove this model", on_click=visitors.current().drop, args=(name,))
+    st.sidebar.button(
+        "Remove this model", on_click=kept.remove_upload, args=(visitors.current(), name)
+    )
     try:
         held[name].check_suits(split, is_public)
     except ValueError as error:

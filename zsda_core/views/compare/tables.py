@@ -1,12 +1,23 @@
 """Tables of results as parts: the stored ones, and those of a visitor's own comparison."""
 
+from collections.abc import Iterator
+
 from zsda_core.experiments.split import Split
 from zsda_core.figures import parts, result_charts
 from zsda_core.figures.parts import Chart, Columns, Finding, Part, Text
 from zsda_core.reproduce import table_text
-from zsda_core.reproduce.comparison import HELD_OUT
+from zsda_core.reproduce.comparison import HELD_OUT, Comparison, iter_comparison
 from zsda_core.reproduce.result_tables import MEAN, Table
+from zsda_core.views.cache import outcomes_on
 from zsda_core.views.phrases import listed, plain
+from zsda_core.views.running import directs_workers
+
+
+@directs_workers
+def comparing(
+    split: Split, methods: list[str], trials: int, max_epochs: int | None
+) -> Iterator[Comparison]:
+    yield from iter_comparison(split, methods, trials, max_epochs, outcomes_on(split.data))
 
 
 def stored(table: Table) -> list[Part]:
