@@ -1,6 +1,7 @@
 """Each protocol is the paper's: its splits, grids and printed figures."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -31,7 +32,8 @@ def mnist_r(test_data):
 def test_table_1_has_the_papers_trials_and_grids(mnist_r):
     slots = slots_of("latent-table1/mnist-r", mnist_r)
     assert len(slots) == 10 * 6 * 4
-    assert {slot.case for slot in slots} | {"Mean"} == set(published_scores.MNIST_R["latent"])
+    (study,) = find_studies(["latent-table1"], Plan(), only=["mnist-r"])
+    assert {slot.case for slot in slots} | {"Mean"} == set(study.printed["latent"])
     sizes = {slot.method: len(slot.candidates) for slot in slots}
     assert sizes == {"Latent domain vectors": 9, "Baseline": 1, "CCSA": 4, "CrossGrad": 20}
 
@@ -85,9 +87,21 @@ def test_a_data_set_of_another_layout_is_refused():
         slots_of("capls-table4/office-home-from-realworld", data)
 
 
-@pytest.mark.parametrize("table", ["OFFICE_CALTECH", "OFFICE_31", "OFFICE_HOME"])
+def test_each_file_of_published_figures_belongs_to_a_study():
+    folder = Path(published_scores.__file__).with_name("published")
+    files = {f"{path.parent.name}/{path.stem}" for path in folder.rglob("*.csv")}
+    assert len(files) == 7
+    assert files == {study.id for study in find_studies(["all"], Plan()) if study.printed}
+
+
+@pytest.mark.parametrize(
+    "table", ["table1/mnist-r", "table1/iot", "decaf6", "office31-resnet50", "office-home"]
+)
 def test_the_printed_means_agree_with_the_printed_rows(table):
-    for method, row in getattr(published_scores, table).items():
+    experiments = ["latent-table1", "capls-table1", "capls-table2", "capls-table3"]
+    (study,) = find_studies(experiments, Plan(), only=[table])
+    assert study.printed
+    for method, row in study.printed.items():
         *cases, mean = (figure for figure, _ in row.values())
         assert np.mean(cases) == pytest.approx(mean, abs=0.06), method
 

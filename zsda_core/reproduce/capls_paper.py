@@ -7,7 +7,6 @@ from typing import Any
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.experiments.trial import Trial
 from zsda_core.registry import get_method
-from zsda_core.reproduce import published_scores
 from zsda_core.reproduce.benchmark_data import SOURCES
 from zsda_core.reproduce.study import Plan, Slot, Study, all_pairs, label
 from zsda_core.reproduce.trials import ZERO_SHOT_MEASURES
@@ -64,16 +63,10 @@ def pairs_study(
 
 
 def table1(plan: Plan) -> list[Study]:
+    own = "These are the paper's own features."
     degrades = "The paper gives no figures for SURF, and says that its method degrades on them."
     return [
-        pairs_study(
-            "capls-table1",
-            "office-caltech-decaf6",
-            plan,
-            printed=published_scores.OFFICE_CALTECH,
-            quoted=published_scores.OFFICE_CALTECH_QUOTED,
-            notes=["These are the paper's own features.", _TWO_LDAS],
-        ),
+        pairs_study("capls-table1", "office-caltech-decaf6", plan, notes=[own, _TWO_LDAS]),
         pairs_study("capls-table1", "office-caltech-resnet50", plan, notes=[_OTHER_FEATURES]),
         pairs_study("capls-table1", "office-caltech-surf", plan, notes=[degrades]),
     ]
@@ -81,29 +74,14 @@ def table1(plan: Plan) -> list[Study]:
 
 def table2(plan: Plan) -> list[Study]:
     return [
-        pairs_study(
-            "capls-table2",
-            "office31-resnet50",
-            plan,
-            printed=published_scores.OFFICE_31,
-            quoted=published_scores.OFFICE_31_QUOTED,
-            notes=[_NEWER_WEIGHTS, _TWO_LDAS],
-        ),
+        pairs_study("capls-table2", "office31-resnet50", plan, notes=[_NEWER_WEIGHTS, _TWO_LDAS]),
         pairs_study("capls-table2", "office31-dinov2", plan, notes=[_OTHER_FEATURES]),
     ]
 
 
 def table3(plan: Plan) -> list[Study]:
-    return [
-        pairs_study(
-            "capls-table3",
-            "office-home",
-            plan,
-            printed=published_scores.OFFICE_HOME,
-            quoted=published_scores.OFFICE_HOME_QUOTED,
-            notes=["The download holds a third party's ResNet-50 features, not the paper's."],
-        )
-    ]
+    note = "The download holds a third party's ResNet-50 features, not the paper's."
+    return [pairs_study("capls-table3", "office-home", plan, notes=[note])]
 
 
 def _taken(method: str) -> dict[str, Any]:
@@ -146,9 +124,7 @@ def table4(plan: Plan) -> list[Study]:
     )
     stand_in = "The paper ran this protocol on Office-Home only, and has no figures for Office-31."
     return [
-        _zero_shot_study(
-            "office-home", "realworld", plan, printed=published_scores.ZERO_SHOT, notes=[protocol]
-        ),
+        _zero_shot_study("office-home", "realworld", plan, notes=[protocol]),
         *(
             _zero_shot_study(
                 "office31-resnet50",

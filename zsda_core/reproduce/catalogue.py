@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from zsda_core.reproduce import capls_paper, extensions, failure_signs, latent_paper, real_tables
+from zsda_core.reproduce.published_scores import with_published
 from zsda_core.reproduce.result_tables import Table
 from zsda_core.reproduce.study import Plan, Study
 
@@ -57,7 +58,8 @@ def find_studies(names: Sequence[str], plan: Plan, only: Sequence[str] = ()) -> 
         if not any(text in study.id for study in studies):
             ids = ", ".join(study.id for study in studies)
             raise ValueError(f"No table has {text!r} in its name. The tables are: {ids}.")
-    return [study for study in studies if not only or any(text in study.id for text in only)]
+    chosen = (study for study in studies if not only or any(text in study.id for text in only))
+    return [with_published(study) for study in chosen]
 
 
 def merged(stored: Sequence[Table], fresh: Sequence[Table]) -> list[Table]:

@@ -12,8 +12,7 @@ from zsda_core.experiments.outcomes import Outcome
 from zsda_core.experiments.split import Split
 from zsda_core.experiments.trial import Trial
 from zsda_core.inspection.latent_space import order_along_axis
-from zsda_core.reproduce import published_scores
-from zsda_core.reproduce.study import Plan, Printed, Slot, Study, each_left_out, label
+from zsda_core.reproduce.study import Plan, Slot, Study, each_left_out, label
 
 TRIALS = 10
 METHODS = ("latent", "baseline", "ccsa", "crossgrad")
@@ -37,6 +36,18 @@ _GRIDS: dict[str, dict[str, dict[str, Sequence[Any]]]] = {
     },
 }
 
+# The paper's name for each device, and a word that only its name in N-BaIoT holds.
+_DEVICES = {
+    "D-Doorbell": "Danmini",
+    "Thermostat": "Ecobee",
+    "E-Doorbell": "Ennio",
+    "Baby monitor": "Philips",
+    "737-sec camera": "737E",
+    "838-sec camera": "838",
+    "Webcam": "Samsung",
+    "1002-sec camera": "1002",
+}
+
 TURNED_COPIES = (
     "MNIST-r turns the same 1,000 digits six times, so the held-out images are turned copies of "
     "training images."
@@ -53,7 +64,6 @@ class SetUp:
     case_label: str
     splits: Callable[[DomainDataset, int], list[Split]]
     params: dict[str, Any]
-    printed: Printed
     notes: Sequence[str] = ()
     metric: str = "accuracy"
 
@@ -91,7 +101,7 @@ def angles(data: DomainDataset, seed: int) -> list[Split]:
 def _devices(data: DomainDataset, seed: int) -> list[Split]:
     """Each of Table 1's eight devices, with the other seven as sources."""
     domains = {}
-    for device, word in published_scores.DEVICES.items():
+    for device, word in _DEVICES.items():
         matches = [name for name in data.domain_names if word.lower() in name.lower()]
         if len(matches) != 1:
             raise ValueError(f"N-BaIoT must have one device with {word!r} in its name.")
@@ -119,7 +129,6 @@ MNIST_R = SetUp(
     "Held out",
     angles,
     {"n_hidden": 100, "preprocessing": "none", "max_epochs": 300},
-    published_scores.MNIST_R,
     [TURNED_COPIES],
 )
 _IOT = SetUp(
@@ -129,7 +138,6 @@ _IOT = SetUp(
     "Held out",
     _devices,
     {"n_hidden": 50, "preprocessing": "l2", "max_epochs": 200},
-    published_scores.IOT,
     [
         "The rows are not the paper's own draw, so its figures and ours are not like for like. "
         "The file n-baiot-sample is a third party's sample of 1,600 rows a device, where the paper "
@@ -150,7 +158,6 @@ _SCHOOL = SetUp(
         # As in the paper, an epoch is one pass over the rows, however few batches that makes.
         "min_updates": 1,
     },
-    published_scores.SCHOOL,
     [
         "The RMSE is over all held-out students together; each school is adapted to on its own.",
         "The paper mentions no scaling, so there is none here. Read this with the two scaled "
@@ -163,7 +170,6 @@ _SCHOOL_SCALED_TARGETS = replace(
     name="school-scaled-targets",
     title="School, raw features and standardised targets",
     params=_SCHOOL.params | {"scale_targets": True},
-    printed={},
     notes=[
         "The paper has no such rows. The RMSE is in the targets' own unit. An advantage that shows "
         "on raw targets and not here may be one of faster training, and not of adaptation."
@@ -185,7 +191,7 @@ def _comparison(experiment: str, set_up: SetUp, plan: Plan, **details: Any) -> S
 
 def table1(plan: Plan) -> list[Study]:
     return [
-        _comparison("latent-table1", set_up, plan, printed=set_up.printed)
+        _comparison("latent-table1", set_up, plan)
         for set_up in (MNIST_R, _IOT, _SCHOOL, _SCHOOL_SCALED_TARGETS, _SCHOOL_STANDARDISED)
     ]
 

@@ -129,12 +129,8 @@ def each_left_out(data: DomainDataset) -> list[Split]:
 def all_pairs(data: DomainDataset) -> list[Split]:
     names = labelled_domains(data)
     return [
-        Split.of(data, target, source, pair_name(source, target))
+        Split.of(data, target, source, f"{source} → {target}")
         for source in names
         for target in names
         if source != target
     ]
-
-
-def pair_name(source: str, target: str) -> str:
-    return f"{source} → {target}"
