@@ -22,7 +22,7 @@ test-lowest: .venv/tests-installed
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv/lowest
 	$(BIN)/uv pip install --quiet --python .venv/lowest --resolution lowest-direct -e . \
 		$$(grep -E '^(hypothesis|openpyxl|pytest)==' requirements-dev.txt)
-	.venv/lowest/bin/python -m pytest $(CORE_ONLY) -k 'not dask and not embed'
+	.venv/lowest/bin/python -m pytest $(CORE_ONLY) -k 'not dask and not embed and not onnx'
 
 lint: .venv/tests-installed
 	$(BIN)/ruff check

@@ -17,7 +17,7 @@ PRIOR_ROWS = 5
 def reweighted(probabilities: np.ndarray, ratios: np.ndarray) -> np.ndarray:
     """By Bayes' rule, where each class is ``ratios`` times as common as in the sources."""
     weighted = probabilities * ratios
-    return np.asarray(weighted / weighted.sum(axis=1, keepdims=True))
+    return weighted / weighted.sum(axis=1, keepdims=True)
 
 
 def likeliest_shares(probabilities: np.ndarray, source_shares: np.ndarray) -> np.ndarray:

@@ -8,7 +8,7 @@ from typing import Any
 import typer
 from typer.core import TyperGroup
 
-from zsda_core.cli import advise, data, predict, reproduce, run, serve, shift, site
+from zsda_core.cli import advise, data, export, predict, reproduce, run, serve, shift, site
 from zsda_core.cli.map import draw_map
 from zsda_core.cli.overwriting import forget_inputs
 from zsda_core.cli.terminal import tell
@@ -48,7 +48,7 @@ app = typer.Typer(
 )
 app.command("app")(serve.serve)
 app.command()(site.site)
-for command in (data.inspect, shift.shift, advise.advise, run.run, predict.predict):
+for command in (data.inspect, shift.shift, advise.advise, run.run, predict.predict, export.export):
     app.command()(command)
 app.command("map")(draw_map)
 for command in (data.fetch, data.embed, reproduce.reproduce):

@@ -43,6 +43,8 @@ class VectorRegression(nn.Module):
     std: Tensor
     low: Tensor
     high: Tensor
+    # Whether a domain's rows say anything of its z.
+    is_informed = False
 
     def __init__(self, n_features: int, n_latent: int) -> None:
         super().__init__()
@@ -56,15 +58,11 @@ class VectorRegression(nn.Module):
         mean = mean.clamp(self.low, self.high)
         return Normal(mean, self.std.expand_as(mean), validate_args=False)
 
-    @property
-    def is_informed(self) -> bool:
-        """Whether a domain's rows say anything of its z."""
-        return bool(self.weight.any())
-
     def fit(self, moments: Tensor, sources: Normal) -> None:
         summaries = means_and_spreads(moments.cpu().double()).numpy()
         z, widths = (each.cpu().double().numpy() for each in (sources.mean, sources.stddev))
         weight, bias, error = _regress(summaries, z)
+        self.is_informed = bool(weight.any())
         std = np.sqrt(error + (widths**2).mean(axis=0))
         # The network has seen no z far beyond the sources', so a prediction may not go there.
         margin = np.ptp(z, axis=0) / 2

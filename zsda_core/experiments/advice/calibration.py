@@ -12,7 +12,7 @@ from sklearn.metrics import roc_curve
 
 COVERAGE = 0.8
 
-_LEAST_PROBABILITY = 1e-6
+LEAST_PROBABILITY = 1e-6
 # A slope below zero would learn only that a fold's sources lack what its held-out domains have.
 _SLOPES = 0.01, 10
 _MOST_CELLS = 400_000  # rows × classes: ample for two parameters
@@ -39,7 +39,7 @@ def calibrated(probabilities: np.ndarray, slope: float, intercept: float) -> np.
 
 
 def _scaled_logits(probabilities: np.ndarray, slope: float, intercept: float) -> np.ndarray:
-    logits = slope * np.log(np.maximum(probabilities, _LEAST_PROBABILITY, dtype=float))
+    logits = slope * np.log(np.maximum(probabilities, LEAST_PROBABILITY, dtype=float))
     logits[:, -1] += intercept
     return np.asarray(logits)
 
@@ -81,7 +81,7 @@ def balanced_thresholds(
     best = np.argmax(true - false)
     # Halfway to the next row, so that the last row to pass does not lie on the border.
     threshold = np.append(np.minimum(cuts, 1), 0)[best : best + 2].mean()
-    return np.array([1 - threshold, threshold]).clip(_LEAST_PROBABILITY)
+    return np.array([1 - threshold, threshold]).clip(LEAST_PROBABILITY)
 
 
 def decide(probabilities: np.ndarray, thresholds: np.ndarray) -> np.ndarray:

@@ -1,0 +1,1 @@
+"""Fitted models as ONNX graphs, for programs that have neither zsda nor Python."""
