@@ -13,6 +13,7 @@ from zsda_core.cli import options, own_methods
 from zsda_core.cli.overwriting import guard_outputs
 from zsda_core.cli.reading import read, with_read_options
 from zsda_core.cli.terminal import tell
+from zsda_core.datasets.notes import flag_of
 
 if TYPE_CHECKING:
     from zsda_core.reproduce.result_tables import Table
@@ -141,12 +142,11 @@ def _work(
 def _command(names: list[str], given: dict[str, Any]) -> str:
     words = ["zsda", "reproduce", *names]
     for name, values in given.items():
-        flag = "--missing-value" if name == "missing_values" else f"--{name.replace('_', '-')}"
         if values is True:
-            words.append(flag)
+            words.append(flag_of(name))
         elif values is not None and values is not False:
             for value in values if isinstance(values, list) else [values]:
-                words += [flag, str(value)]
+                words += [flag_of(name), str(value)]
     return shlex.join(words)
 
 

@@ -217,9 +217,6 @@ class DomainDataset:
         ends = np.bincount(self._row_codes).cumsum()
         return np.split(np.argsort(self._row_codes, kind="stable"), ends[:-1])
 
-    def _within(self, domains: Names) -> np.ndarray:
-        return np.isin(self._row_codes, [self._codes[name] for name in self._known(domains)])
-
     @cached_property
     def _codes(self) -> dict[str, int]:
         """Each domain's index in ``domain_names``."""
@@ -274,7 +271,7 @@ class DomainDataset:
         """
         targets, chosen = self.roles(target, sources)
         rows = self.packed_rows(targets, chosen)
-        is_target, y = self._within(targets)[rows], self.y[rows]
+        is_target, y = np.isin(rows, self.rows(targets)), self.y[rows]
         codes = np.where(is_target, self.target_codes(rows), self._row_codes[rows])
         if encode and self.classes is not None:
             y = pd.Index(self.classes, dtype=object).get_indexer(y.astype(object))

@@ -13,7 +13,7 @@ from zsda_core.datasets.notes import Cure, Note, ReadError, warning
 from zsda_core.readers.arrays import array_keys
 from zsda_core.readers.arrays.array_keys import Keys
 from zsda_core.readers.arrays.containers import read_container
-from zsda_core.readers.file_names import owner_of, split_name
+from zsda_core.readers.file_names import describes_rows, owner_of
 from zsda_core.readers.inputs import InputFile, file_domains
 from zsda_core.readers.options import ReadOptions
 from zsda_core.words import listing
@@ -102,7 +102,7 @@ def _use_side_file(
     False where it may be a domain whose features have another key.
     """
     namesakes = [main for main in mains if owner_of(main.path) & owner_of(file.path)]
-    if not namesakes and len(mains) == 1 and split_name(file.path.stem)[0] not in (None, "X"):
+    if not namesakes and len(mains) == 1 and describes_rows(file.path):
         namesakes = list(mains)
     if len(namesakes) == 1 and side.arrays.keys() - (part := mains[namesakes[0]][0]).arrays.keys():
         part.arrays, part.keys = side.arrays | part.arrays, side.keys | part.keys
