@@ -30,12 +30,7 @@ class Progress:
 class Reproduction:
     """Some studies, their data, and the folder in which their trials are kept.
 
-    Parameters
-    ----------
-    studies : sequence of Study
-    load : callable
-        Gives the data set of a name, or raises ``MissingDataError``.
-    folder : Path
+    ``load`` gives the data set of a name, or raises ``MissingDataError``.
 
     Attributes
     ----------
