@@ -80,19 +80,15 @@ class ReadControls:
             min_value=0,
             value=None,
             placeholder="Guess",
-            **self._kept("header_row"),
+            key=self._kept("header_row"),
         )
-        typed = sheet.text_input(
-            "Excel sheet", placeholder="The largest visible", **self._kept("sheet")
-        )
+        typed = self._text(sheet, "sheet", "Excel sheet", "The largest visible")
         self.options["sheet"] = typed or None
         separator, names, transpose = self._row("separator", "column_names", "transpose")
         separators: dict[str | None, str] = {name: name.capitalize() for name in SEPARATORS}
         self._select(separator, "separator", "Between cells", {None: "Guess"} | separators)
-        self.options["column_names"] = names.text_input(
-            "Column names, if there is no header",
-            placeholder="Such as age, sex, label",
-            **self._kept("column_names"),
+        self.options["column_names"] = self._text(
+            names, "column_names", "Column names, if there is no header", "Such as age, sex, label"
         )
         self._transpose(transpose)
 
@@ -105,13 +101,12 @@ class ReadControls:
         }
         *places, transpose = self._row(*labels, "transpose")
         for place, (option, label) in zip(places, labels.items(), strict=True):
-            typed = place.text_input(label, placeholder="Guess", **self._kept(option))
-            self.options[option] = typed.strip() or None
+            self.options[option] = self._text(place, option, label, "Guess").strip() or None
         self._transpose(transpose)
 
     def _transpose(self, place: DeltaGenerator) -> None:
         label = "Transpose: samples are columns"
-        self.options["transpose"] = place.checkbox(label, **self._kept("transpose"))
+        self.options["transpose"] = place.checkbox(label, key=self._kept("transpose"))
 
     def sentences(self, names: list[str]) -> None:
         column, features = self._row("sentence_column", "sentence_features")
@@ -142,7 +137,7 @@ class ReadControls:
             (drop, "drop", "Leave out"),
         ):
             self.options[option] = place.multiselect(
-                label, names, placeholder="As guessed", select_all=False, **self._kept(option)
+                label, names, placeholder="As guessed", select_all=False, key=self._kept(option)
             )
         self._select(
             text, "text_columns", "Text columns", {"encode": "Encode as 0/1", "drop": "Leave out"}
@@ -177,9 +172,7 @@ class ReadControls:
         self._select(names, "similar_names", "Names such as Cat and cat", _TWINS)
         how_to_get_models()
         column, blank, merge = self._row("label_column", "unlabelled", "merge_labels")
-        typed = column.text_input(
-            "Label column of a list file", placeholder="Guess", **self._kept("label_column")
-        )
+        typed = self._text(column, "label_column", "Label column of a list file", "Guess")
         self.options["label_column"] = typed.strip().strip('"') if typed.strip() else None
         self._labels(blank, merge)
 
@@ -195,13 +188,13 @@ class ReadControls:
         self.places |= dict.fromkeys(options, st.container())
         return list(columns)
 
-    def _kept(self, option: str) -> dict[str, Any]:
-        """What makes a control show the same choice when the visitor comes back to the panel."""
+    def _kept(self, option: str) -> str:
+        """A key under which a control shows the same choice when the visitor comes back."""
         key = f"import {option} {self.key}"
         self._keys.append(key)
         if key not in st.session_state and key in self._earlier:
             st.session_state[key] = self._earlier[key]
-        return {"key": key}
+        return key
 
     def _select(
         self, place: DeltaGenerator, option: str, label: str, choices: dict[Any, str]
@@ -212,10 +205,13 @@ class ReadControls:
             label,
             range(len(values)),
             format_func=lambda i: choices[values[i]],
-            **self._kept(option),
+            key=self._kept(option),
         )
         self.options[option] = values[index if index in range(len(values)) else 0]
 
+    def _text(self, place: DeltaGenerator, option: str, label: str, hint: str) -> str:
+        return place.text_input(label, placeholder=hint, key=self._kept(option))
+
     def _words(self, place: DeltaGenerator, option: str, label: str, example: str) -> list[str]:
-        typed = place.text_input(label, placeholder=f"Such as {example}", **self._kept(option))
+        typed = self._text(place, option, label, f"Such as {example}")
         return [word.strip() for word in typed.split(";") if word.strip()]
