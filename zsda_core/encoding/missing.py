@@ -172,15 +172,13 @@ def _drop_rows(data: DomainDataset, gaps: np.ndarray, advice: Note) -> DomainDat
     lost = [name for name in data.domain_names if name not in left]
     note = f"Dropped {(~rows).sum():,} of {len(rows):,} rows"
     ids = np.arange(len(rows)) if data.row_ids is None else data.row_ids
-    return DomainDataset(
-        data.X[rows],
-        data.y[rows],
-        data.domain[rows],
-        data.labelled[rows],
-        data.task,
-        feature_names=data.feature_names,
+    return replace(
+        data,
+        X=data.X[rows],
+        y=data.y[rows],
+        domain=data.domain[rows],
+        labelled=data.labelled[rows],
         row_ids=ids[rows],
-        ids_are_row_numbers=data.ids_are_row_numbers,
         sentences=None if data.sentences is None else data.sentences[rows],
         groups=None if data.groups is None else data.groups[rows],
         attributes={
