@@ -101,6 +101,9 @@ class _DANN(AdaptsToEachDomain, PooledEstimator):
         check_number("gamma", self.gamma)
         return DANNNetwork(self._architecture, self._likelihood, generator, float(self.gamma))
 
+    def _target_rows(self, data: TrainingData) -> np.ndarray | None:
+        return super()._target_rows(data) if len(data.target) else None
+
     def _adapt(self, rows: np.ndarray) -> np.ndarray:
         return np.asarray(rows.mean(axis=0, dtype=np.float64))
 

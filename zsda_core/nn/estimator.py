@@ -220,7 +220,10 @@ class NetworkEstimator(TransformerMixin, BaseEstimator, ABC):
 
     def _target_rows(self, data: TrainingData) -> np.ndarray | None:
         if len(data.target) == 0:
-            return None
+            raise ValueError(
+                f"{type(self).__name__} adapts to target rows, and there is none. Choose a target "
+                "domain, whose rows have a negative sample_domain."
+            )
         return for_training(finite_rows(data.X, data.target), self.preprocessor_)
 
     def _adopt(self, checkpoint: Checkpoint, rows: TrainingRows | None = None) -> None:
