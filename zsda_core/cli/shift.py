@@ -3,7 +3,7 @@
 from typing import Any
 
 from zsda_core.cli.reading import Data, read, with_read_options
-from zsda_core.cli.terminal import AsJson, show, show_json, show_table
+from zsda_core.cli.terminal import AsJson, ending_at_ctrl_c, show, show_json, show_table
 
 _MOST_LINES = 10
 
@@ -13,7 +13,9 @@ def shift(data: Data, as_json: AsJson = False, *, reading: dict[str, Any]) -> No
     """Say how the domains differ: in their rows, their mix of labels, or their label rule."""
     from zsda_core.inspection.shift.report import shift_report
 
-    report = shift_report(read(data, reading, needs_domains=True))
+    loaded = read(data, reading, needs_domains=True)
+    with ending_at_ctrl_c():
+        report = shift_report(loaded)
     if as_json:
         show_json(report.as_dict())
         return
