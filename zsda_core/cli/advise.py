@@ -157,16 +157,16 @@ def _as_json(advice: "Advice") -> dict[str, Any]:
 
 
 def _show_advice(advice: "Advice") -> None:
-    from zsda_core.cli.score_report import scores_text
-
-    text = advice.metric.text
+    metric, text, found = advice.metric, advice.metric.text, advice.evaluation
     for sentence in advice.findings:
         show(sentence)
     for method in (METHODS[name] for name in advice.chosen if name in METHODS):
         if method.assumes:
             show(f"What {method.label} assumes: {method.assumes}")
-    if on_target := _target_scores(advice):
-        show(f"On labels of the target that the model never saw: {scores_text(on_target)}.")
+    if found and (score := found.score_by(metric.name)) is not None:
+        ends = found.interval_by(metric.name)
+        remark = f" (95% interval {text(ends[0])} to {text(ends[1])})" if ends else ""
+        show(f"On target labels that it never saw, its {metric.label} is {text(score)}{remark}.")
     rows = (
         (
             row.method,
@@ -176,7 +176,7 @@ def _show_advice(advice: "Advice") -> None:
         )
         for row in advice.ranking.itertuples()
     )
-    show_table(("method", advice.metric.name, "95% interval", ""), rows)
+    show_table(("method", metric.name, "95% interval", ""), rows)
     if (recalls := advice.recall_table) is not None:
         heads = [f"recall, {column}" for column in recalls]
         show_table(("class", *heads), recalls.map(percent).itertuples())

@@ -1,5 +1,7 @@
 """The choice of a method, its range, and the model that is handed over."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -36,6 +38,23 @@ def test_with_no_shift_the_simplest_of_the_tied_is_chosen():
     advice = quick(sites([0] * 6), "5")
     assert advice.method == "linear" and advice.chosen == ["linear"]
     assert "does not help" in advice.findings[1] and "simplest" in advice.findings[2]
+
+
+def test_a_gain_at_one_site_alone_could_be_chance():
+    assert "Adapting may help" in quick(sites([0, 0, 0, 3])).findings[1]
+
+
+def test_the_leader_is_said_to_be_chosen_over_a_simpler_tie(monkeypatch):
+    assert "the leader is chosen" not in said(quick(sites([0] * 6)))
+    monkeypatch.setattr(Ranking, "chosen", ["centred"])
+    assert "the leader is chosen" in said(quick(sites([0] * 6)))
+
+
+def test_each_classs_recall_is_told_or_else_the_lowest():
+    assert re.search(r"finds \d+% of class 0, \d+% of class 1", said(quick(sites([0] * 4))))
+    data = levels([0] * 4, n_rows=100)
+    advice = quick(DomainDataset(data.X, data.y.round().clip(-2, 2).astype(int), data.domain))
+    assert f"least of class {advice.recalls.idxmin()}: {advice.recalls.min():.0%}" in said(advice)
 
 
 def test_features_that_say_nothing_do_not_beat_a_constant():

@@ -4,6 +4,7 @@ import pytest
 
 from tests.experiments.advice.tables import levels, quick, said, sites, with_labels
 from zsda_core import DomainDataset, evaluate, load_model, save_model
+from zsda_core.experiments.advice.ranking import Ranking
 from zsda_core.experiments.later_rows import prediction_warnings
 
 OFFSETS = [0, 4, -4, 8, -8, 2, -2, 6]
@@ -37,6 +38,11 @@ def test_where_features_say_nothing_the_labels_mean_is_not_beaten():
     advice = quick(with_labels(data, {"7": 5}))
     assert advice.chosen == ["labels-mean"] and "better than the labels alone" in said(advice)
     np.testing.assert_allclose(advice.predictions["predicted"], data.y[data.rows("7")][:5].mean())
+
+
+def test_a_choice_that_does_not_beat_the_labels_mean_says_so(monkeypatch):
+    monkeypatch.setattr(Ranking, "chosen", ["centred"])
+    assert "does not clearly beat" in said(quick(levels(OFFSETS, slope=0), "7", use_labels=5))
 
 
 def test_an_offset_is_shrunk_away_where_sites_are_alike_unless_it_is_plain_to_see():

@@ -90,6 +90,9 @@ def test_a_target_before_or_among_the_sources():
         [(*YEARS[i + 1 : i - 1 : -1],) for i in (4, 3, 2, 1)],
     )
     assert held_out(YEARS, "1970")[0] == "between"
+    data = levels([0] * 12, YEARS, 10)
+    assert "from later periods only, and predicts 1 period back" in said(quick(data, "1950"))
+    assert "the target lies among the sources" in said(quick(data, "1970"))
 
 
 def test_ordered_overrides_the_names():

@@ -118,7 +118,7 @@ def _ties(standings: Standings, ranking: Ranking) -> str | None:
     if ranking.chosen == [ranking.simplest]:
         return f"{tie} It is chosen as the simplest of them." if others else None
     if len(ranking.chosen) == 1:
-        return f"{tie} It is the simplest, but could be well behind {chosen}, which leads."
+        return f"{tie} It is the simplest, but not shown to be as good, so the leader is chosen."
     score = ranking.metric.text(ranking.metric.from_loss(ranking.losses_of(ranking.chosen).mean()))
     return (
         f"{tie} Another may do better at a new site, so the predictions are an average, which "
@@ -150,7 +150,7 @@ def _labels(standings: Standings, ranking: Ranking) -> str | None:
 def _rarity(contest: Contest) -> str | None:
     if contest.rare.empty:
         return None
-    rare = f"The class {contest.rare.index[0]} is rare ({contest.rare.iloc[0]:.1%} of source rows)"
+    rare = f"Class {contest.rare.index[0]} is rare ({contest.rare.iloc[0]:.1%} of source rows)"
     if "metric" not in contest.options:
         return f"{rare}, so methods are ranked by balanced accuracy, and not by accuracy."
     if contest.metric.name == "accuracy":
@@ -165,9 +165,11 @@ def _recalls(standings: Standings, ranking: Ranking) -> str | None:
         return None
     if len(recalls) > _MOST_RECALLS:
         lowest = recalls.nsmallest(1)
-        return f"The class with the lowest recall is {lowest.index[0]}: {lowest.iloc[0]:.0%}."
-    each = ", ".join(f"{share:.0%} of {name}" for name, share in recalls.items())
-    said = f"Of held-out rows, it recalls {each}."
+        return (
+            f"In held-out sources, it finds least of class {lowest.index[0]}: {lowest.iloc[0]:.0%}."
+        )
+    each = ", ".join(f"{share:.0%} of class {name}" for name, share in recalls.items())
+    said = f"In held-out sources, it finds {each}."
     if len(thresholds) == len(recalls) == 2:
         said += f" It predicts {recalls.index[1]} above a probability of {thresholds[1]:.2g}."
     return said
