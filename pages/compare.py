@@ -130,13 +130,13 @@ def show_advice(split: Split, question: Question, simplest: int | None) -> None:
     left, right = st.columns([11, 9])
     with left:
         draw([advice.ranking(found)])
-        if done:
-            offer_files(found)
     with right:
         if done:
             draw(advice.verdict(found))
         if done and most:
             st.button(f"Stopped after {most} methods: try them all", on_click=start)
+    if done:
+        offer_files(found)
     draw([advice.assumptions(found.ranking["method"].tolist(), found.aside)])
 
 

@@ -37,6 +37,10 @@ def test_advice_comes_first_for_an_upload_and_outlives_a_reload(page, upload, mo
     assert shown.settings["view"] == ["Advice"] and shown.settings["target"] == ["5"]
     assert "At four new sites in five" in shown.press("Advise me").text
     assert "ranking" in page("compare", visitor=shown.token, **shown.link).charts
+    assert "uses 12 labels" in shown.text
+    shown.change(metric="mae", ordered="yes", labels="none")
+    assert "expect an MAE" in shown.text and "forward in time" in shown.text
+    assert "uses 12 labels" not in shown.text
 
 
 def test_the_playground_offers_labels_for_a_changed_rule(page):

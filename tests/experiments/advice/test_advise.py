@@ -54,7 +54,9 @@ def test_each_classs_recall_is_told_or_else_the_lowest():
     assert re.search(r"finds \d+% of class 0, \d+% of class 1", said(quick(sites([0] * 4))))
     data = levels([0] * 4, n_rows=100)
     advice = quick(DomainDataset(data.X, data.y.round().clip(-2, 2).astype(int), data.domain))
-    assert f"least of class {advice.recalls.idxmin()}: {advice.recalls.min():.0%}" in said(advice)
+    assert f"{advice.recalls.min():.0%}, of held-out class {advice.recalls.idxmin()}" in said(
+        advice
+    )
 
 
 def test_features_that_say_nothing_do_not_beat_a_constant():
