@@ -1,14 +1,13 @@
-"""Many small fits beside plain loops in turn, and the advice's time as the rows grow."""
+"""Many small fits, as the advice makes them, beside plain loops in turn."""
 
 from collections.abc import Iterator
-from functools import partial
 
 import numpy as np
 
 from benchmarks import eager_latent
 from benchmarks.latent import in_turns
-from benchmarks.measure import Row, best_time, compared
-from zsda_core import DomainDataset, advise
+from benchmarks.measure import Row, compared
+from zsda_core import DomainDataset
 from zsda_core.experiments.advice.contest import score_fold
 from zsda_core.experiments.split import Split
 from zsda_core.experiments.trial import Trial
@@ -45,11 +44,5 @@ def small_fits() -> Row:
     return compared(work, ours, "ten eager PyTorch loops in turn", theirs, usual=0.56)
 
 
-def growth() -> Row:
-    small, large = (best_time(partial(advise, sites(6, n), "5"), repeats=1) for n in (500, 5000))
-    return compared("Advice on 30,000 rows", large, "on 3,000 rows", small, usual=3.1)
-
-
 def rows() -> Iterator[Row]:
     yield small_fits()
-    yield growth()

@@ -41,7 +41,11 @@ def test_with_no_shift_the_simplest_of_the_tied_is_chosen():
 
 
 def test_a_gain_at_one_site_alone_could_be_chance():
-    assert "Adapting may help" in quick(sites([0, 0, 0, 3])).findings[1]
+    assert "Adapting may help" in quick(sites([0, 0, 0, 0, 1])).findings[1]
+
+
+def test_one_site_of_confident_errors_does_not_drag_the_border_away():
+    assert quick(sites([0, 0, 0, 3, 0]), "4", methods=["linear"]).evaluation.score > 0.75
 
 
 def test_the_leader_is_said_to_be_chosen_over_a_simpler_tie(monkeypatch):

@@ -15,6 +15,7 @@ COVERAGE = 0.8
 LEAST_PROBABILITY = 1e-6
 # A slope below zero would learn only that a fold's sources lack what its held-out domains have.
 _SLOPES = 0.01, 10
+_WELL_AHEAD = 0.02  # in accuracy
 _MOST_CELLS = 400_000  # rows × classes: ample for two parameters
 
 
@@ -61,6 +62,19 @@ def fit_scaling(
     intercepts = (None, None) if n_classes == 2 else (0, 0)
     slope, intercept = optimize.minimize(loss, [1, 0], bounds=[_SLOPES, intercepts]).x
     return float(slope), float(intercept)
+
+
+def accurate_thresholds(
+    probabilities: np.ndarray, truth: np.ndarray, weights: np.ndarray, scaling: tuple[float, float]
+) -> np.ndarray:
+    """Those that pick the likeliest class, unless the model's own border is well ahead of them.
+
+    One domain of confident errors can drag the scaling so far that every row gets the same class.
+    """
+    even = np.full(probabilities.shape[1], 1 / probabilities.shape[1])
+    own = calibrated(even[None], *scaling)[0]
+    gains = 1.0 * (decide(probabilities, own) == truth) - (decide(probabilities, even) == truth)
+    return own if np.average(gains, weights=weights) > _WELL_AHEAD else even
 
 
 def balanced_thresholds(

@@ -136,9 +136,10 @@ class HeldOut:
             return Assessment(self.losses(outputs[:, 0]), Calibration(margins=margins), None)
         scaling = calibration.fit_scaling(outputs, truth, weights)
         probabilities = calibration.calibrated(outputs, *scaling)
-        thresholds = np.full(len(self.classes), 1 / len(self.classes))
-        predicted = calibration.decide(probabilities, thresholds)
-        if self.metric != ACCURACY:
+        if self.metric == ACCURACY:
+            thresholds = calibration.accurate_thresholds(probabilities, truth, weights, scaling)
+            predicted = calibration.decide(probabilities, thresholds)
+        else:
             thresholds = calibration.balanced_thresholds(probabilities, truth, weights)
             predicted = self._decide_by_the_others(probabilities)
         recalls = class_scores(truth, predicted)["accuracy"].rename("recall")
