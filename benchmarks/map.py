@@ -91,7 +91,7 @@ def unlike_rows(landmine: DomainDataset) -> Iterator[Row]:
         work = f"Held-out domains marked unlike, one column times {factor}"
         bound, met = ("at most 10%", share <= 0.1) if factor == 1 else ("90%", share >= 0.9)
         if factor == FACTORS[-1]:  # no more than real domains differ by, in many columns
-            bound, met = "none", True
+            bound, met = "reported only", True
         yield Row(work, f"{share:.1%}", each, "", bound, met)
 
 

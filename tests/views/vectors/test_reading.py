@@ -55,6 +55,7 @@ def test_a_line_between_angles_shows_their_mean_images():
     assert values(both).reshape(16, 32)[:, 16:].ravel() == pytest.approx(mean)
 
 
+@pytest.mark.slow
 def test_labels_are_said_to_do_little_on_the_digits_and_do_much_on_the_example():
     assert "next to nothing" in words(finished(add_labels.reveal, opened()[1], "30"))
     link = "&".join(f"{name}={value}" for name, (value,) in add_labels.WHERE_LABELS_HELP.items())
