@@ -22,6 +22,7 @@ NAMES = (
     "site",
     "digits",
     "load",
+    "restart",
     "oversized",
 )
 

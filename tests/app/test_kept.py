@@ -4,10 +4,11 @@ import errno
 import os
 import shutil
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
-from pages.parts.runtime import jobs, kept, lanes, remote, server, visitors
+from pages.parts.runtime import jobs, kept, lanes, remote, visitors
 from tests.app.odd_data import blobs
 from tests.app.test_importer import choose, control, offer, use
 from zsda_core.views import cache
@@ -85,7 +86,7 @@ VIEWS = {
 @pytest.mark.parametrize("view", VIEWS)
 def test_a_view_comes_from_a_worker_and_then_from_the_disk(page, restart, monkeypatch, view):
     name, settings, button = VIEWS[view]
-    monkeypatch.setattr(server, "has_workers", True)
+    monkeypatch.setattr(jobs, "server", SimpleNamespace(is_serving=True))
     monkeypatch.setattr(remote, "UnsendableError", ())  # or the work would be done here
     shown = page(name, **settings)
     shown = shown.press(button) if button else shown

@@ -8,7 +8,7 @@ import base64
 import hashlib
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -79,7 +79,9 @@ class Chart:
 
     @property
     def data(self) -> dict[str, Any]:
-        return asdict(self) | {"name": self.key, "ink": INK, "paper": PAPER}
+        # ``asdict`` would copy each of the sheet's rows, at every click.
+        fields = asdict(replace(self, sheet=None)) | {"sheet": self.sheet and vars(self.sheet)}
+        return fields | {"name": self.key, "ink": INK, "paper": PAPER}
 
 
 @dataclass(frozen=True)

@@ -57,8 +57,10 @@ def key_of(value: Any) -> Hashable:
         return tuple((name, key_of(item)) for name, item in value.items())
     if isinstance(value, list | tuple):
         return tuple(key_of(item) for item in value)
-    if isinstance(value, np.ndarray):
+    if isinstance(value, np.ndarray) and value.dtype == object:
         return key_of(value.tolist())
+    if isinstance(value, np.ndarray):
+        return value.dtype.str, value.shape, hashlib.sha256(value.tobytes()).hexdigest()
     if isinstance(value, DomainDataset):
         return _key_of_data(value)
     if isinstance(value, Split):

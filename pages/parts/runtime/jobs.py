@@ -78,10 +78,10 @@ def _results(
         return
     disk, latest, started = kept.JobDisk(key, args), None, time.monotonic()
     DISK.set(disk)
-    is_remote = server.has_workers and not is_directing(work)
+    is_remote = server.is_serving and not is_directing(work)
     with closing(remote.follow(key, work, args) if is_remote else _here(work, args)) as results:
         for latest in results:
-            if server.has_workers and time.monotonic() > started + _SPARE_AFTER_SECONDS:
+            if server.is_serving and time.monotonic() > started + _SPARE_AFTER_SECONDS:
                 remote.start_spare()
             yield latest
     disk.save(key, latest)

@@ -62,7 +62,7 @@ def follow(key: Hashable, work: Work, args: Sequence[Any]) -> Generator[Any, Non
                 if not is_over:
                     worker.start(_advance, key)
                 if report is not None:
-                    latest = _Reader(report, given).load()
+                    latest = _Reader(report, given, latest).load()
             yield latest
     except UnsendableError:  # a user's method that cannot leave this process
         yield from work(*args)
@@ -83,25 +83,27 @@ def forget(fingerprint: str) -> None:
         worker.release()
 
 
-class _Writer(cloudpickle.Pickler):  # type: ignore[misc]
-    """Leaves out the data sets that the server has already."""
+class _Writer(cloudpickle.Pickler):
+    """Leaves out what the server has: its data sets, and the earlier items of a growing tuple."""
 
-    def __init__(self, file: io.BytesIO, given: set[str]) -> None:
+    def __init__(self, file: io.BytesIO, given: set[str], last: Any) -> None:
         super().__init__(file)
         self._given = given
+        self._places = {id(item): i for i, item in enumerate(last if type(last) is tuple else ())}
 
-    def persistent_id(self, value: Any) -> str | None:
-        is_given = isinstance(value, DomainDataset) and value.full_fingerprint in self._given
-        return value.full_fingerprint if is_given else None
+    def persistent_id(self, value: Any) -> str | int | None:
+        if isinstance(value, DomainDataset) and value.full_fingerprint in self._given:
+            return value.full_fingerprint
+        return self._places.get(id(value))
 
 
 class _Reader(pickle.Unpickler):
-    def __init__(self, report: bytes, given: dict[str, DomainDataset]) -> None:
+    def __init__(self, report: bytes, given: dict[str, DomainDataset], last: Any) -> None:
         super().__init__(io.BytesIO(report))
-        self._given = given
+        self._given, self._last = given, last
 
-    def persistent_load(self, fingerprint: str) -> DomainDataset:
-        return self._given[fingerprint]
+    def persistent_load(self, name: str | int) -> Any:
+        return self._given[name] if isinstance(name, str) else self._last[name]
 
 
 # The rest runs in a worker.
@@ -112,7 +114,7 @@ class _Running:
     results: Iterator[Any]
     given: set[str]
     latest: Any = None
-    is_reported: bool = False
+    reported: Any = None
 
 
 # The job in hand, and the last that were paused.
@@ -133,7 +135,7 @@ def _begin(
     if key not in _running:
         given = {data.full_fingerprint for data in cache.data_sets_in(args)}
         _running[key] = _Running(work(*args), given)
-    _running[key].is_reported = False
+    _running[key].reported = None
     return _advance(key)
 
 
@@ -141,18 +143,18 @@ def _advance(key: Hashable) -> tuple[bytes | None, bool]:
     """Work for a moment. Returns the latest result if it is new, and whether it is the last."""
     job, until, is_over = _running.pop(key), time.monotonic() + _REPORT_SECONDS, True
     for result in job.results:
-        if result is not job.latest:
-            job.latest, job.is_reported = result, False
+        job.latest = result
         if time.monotonic() > until:
             _running[key], is_over = job, False
             break
-    if job.is_reported:
+    if job.latest is job.reported:
         return None, is_over
-    report, job.is_reported = io.BytesIO(), True
+    report = io.BytesIO()
     try:
-        _Writer(report, job.given).dump(job.latest)
+        _Writer(report, job.given, job.reported).dump(job.latest)
     except (TypeError, pickle.PicklingError) as error:
         raise UnsendableError(str(error)) from error
+    job.reported = job.latest
     return report.getvalue(), is_over
 
 

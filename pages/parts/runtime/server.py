@@ -1,9 +1,11 @@
 """What is set once for the whole server: its mode, its files, its threads and its routes."""
 
 import asyncio
+import gc
 import ipaddress
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import cache
 from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
@@ -23,11 +25,12 @@ from zsda_core.views.running import fitting_alike
 
 # Settled by ``_choose_mode``, before any page runs. What app.py imports must not copy it.
 PUBLIC = bool(environment.PUBLIC)
-# Pages that run with no server, as in a test, do their long work in threads.
-has_workers = False
+# Pages that run with no server, as in a test, work in threads, and send every figure whole.
+is_serving = False
 PLOTLY_FILE = f"plotly-{version('plotly')}.min.js"
 
 
+@cache
 def page_path(name: str) -> Path:
     return app_folder() / "pages" / f"{name}.py"
 
@@ -94,11 +97,12 @@ async def _keep_sweeping() -> None:
 
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
-    global has_workers
-    has_workers = True
+    global is_serving
+    is_serving = True
     remote.start_spare()
     if not PUBLIC:
         kept.open_store()
+    gc.freeze()  # or each full collection would go through all that torch has loaded
     print(_greeting(), flush=True)
     sweeping = asyncio.create_task(_keep_sweeping())
     with fitting_alike():

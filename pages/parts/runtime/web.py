@@ -1,10 +1,15 @@
 """The parts that run in the browser, from the files in assets/web."""
 
+from functools import cache
 from typing import Any
 
 import streamlit as st
 
+from pages.parts.runtime import server
 from zsda_core.views.web_files import script, source, view_styles
+
+# Sending these again at each click would take the server longer than the rest of the page.
+_LARGE_FIELDS = {"chart": ("figure", "sheet"), "store": ("json",)}
 
 
 def mount(name: str, key: str, data: dict[str, Any], **options: Any) -> None:
@@ -14,10 +19,33 @@ def mount(name: str, key: str, data: dict[str, Any], **options: Any) -> None:
         f"zsda_{name}{view}",
         html=source(f"{name}.html"),
         css=view_styles(view) or None,
-        js=script(name, view),
+        js=_script(name, view),
         isolate_styles=False,
     )
+    if name in _LARGE_FIELDS:
+        digests = {field: str(_digest(data[field])) for field in _LARGE_FIELDS[name]}
+        held = st.session_state.get(f"sent {key}", {}) if server.is_serving else {}
+        st.session_state[f"sent {key}"] = digests
+        repeated = [field for field in digests if held.get(field) == digests[field]]
+        data = {field: value for field, value in data.items() if field not in repeated}
+        data["large"] = {"key": key, "digests": digests}
+        options["on_missed_change"] = lambda: st.session_state.pop(f"sent {key}", None)
     component(key=key, data=data, **options)
+
+
+@cache
+def _script(name: str, view: str) -> str:
+    own = script(name, view)
+    if name not in _LARGE_FIELDS:
+        return own
+    return f"{own.replace('export default ', 'const drawPart = ')};\n{source('repeated.js')}"
+
+
+def _digest(value: Any) -> int:
+    """Python remembers a string's hash, so that of a cached figure is free."""
+    if isinstance(value, dict):
+        return hash(tuple(map(_digest, value.values())))
+    return hash(tuple(value) if isinstance(value, list) else value)
 
 
 def sent(key: str, name: str) -> Any:

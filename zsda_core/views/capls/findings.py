@@ -5,10 +5,12 @@ from zsda_core.experiments.split import Split
 from zsda_core.experiments.warning import capls_warning
 from zsda_core.figures.parts import Finding, Notice, Part
 from zsda_core.inspection.capls_recording import Recording
+from zsda_core.views.cache import shared
 from zsda_core.views.phrases import accuracy_text, interval_remark
 from zsda_core.words import percent
 
 
+@shared
 def finding(split: Split, run: Recording) -> Finding:
     """The latest step's score beside its baseline, and beside any help that it had."""
     step, last = len(run.history) - 1, run.history.progress.iloc[-1]
