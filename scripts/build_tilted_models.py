@@ -6,13 +6,13 @@ set's source rows, drawn in the same way, and the latent model often infers z fr
 
 from unittest.mock import patch
 
-import pandas as pd
 import torch
 
 from scripts.build_ready_models import FOLDER
-from zsda_core import LatentDomainClassifier, evaluate, load_dataset, save_model
-from zsda_core.baselines.pooled import BaselineClassifier
+from zsda_core import evaluate, load_dataset, save_model
 from zsda_core.datasets import digits
+from zsda_core.experiments.split import Split
+from zsda_core.experiments.trial import Trial
 from zsda_core.latent import domain_vectors
 from zsda_core.latent.model import LatentDomainModel
 
@@ -29,7 +29,7 @@ SETTINGS = {
     "batch_size": max(SET_SIZES) * len(digits.SOURCE_TILTS),
     "validation_fraction": 0.02,
     "warm_start": True,
-    "random_state": 0,
+    "max_epochs": 0,  # ``train`` takes it on from there
 }
 
 
@@ -46,23 +46,20 @@ class FewRowsModel(LatentDomainModel):
         return bounds * N / ROWS_A_KL, log_likelihoods
 
 
-def train(estimator, rates=RATES):
+def train(method, rates=RATES):
     data = digits.tilted_sources(ROWS_A_SOURCE)
-    codes, names = pd.factorize(data.domain)
-    model = estimator(**SETTINGS)
+    trial = Trial.of(method, Split.of(data), 0, SETTINGS)
     with patch.object(domain_vectors, "LatentDomainModel", FewRowsModel):
+        model = trial.fit()
         for last_epoch, rate in rates.items():
             model.set_params(max_epochs=last_epoch, learning_rate=rate)
-            model.fit(data.X, data.y, codes, dict(enumerate(names.tolist())))
+            model.fit(**trial.fit_arguments(model))
     return model
 
 
 if __name__ == "__main__":
     data, between = load_dataset("tilted-digits"), [f"{t:g}" for t in digits.TILTS_BETWEEN]
-    for name, estimator in {
-        "latent": LatentDomainClassifier,
-        "baseline": BaselineClassifier,
-    }.items():
-        model = train(estimator)
-        save_model(model, FOLDER / data.name / f"{name}-between.safetensors")
-        print(f"{data.name}, {name}: {evaluate(model, data, between).score:.1%}")
+    for method in ("latent", "baseline"):
+        model = train(method)
+        save_model(model, FOLDER / data.name / f"{method}-between.safetensors")
+        print(f"{data.name}, {method}: {evaluate(model, data, between).score:.1%}")

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from scripts.build_tilted_models import RATES, train
-from zsda_core import LatentDomainClassifier, evaluate, fit_method, load_dataset
+from zsda_core import evaluate, fit_method, load_dataset
 from zsda_core.views.link import Link
 from zsda_core.views.split_choice import SplitChoice
 from zsda_core.views.vectors import tilted
@@ -50,7 +50,7 @@ def test_the_ready_tilted_model_gains_on_digits_and_tilts_that_it_never_saw():
 
 @pytest.mark.slow
 def test_the_ready_tilted_model_is_what_its_script_gives():
-    fresh = train(LatentDomainClassifier, rates={1: next(iter(RATES.values()))})
+    fresh = train("latent", rates={1: next(iter(RATES.values()))})
     stored = ready("between", TILTED).latent
     np.testing.assert_allclose(fresh.history_[0].means, stored.history_[0].means, atol=0.01)
     assert fresh.history_[1].log_likelihood == pytest.approx(
