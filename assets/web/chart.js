@@ -2,6 +2,8 @@
 // stays, and a chart with frames follows its player without asking the server.
 
 const TOOLBAR_PX = 28;
+// On a phone, a chart with a handle is lower, so that what follows the handle is in sight too.
+const [NARROW_PX, NARROW_HEIGHT] = [500, 290];
 
 function loadPlotly(url) {
   return (window.zsdaPlotly ??= new Promise((resolve, reject) => {
@@ -130,10 +132,15 @@ class Chart {
 
   update(data, send) {
     [this.data, this.send] = [data, send];
-    this.root.style.height = `${data.height}px`;
+    this.root.style.height = `${this.height}px`;
     this.root.setAttribute("aria-label", data.label);
     if (data.dragged) (this.handle ??= new Handle(this, this.stop.signal)).update(data, send);
     return this.draw();
+  }
+
+  get height() {
+    const { height, dragged } = this.data;
+    return dragged && innerWidth <= NARROW_PX ? Math.min(height, NARROW_HEIGHT) : height;
   }
 
   async draw() {
@@ -149,7 +156,8 @@ class Chart {
     }
     const frames = this.figure.frames ?? [];
     const index = Math.min(window.zsdaPlayers?.[data.player]?.frame ?? Infinity, frames.length - 1);
-    const size = [root.clientWidth, data.height];
+    const size = [root.clientWidth, this.height];
+    root.style.height = `${size[1]}px`;
     if (!changed && index === this.index && String(size) === String(this.size)) return;
     const still = String(size) !== String(this.size) || wantsStillness();
     const before = still ? new Map() : places(plot);

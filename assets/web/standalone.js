@@ -51,6 +51,7 @@ function mountDragged(parentElement, part, data) {
 async function mount(parentElement) {
   const { part, packed } = parentElement.dataset;
   const data = await unpack(packed);
+  if (data.dragged && part === "chart") parentElement.style.minHeight = ""; // it chooses its own height
   if (part === "player") return mountPlayer(parentElement, data);
   if (data.dragged) return mountDragged(parentElement, part, data);
   return PARTS[part]({ parentElement, data, setTriggerValue: nobodyListens });

@@ -69,4 +69,5 @@ def show(
         "select": on_rows is not None,
     }
     events |= {"on_rows_change": selected} if on_rows else {}
-    web.mount("chart", chart.key, data, height=chart.height, **events)
+    height = "content" if dragged else chart.height  # with a handle, it is lower on a phone
+    web.mount("chart", chart.key, data, height=height, **events)
