@@ -1,10 +1,12 @@
 """Which new domains are called unlike every source."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
-from zsda_core import DomainDataset
-from zsda_core.experiments.advice.novelty import unlike_targets
+from zsda_core import DomainDataset, fit_method
+from zsda_core.experiments.advice.novelty import unlike_domains, unlike_targets
 from zsda_core.experiments.split import Split
 
 
@@ -61,3 +63,13 @@ def test_real_domains_pass_and_other_units_do_not(test_data):
             found = unlike_targets(Split(broken, fold.targets[:1], fold.sources))
             rescaled.append(bool(found))
     assert np.mean(real) <= 0.1 and np.mean(rescaled) >= 0.9
+
+
+def test_a_vector_far_from_the_sources_marks_a_domain_unless_theirs_came_from_labels():
+    data = sites(5)
+    for method, marked in (("latent", ["0"]), ("latent-mixed", [])):
+        model = fit_method(method, data, "0", max_epochs=2)
+        assert unlike_domains(model, data, ["0", "1"]) == {}
+        sources = model.source_posterior_
+        model.source_posterior_ = replace(sources, mean=sources.mean + 100)
+        assert list(unlike_domains(model, data, ["0", "1"])) == marked

@@ -290,7 +290,7 @@ def _remarks(atlas: DomainMap) -> list[Trace]:
     found: list[Trace] = []
     if (ends := atlas.direction) is not None and atlas.values is not None:
         name = f"{labels([atlas.values.name])[0]} rises"
-        found.append(arrow("direction", ends, name) | {"opacity": 0.55})
+        found.append(arrow("direction", ends, name) | {"opacity": 0.8, "zorder": 1})
     if (is_unlike := np.isin(atlas.names, list(atlas.unlike))).any():
         ring = {"symbol": "circle-open", "size": 26, "color": style.CONTRAST, "line": {"width": 3}}
         looks = {"mode": "markers", "marker": ring, "hoverinfo": "skip", "showlegend": True}
@@ -300,7 +300,7 @@ def _remarks(atlas: DomainMap) -> list[Trace]:
 
 
 def arrow(uid: str, ends: np.ndarray, name: str) -> Trace:
-    head = {"symbol": "arrow", "angleref": "previous", "size": [0, 14], "color": INK, "opacity": 1}
+    head = {"symbol": "arrow", "angleref": "previous", "size": [0, 18], "color": INK, "opacity": 1}
     looks = {"mode": "lines+markers", "marker": head, "line": {"color": INK, "width": 2}}
     return {"uid": uid, **xy(ends), "name": name, "showlegend": True, "hoverinfo": "skip", **looks}
 

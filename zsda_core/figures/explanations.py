@@ -34,7 +34,7 @@ def ranking(found: Sequence[Explanation]) -> go.Figure:
         "x": [shown(each.share_of(each.rival)) for each in found],
         "marker": {"symbol": "line-ns", "size": 22, "line": {"color": style.CONTRAST, "width": 3}},
         "cliponaxis": False,
-        "showlegend": True,
+        "showlegend": any(each.rival is not None for each in found),
     }
     key = style.key_entry("predicted from z", symbol="square", color=style.OURS)
     ticks = {"tickvals": [0, 0.5, 1], "ticktext": ["chance", "halfway", "perfect"]}

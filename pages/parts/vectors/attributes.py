@@ -6,6 +6,7 @@ from pages.parts.common import widgets
 from pages.parts.runtime import state
 from pages.parts.runtime.work import Work
 from zsda_core.datasets.dataset import DomainDataset
+from zsda_core.datasets.notes import as_note
 from zsda_core.views.phrases import plain
 from zsda_core.views.vectors import own_attributes
 from zsda_core.views.vectors.own_attributes import Attributes
@@ -15,6 +16,15 @@ _FILE = "attributes file"
 
 def _work(data: DomainDataset) -> Work:
     return Work("attributes", data.fingerprint)
+
+
+def _notes_key(data: DomainDataset) -> str:
+    return f"attributes notes {data.fingerprint}"
+
+
+def _undo(data: DomainDataset) -> None:
+    _work(data).undo()
+    st.session_state.pop(_notes_key(data), None)
 
 
 def added(data: DomainDataset) -> Attributes:
@@ -28,11 +38,11 @@ def _receive(data: DomainDataset) -> None:
         is_public = state.current().is_public
         texts, notes = own_attributes.read(file.name, file.getvalue(), data, is_public)
     except ValueError as error:
-        notes = [str(error)]
+        notes = [as_note(error).words]
     else:
         _work(data).write(texts)
         state.forget(["tint"])
-    st.session_state["attributes notes"] = notes
+    st.session_state[_notes_key(data)] = notes
 
 
 def controls(data: DomainDataset) -> None:
@@ -42,6 +52,6 @@ def controls(data: DomainDataset) -> None:
             label = "A table with a row for each domain, and a column that names it"
             st.file_uploader(label, max_upload_size=1, key=_FILE, on_change=_receive, args=(data,))
         if _work(data).can_undo:
-            st.button("Undo the upload", type="tertiary", on_click=_work(data).undo)
-    for note in st.session_state.pop("attributes notes", []):
-        st.warning(plain(note))
+            st.button("Undo the upload", type="tertiary", on_click=_undo, args=(data,))
+    if notes := st.session_state.get(_notes_key(data)):
+        st.warning("  \n".join(map(plain, notes)))

@@ -16,7 +16,7 @@ from zsda_core.encoding.summaries import SourceSummaries
 from zsda_core.experiments.evaluation import domain_posterior, features_for
 from zsda_core.experiments.split import Split
 from zsda_core.latent.posterior import Posterior
-from zsda_core.methods.protocols import Model, has_vectors
+from zsda_core.methods.protocols import Model, has_label_vectors, has_vectors
 
 # A domain is far beyond this many times the gap that 95% of the sources have to their nearest.
 _FURTHER = 2
@@ -115,7 +115,8 @@ def unlike_domains(
     names = [name for name in domains if name not in sources.names]
     new = {name: Rows.of(np.asarray(features_for(model, data, data.rows(name)))) for name in names}
     found = _by_rows(sources, new, getattr(model, "feature_names_in_", None))
-    if has_vectors(model) and names and len(sources.names) > 1:
+    # The mixed model learns its sources' z from labels, so a z guessed from rows is no match.
+    if has_vectors(model) and not has_label_vectors(model) and names and len(sources.names) > 1:
         vectors = np.array([domain_posterior(model, data, name).mean for name in names])
         for name in np.compress(_is_off_the_map(model.source_posterior_, vectors), names):
             found.setdefault(str(name), "its vector lies far from all of theirs")

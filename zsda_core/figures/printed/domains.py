@@ -11,11 +11,11 @@ from matplotlib.colors import Normalize
 
 from zsda_core.figures.domain_map import CROWD, FEW, MOST_CONTOURS, DomainMap
 from zsda_core.figures.printed import sheet
-from zsda_core.figures.printed.sheet import Legend, Printed, short
+from zsda_core.figures.printed.sheet import Legend, Looks, Printed, short
 from zsda_core.inspection.explanations import is_number
 from zsda_core.inspection.map_axes import ARBITRARY
 
-_RING = {"marker": "o", "markersize": 15, "markerfacecolor": "none", "markeredgewidth": 1.2}
+_RING: Looks = {"marker": "o", "markersize": 15, "markerfacecolor": "none", "markeredgewidth": 1.2}
 
 
 def printed_map(atlas: DomainMap) -> Printed:
@@ -58,7 +58,7 @@ def _draw_means(atlas: DomainMap, panel: Axes) -> Legend:
     if atlas.held_out.any():
         legend["held out"] = hollow | {"markersize": 7, "markeredgewidth": 1.6}
     values = atlas.values
-    looks = [{"marker": "o", "color": "white"}] * len(atlas.names)
+    looks: list[Looks] = [{"marker": "o", "color": "white"}] * len(atlas.names)
     if values is not None and is_number(values):
         scale = ScalarMappable(Normalize(values.min(), values.max()), sheet.SCALE)
         bar = panel.figure.colorbar(scale, ax=panel, shrink=0.7, label=short([values.name])[0])

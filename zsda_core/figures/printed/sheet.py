@@ -3,7 +3,7 @@
 import io
 import textwrap
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import product
 from typing import Any
@@ -45,7 +45,8 @@ _WAYS = ((1, 1), (-1, 1), (1, -1), (-1, -1), (1, 0), (-1, 0), (0, 1), (0, -1))
 _NEAR, _DISTANCES = 6, (6, 14, 24, 36, 50)
 _style_lock = threading.Lock()  # Matplotlib's settings are the whole process's
 
-Legend = dict[str, dict[str, Any]]
+Looks = dict[str, Any]  # properties of a Matplotlib line
+Legend = dict[str, Looks]
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +74,7 @@ class Printed:
         figure.text(0.01, share * 0.96, "\n".join(lines), va="top", fontsize=7.5, linespacing=1.3)
         panels = list(figure.subplots(1, self.n_panels, squeeze=False)[0])
         legend = self.draw(panels)
-        plain = {"color": "black", "linestyle": "", "markersize": 5, "markeredgewidth": 0.5}
+        plain: Looks = {"color": "black", "linestyle": "", "markersize": 5, "markeredgewidth": 0.5}
         handles = [Line2D([], [], **plain | looks) for looks in legend.values()]
         columns = max(_CAPTION_LETTERS // (max(map(len, legend)) + 7), 1)
         close = {"handletextpad": 0.3, "columnspacing": 1.2, "handlelength": 1.4, "frameon": False}
@@ -93,11 +94,11 @@ class Printed:
         return file.getvalue()
 
 
-def short(names: Sequence[object]) -> list[str]:
+def short(names: Iterable[object]) -> list[str]:
     return [visible(name) for name in clipped(names)]
 
 
-def kind_looks(code: int) -> dict[str, Any]:
+def kind_looks(code: int) -> Looks:
     return {"color": _COLOURS[code % len(_COLOURS)], "marker": _SHAPES[code % len(_SHAPES)]}
 
 
@@ -117,7 +118,7 @@ def place_labels(
         weight = "bold" if is_bold[i] else "normal"
         label = panel.text(0, 0, names[i], weight=weight, ha="center", va="center", zorder=6)
         label.set_bbox({"facecolor": "white", "alpha": 0.7, "linewidth": 0, "pad": 0.4})
-        half = label.get_window_extent().size / 2 + 1
+        half = np.array(label.get_window_extent().size) / 2 + 1
         spot = panel.transData.transform(places[i])
         for distance, way in product(_DISTANCES, np.array(_WAYS)):
             near_end = spot + way * distance * panel.figure.dpi / 72 / np.linalg.norm(way)

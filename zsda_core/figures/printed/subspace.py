@@ -10,10 +10,10 @@ from matplotlib.axes import Axes
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.experiments.evaluation import as_text
 from zsda_core.figures.printed import sheet
-from zsda_core.figures.printed.sheet import Legend, Printed, short
+from zsda_core.figures.printed.sheet import Legend, Looks, Printed, short
 from zsda_core.inspection.layouts import Drawn, Layout
 
-_MEAN = {"marker": "X", "markersize": 8, "color": "black", "markeredgecolor": "white"}
+_MEAN: Looks = {"marker": "X", "markersize": 8, "color": "black", "markeredgecolor": "white"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +46,7 @@ class SubspacePicture:
 
     def _draw(self, panels: Sequence[Axes]) -> Legend:
         labels, is_target, classes = self._labels, self._is_target, as_text(self.classes)
-        small = {"linestyle": "", "markersize": 2.8, "markeredgewidth": 0.45}
+        small: Looks = {"linestyle": "", "markersize": 2.8, "markeredgewidth": 0.45}
         for panel, (title, layout) in zip(panels, self.layouts.items(), strict=True):
             panel.plot(*layout.places[~np.isin(labels, classes)].T, ".", color="0.55", **small)
             for code, name in enumerate(classes):

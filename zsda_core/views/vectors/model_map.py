@@ -8,11 +8,11 @@ from sklearn.utils.validation import check_is_fitted
 
 from zsda_core.datasets.dataset import DomainDataset, Names
 from zsda_core.datasets.loading import load_dataset, read_attributes
+from zsda_core.datasets.notes import WARNING, as_note
 from zsda_core.figures.domain_map import DomainMap, map_of
 from zsda_core.figures.parts import Notice, Part, Table, Text
 from zsda_core.inspection.map_reading import MapReading, model_with_map
 from zsda_core.latent.collapse import CollapsedMapWarning, collapse_warning
-from zsda_core.methods.protocols import Model
 from zsda_core.views.saved_page import Page
 from zsda_core.views.vectors import meaning, replay, standalone, verdict
 from zsda_core.views.vectors.clickable_map import ClickableMap
@@ -24,7 +24,7 @@ _CONTENTS = (
 )
 
 
-def show_map(model: Model, data: Any = None, target: Names = None, attributes: Any = None) -> Page:
+def show_map(model: Any, data: Any = None, target: Names = None, attributes: Any = None) -> Page:
     """A latent model's map of domains, with what explains it.
 
     Parameters
@@ -55,8 +55,9 @@ def show_map(model: Model, data: Any = None, target: Names = None, attributes: A
     if attributes is not None:
         table, notes = read_attributes(attributes, reading.names)
         reading = reading.with_attributes(table)
-        for note in notes:
-            warnings.warn(note, stacklevel=2)
+        for note in map(as_note, notes):
+            if note.kind == "warning":
+                warnings.warn(note.words.removeprefix(WARNING), stacklevel=2)
     if collapse := collapse_warning(latent.source_posterior_):
         warnings.warn(collapse, CollapsedMapWarning, stacklevel=2)
     return page_of(reading, map_of(reading), targets)

@@ -5,6 +5,7 @@ import json
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.datasets.limits import PUBLIC_LIMITS, Limits
 from zsda_core.datasets.loading import read_attributes
+from zsda_core.datasets.notes import as_note
 from zsda_core.inspection.map_reading import Attributes
 
 _MOST_ATTRIBUTES, _MOST_CHARACTERS = 100, 1_000_000
@@ -13,12 +14,12 @@ _MOST_ATTRIBUTES, _MOST_CHARACTERS = 100, 1_000_000
 def read(
     file_name: str, content: bytes, data: DomainDataset, is_public: bool
 ) -> tuple[list[str], list[str]]:
-    """The texts to keep, and notes on the names that did not match."""
+    """The texts to keep, and warnings on the names that did not match."""
     limits = PUBLIC_LIMITS if is_public else Limits()
     attributes, notes = read_attributes({file_name: content}, data.domain_names, limits=limits)
     texts = [json.dumps(attributes, default=str)]
     from_texts(texts)
-    return texts, notes
+    return texts, [note.words for note in map(as_note, notes) if note.kind == "warning"]
 
 
 def from_texts(texts: list[str]) -> Attributes:
