@@ -36,8 +36,9 @@ st.title("Data")
 tab = DataSettings.read_tab(state.current())
 with widgets.tabs("data-tab"):
     if tab == view.OWN_SET:
+        with st.container():  # so that the uploader keeps its place as the list comes and goes
+            kept_list.panel()
         importer.upload_panel()
-        kept_list.panel()
     elif tab == view.PAPERS_SETS:
         importer.download_panel()
 

@@ -33,6 +33,8 @@ _SIGKILL = 9
 _idle: list["Worker"] = []
 _lock = threading.Lock()
 _warned: dict[Any, Any] = {}
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=_idle.clear)  # a fork of this process needs its own
 
 
 class WorkerDiedError(RuntimeError):

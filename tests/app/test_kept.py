@@ -6,11 +6,13 @@ import shutil
 from pathlib import Path
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
 from pages.parts.runtime import jobs, kept, lanes, remote, visitors
 from tests.app.odd_data import blobs
 from tests.app.test_importer import choose, control, offer, use
+from zsda_core.encoding.feature_store import FeatureStore
 from zsda_core.views import cache
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "store-1"
@@ -124,6 +126,19 @@ def test_remove_takes_the_files_the_edits_and_the_results(page, restart):
     assert fingerprint.encode() not in left and b"kind,site" not in left
     restart(may_compute=True)
     assert "last upload" not in page("data", visitor=shown.token, **OWN).text
+
+
+def test_remove_takes_a_networks_features_of_the_upload_too(page, restart):
+    def network(images):
+        return np.ones((len(images), 2), np.float32)
+
+    network.revision = None
+    with kept.embeddings_beside({"t.csv": table().encode()}):
+        FeatureStore("images", "a model", None).features({b"key": "an image"}, lambda _: network)
+    shown = uploaded(page).go("data", **OWN)
+    assert list(kept.store.folder.glob("kept/*/*.sqlite"))
+    shown.press("Remove t \\(yours\\)")
+    assert not list(kept.store.folder.glob("kept/*/*.sqlite"))
 
 
 def test_what_a_full_disk_refuses_stays_in_use_and_can_be_kept_later(page, restart, monkeypatch):

@@ -4,6 +4,7 @@ import asyncio
 import os
 import runpy
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import pytest
 import streamlit as st
@@ -52,6 +53,34 @@ def test_a_public_server_without_the_command_has_its_limits_too(configured):
     assert list(map(configured, names)) == [200, "full"]
     server._close_to_strangers()
     assert list(map(config.get_option, names)) == [50, "none"]
+
+
+@pytest.mark.parametrize(
+    ("started_by", "address", "said", "public"),
+    [
+        ("starlette-app", "127.0.0.1", None, False),
+        ("starlette-app", "localhost", None, False),
+        ("starlette-app", "::1", None, False),
+        ("starlette-app", "127.0.0.1", True, True),
+        ("starlette-app", None, None, True),
+        ("starlette-app", "0.0.0.0", None, True),
+        ("starlette-app", "lab-machine", None, True),
+        ("starlette-app", "::", False, False),
+        (None, "127.0.0.1", None, True),
+    ],
+)
+def test_the_address_decides_unless_the_owner_has(started_by, address, said, public, monkeypatch):
+    """No server is started here."""
+    options = {"server.address": address, "server.maxUploadSize": 200}
+    given = SimpleNamespace(
+        _server_mode=started_by, get_option=options.get, set_option=options.__setitem__
+    )
+    monkeypatch.setattr(server, "config", given)
+    monkeypatch.setattr(server, "PUBLIC", None)
+    monkeypatch.setattr(environment, "PUBLIC", said)
+    assert server._choose_mode(None).lasting != public and server.PUBLIC is public
+    assert options["server.maxUploadSize"] == (50 if public else 200)
+    assert options["browser.gatherUsageStats"] is False
 
 
 @pytest.mark.parametrize(

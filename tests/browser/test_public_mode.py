@@ -9,6 +9,7 @@ from tests.browser.test_own_data import PANEL, offer
 
 ZSDA = [sys.executable, "-m", "zsda_core.cli", "app", "--host", "0.0.0.0"]
 UVICORN = [sys.executable, "-m", "uvicorn", "app:app", "--app-dir", driver.ROOT]
+NO_OTHER_HOST = "browser.gatherUsageStats = false\nlogger.hideWelcomeMessage = true"
 
 
 @pytest.mark.parametrize(
@@ -21,6 +22,8 @@ def test_a_server_that_others_may_reach_keeps_nothing(
 ):
     # Beside app.py, Streamlit would find the configuration that names an address.
     (script := tmp_path / "app_alone.py").write_bytes((driver.ROOT / "app.py").read_bytes())
+    (tmp_path / ".streamlit").mkdir()
+    (tmp_path / ".streamlit" / "config.toml").write_text(NO_OTHER_HOST)
     streamlit = [sys.executable, "-m", "streamlit", "run", script, "--server.port"]
     settings = {"ZSDA_STORE": str(tmp_path / "store"), "PYTHONPATH": str(driver.ROOT)}
     monkeypatch.chdir(tmp_path)

@@ -65,6 +65,7 @@ def _choose_mode(app: ASGIApp) -> ASGIApp:
     by_streamlit = str(config._server_mode).startswith("starlette-app")
     is_local = by_streamlit and _is_loopback(config.get_option("server.address"))
     PUBLIC = not is_local if environment.PUBLIC is None else environment.PUBLIC
+    config.set_option("browser.gatherUsageStats", False)  # uvicorn may not find our configuration
     if PUBLIC:
         _close_to_strangers()
     if PUBLIC and environment.PUBLIC is None:
