@@ -28,10 +28,10 @@ def test_a_visitor_runs_a_comparison_and_downloads_it(visit):
     assert saved["mean"].tolist() == pytest.approx(drawn)
 
 
-def test_the_advice_downloads_as_a_report_that_draws_offline(visit, tmp_path):
+def test_the_advice_downloads_as_a_report_that_draws_offline(visit, static, tmp_path):
     visitor = visit("compare?data=turning-moons&view=Advice&simplest=2")
-    file = visitor.download("Download report")
-    visitor.page.context.set_offline(True)
-    visitor.page.goto(file.rename(tmp_path / "report.html").as_uri())
-    visitor.page.wait_for_selector(".errorbar path")
-    assert "zsda advise turning-moons" in visitor.page.inner_text("pre")
+    (tmp_path / "report.html").write_bytes(visitor.download("Download report").read_bytes())
+    page = static(tmp_path.as_uri(), "report.html").page
+    # The constant model's interval has no width, and so does not count as visible.
+    page.wait_for_selector(".errorbar path", state="attached")
+    assert "zsda advise turning-moons" in page.inner_text("pre")

@@ -4,7 +4,9 @@ import pytest
 
 from benchmarks.verdicts import coverage
 from zsda_core import DomainDataset
+from zsda_core.cli.score_report import report_of, show_report
 from zsda_core.experiments.evaluation import Evaluation
+from zsda_core.experiments.run import fit_method
 from zsda_core.metrics import METRICS
 from zsda_core.views.phrases import interval_remark
 
@@ -57,3 +59,11 @@ def test_a_row_without_a_group_is_its_own(blank):
 @pytest.mark.parametrize("task, name", [("regression", "rmse"), ("classification", "accuracy")])
 def test_intervals_from_15_patients_cover_the_truth(task, name):
     assert coverage(task, name, 200) >= 0.9
+
+
+@pytest.mark.parametrize("n_patients, said", [(1, "gives no interval"), (12, "the 12 groups")])
+def test_a_command_says_what_its_intervals_count(capsys, n_patients, said):
+    found = scored("regression", 20, n_patients=n_patients)
+    model = fit_method("linear", found.data, [])
+    show_report(report_of(model, found, []) | {"method": "linear", "targets": []}, as_json=False)
+    assert said in capsys.readouterr().out

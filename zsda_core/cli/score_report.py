@@ -87,7 +87,11 @@ def show_report(report: dict[str, Any], as_json: bool, aside: bool = False) -> N
     for result in filter(None, (report, report.get("baseline"))):
         say(f"{result['method']}: {scores_text(result)}")
     if (n_groups := report.get("n_groups")) and names:
-        say(f"Intervals count groups, not rows. They need two, and these rows have {n_groups:,}.")
+        say(
+            f"Intervals count the {n_groups:,} groups, not the rows."
+            if n_groups > 1
+            else "These rows are all of one group, which gives no interval."
+        )
     if aside or not names:
         return
     if len(report["targets"]) > 1:
