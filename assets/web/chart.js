@@ -125,7 +125,7 @@ class Chart {
     window.addEventListener("zsda-frame", () => this.draw(), { signal });
     // The style sheet gives the colour a transition, which announces a change of theme.
     this.root.addEventListener("transitionend", () => this.draw(), { signal });
-    leaveSwipesToThePage(this, signal);
+    leaveSwipesToThePage(this.root, signal);
     this.watcher = new ResizeObserver(() => this.draw());
     this.watcher.observe(this.root);
   }
@@ -211,8 +211,8 @@ class Chart {
 
   // After one zoom, pan or lasso, a drag moves the handle again, and a swipe the page.
   putToolDown() {
-    if (this.hasTool && this.handle) setTimeout(() => this.Plotly.relayout(this.plot, { dragmode: false }));
-    this.hasTool = false;
+    if (this.root.matches(".has-tool") && this.handle) setTimeout(() => this.Plotly.relayout(this.plot, { dragmode: false }));
+    this.root.classList.remove("has-tool");
   }
 
   makeConfig() {

@@ -8,11 +8,10 @@ const isNear = (a, b) => Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY
 
 // Plotly would take every swipe for a zoom, and the page could not scroll. So it sees a touch only
 // after one of its tools was chosen, and for one use. A tap still reaches it, as a click.
-function leaveSwipesToThePage(chart, signal) {
-  const { root } = chart;
-  const choose = (event) => event.target.closest("[data-attr=dragmode]") && (chart.hasTool = true);
+function leaveSwipesToThePage(root, signal) {
+  const choose = (event) => event.target.closest("[data-attr=dragmode]") && root.classList.add("has-tool");
   root.addEventListener("click", choose, { capture: true, signal });
-  root.addEventListener("touchstart", (event) => chart.hasTool || event.stopPropagation(), { capture: true, passive: true, signal });
+  root.addEventListener("touchstart", (event) => root.matches(".has-tool") || event.stopPropagation(), { capture: true, passive: true, signal });
 }
 
 // A point of a chart that a visitor moves: by its handle, by a mouse anywhere, by a tap or by keys.
@@ -95,7 +94,7 @@ class Handle {
     if (!this.pixelsOf(event).every((at, i) => at >= 0 && at <= this.axes[i]._length)) return;
     this.chart.root.focus({ preventScroll: true, focusVisible: false });
     this.grasp = [0, 0];
-    this.pressed = { event, drags: event.pointerType === "mouse" && !this.chart.hasTool };
+    this.pressed = { event, drags: event.pointerType === "mouse" && !this.chart.root.matches(".has-tool") };
     if (this.pressed.drags) this.follow(event);
   }
 

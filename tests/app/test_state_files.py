@@ -1,5 +1,7 @@
 """State files of every release open whole, and a bad one gets a message."""
 
+import json
+
 import pytest
 
 from pages.parts.common.state_files import StateFile
@@ -22,7 +24,11 @@ def test_each_kind_of_work_opens(page, kind):
     file, shown = StateFile.from_json(content.encode()), page("data").open_state_file(content)
     assert {name: shown.settings.get(name) for name in file.settings} == file.settings
     assert {place: shown.visitor.work[place][-1] for place in file.work} == file.work
-    assert set(CHARTS[kind]) <= set(shown.charts)
+    if kind == "drawing":  # One live part has taken the place of that release's three charts.
+        drawn = json.loads(file.work[Work("drawing")][-1])
+        assert shown.component("work")["work"]["value"] == drawn != []
+    else:
+        assert set(CHARTS[kind]) <= set(shown.charts)
     assert "is not a value" not in shown.text and "cannot be used" not in shown.text
 
 
