@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from zsda_core import DomainDataset, fit_method
-from zsda_core.experiments.advice.novelty import unlike_domains, unlike_targets
+from zsda_core.experiments.advice.novelty import unlike_domains
 from zsda_core.experiments.split import Split
 
 
@@ -17,6 +17,12 @@ def sites(n_sites=9, seed=0):
     shifted = rng.normal(size=(len(site), 3)) + rng.normal(0, 0.4, (n_sites, 3))[site]
     X = np.column_stack([shifted * [9, 12, 1] + [170, 75, 0], rng.random(len(site)) < 0.02])
     return DomainDataset(X, rng.integers(2, size=len(site)), site)
+
+
+def unlike_targets(split):
+    """As judged from the rows alone, by a model that has no z."""
+    model = fit_method("constant", split.data, split.targets, split.sources)
+    return list(unlike_domains(model, split.data, split.targets))
 
 
 def changed(data, domain, column, change):

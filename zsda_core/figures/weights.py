@@ -14,7 +14,7 @@ from torch import Tensor, nn
 
 from zsda_core.encoding.scaling import Preprocessor
 from zsda_core.latent.mixed_model import MixedModel
-from zsda_core.latent.model import _LOG_VARIANCE_RANGE, LatentDomainModel
+from zsda_core.latent.model import LOG_VARIANCE_RANGE, LatentDomainModel
 from zsda_core.nn.convolutions import Convolutions
 from zsda_core.nn.devices import in_chunks, to_array
 from zsda_core.nn.layers import CentredDense, Perceptron
@@ -52,7 +52,7 @@ def weights_of(model: Any, for_new_rows: bool = True) -> dict[str, Any]:
         weights["hBeforeZ"] = scaling + before_z
     if isinstance(network, LatentDomainModel) and _is_dense(network.eta):
         weights["eta"], weights["rho"] = scaling + _steps(network.eta), _dense(network.rho)
-        weights["logVarianceRange"] = _LOG_VARIANCE_RANGE
+        weights["logVarianceRange"] = LOG_VARIANCE_RANGE
     return weights
 
 

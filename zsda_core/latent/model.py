@@ -20,7 +20,7 @@ from zsda_core.nn.network import Loss, Network
 PRIOR = Normal(0.0, 1.0)
 
 # Keeps σ finite and positive for rows far from any that the network has seen.
-_LOG_VARIANCE_RANGE = (-30.0, 10.0)
+LOG_VARIANCE_RANGE = (-30.0, 10.0)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -88,7 +88,7 @@ class LatentDomainModel(Network):
     def q(self, mean_eta: Tensor) -> Normal:
         """Eq. 3: q(z | X) = N(μ(X), σ²(X)), given the set's mean of η(x)."""
         mean, log_variance = self.rho(mean_eta).chunk(2, dim=-1)
-        std = (log_variance.clamp(*_LOG_VARIANCE_RANGE) / 2).exp()
+        std = (log_variance.clamp(*LOG_VARIANCE_RANGE) / 2).exp()
         return Normal(mean, std, validate_args=False)
 
     def lower_bound(self, X: Tensor, y: Tensor, N: Tensor) -> tuple[Tensor, Tensor]:

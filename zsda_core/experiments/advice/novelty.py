@@ -14,7 +14,6 @@ from sklearn.neighbors import NearestNeighbors
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.encoding.summaries import SourceSummaries
 from zsda_core.experiments.evaluation import domain_posterior, features_for
-from zsda_core.experiments.split import Split
 from zsda_core.latent.posterior import Posterior
 from zsda_core.methods.protocols import Model, has_label_vectors, has_vectors
 
@@ -91,13 +90,6 @@ class _Yardstick:
         unit = np.maximum(self.spread, own.std)
         squares = (self.sources.mean - own.mean) ** 2 + (self.sources.std - own.std) ** 2
         return float(np.sqrt(np.mean(squares / np.where(unit > 0, unit, 1) ** 2, axis=1).min()))
-
-
-def unlike_targets(split: Split) -> list[str]:
-    """The split's targets that are unlike every one of its sources, judged with no model."""
-    data = split.data
-    new = {name: Rows.of(data.X[data.rows(name)]) for name in split.targets}
-    return list(_by_rows(SourceSummaries.of(data, split.sources), new, data.feature_names))
 
 
 def unlike_domains(
