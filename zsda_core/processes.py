@@ -127,8 +127,8 @@ class Worker:
             value, failure, given = pickle.loads(reply)
         except Exception as error:
             raise UnsendableError(str(error)) from error
-        for warning in given:
-            warnings.warn_explicit(*warning, registry=_warned)
+        for message, category, file, line in given:
+            warnings.warn_explicit(message, category, file, line, registry=_warned)
         if failure is not None:
             raise failure
         return value

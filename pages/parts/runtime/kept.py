@@ -104,7 +104,7 @@ def _item_for(visitor: Visitor, name: str) -> Item | None:
 @contextmanager
 def embeddings_beside(files: Mapping[str, bytes]) -> Iterator[None]:
     """While an upload is read: a network's features of it go where Remove will find them."""
-    before = feature_store.FOLDER.set(store and store.folder_for(files))
+    before = feature_store.FOLDER.set(store.folder_for(files) if store else None)
     try:
         yield
     finally:

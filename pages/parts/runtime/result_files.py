@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import fields, is_dataclass
 from functools import cached_property
 from importlib import import_module
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -19,6 +19,7 @@ from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.encoding.encoder import Encoder
 from zsda_core.methods.method import Method
 from zsda_core.methods.model_files import model_from_bytes, model_to_bytes
+from zsda_core.methods.protocols import Model
 from zsda_core.metrics import METRICS, Metric
 from zsda_core.registry import METHODS
 
@@ -77,7 +78,7 @@ class _Writer:
                 columns = [column.reset_index(drop=True) for _, column in value.items()]
                 return ["frame", value.index, value.columns, *columns]
             case BaseEstimator():
-                return ["model", np.frombuffer(model_to_bytes(value), np.uint8)]
+                return ["model", np.frombuffer(model_to_bytes(cast(Model, value)), np.uint8)]
             case DomainDataset() if value.full_fingerprint in self._given:
                 return ["given", self._given.index(value.full_fingerprint)]
             case Encoder():
@@ -94,7 +95,7 @@ class _Writer:
         if not kind.__module__.startswith(_PACKAGE) or callable(value):
             raise ValueError(f"A result file cannot hold a {kind.__name__}.")
         content = str(value) if isinstance(value, str) else None
-        state = value._asdict() if isinstance(value, tuple) else _state_of(value)
+        state = value._asdict() if hasattr(value, "_asdict") else _state_of(value)
         return ["own", kind.__module__, kind.__name__, content, state]
 
 
@@ -157,9 +158,9 @@ def _instance(kind: Any, content: str | None, state: dict[str, Any]) -> Any:
     if not kind.__module__.startswith(_PACKAGE):
         raise TypeError(f"{kind} is not a class of ours")
     if issubclass(kind, tuple):
-        return tuple.__new__(kind, [state[name] for name in kind._fields])  # type: ignore[attr-defined]
+        return tuple.__new__(kind, [state[name] for name in kind._fields])
     made = object.__new__(kind) if content is None else str.__new__(kind, content)
     vars(made).update(state)
     if is_dataclass(kind) and not all(hasattr(made, field.name) for field in fields(kind)):
-        raise TypeError(f"{kind.__name__} has other fields")
+        raise TypeError(f"{kind} has other fields")
     return made
