@@ -36,7 +36,8 @@ _PROTOCOL = (
 _DEFAULTS = (
     "One set of defaults serves all ten tables. The small network's training, the mixed model's "
     "design and the advice's use of an average were settled after seeing scores on heart, gas, "
-    "smartwatch, vowels, parkinsons and school, which flatters them a little."
+    "smartwatch, vowels, parkinsons and school, which flatters them a little. So were two later "
+    "rules: when calibration may move the border (heart), and slopes from labels (parkinsons)."
 )
 
 Outcomes = Mapping[Trial, Outcome]

@@ -127,19 +127,21 @@ def test_row_ranges_hold_four_rows_in_five_at_new_sites(n_sources):
     assert np.mean(covered) == pytest.approx(0.8, abs=0.05)
 
 
-def test_probabilities_are_calibrated_out_of_domain():
+def overconfidence(seed):
     """Each site moves the border, which a model that has seen only a few does not allow for."""
-    rng = np.random.default_rng(0)
-    site = np.repeat(range(40), 50)
-    X = rng.normal(size=(40, 30))[site] + rng.normal(0, 0.05, (2000, 30))
-    X[:, 0] = rng.normal(size=2000)
+    rng, site = np.random.default_rng(seed), np.repeat(range(40), 25)
+    X = rng.normal(size=(40, 30))[site] + rng.normal(0, 0.05, (1000, 30))
+    X[:, 0] = rng.normal(size=1000)
     data = DomainDataset(X, (X[:, 0] + rng.normal(size=40)[site] > 0).astype(int), site)
-    targets = data.domain_names[20:]
-    advice = quick(data, targets, methods=["linear"])
-    rows, raw = advice.predictions, advice.model.models[0].predict_proba(X[1000:]).max(axis=1)
-    accuracy = advice.evaluation.score
-    assert abs(rows["confidence"].mean() - accuracy) < 0.06 < raw.mean() - accuracy
+    advice = quick(data, data.domain_names[20:], methods=["linear"])
+    rows, raw = advice.predictions, advice.model.models[0].predict_proba(X[500:]).max(axis=1)
     np.testing.assert_allclose(rows["probability_0"] + rows["probability_1"], 1)
+    return np.array([rows["confidence"].mean(), raw.mean()]) - advice.evaluation.score
+
+
+def test_probabilities_are_calibrated_out_of_domain():
+    calibrated, raw = np.mean([overconfidence(seed) for seed in range(8)], axis=0)
+    assert abs(calibrated) < 0.06 < raw
 
 
 @pytest.mark.parametrize("data", [sites([0, 1, 2, 3]), levels([0, 1, 2, 3])])

@@ -6,6 +6,7 @@ Every function takes ``weights`` for the rows, by which each held-out domain cou
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 from scipy import optimize, stats
 from scipy.special import log_softmax, softmax
 from sklearn.metrics import roc_curve
@@ -15,7 +16,6 @@ COVERAGE = 0.8
 LEAST_PROBABILITY = 1e-6
 # A slope below zero would learn only that a fold's sources lack what its held-out domains have.
 _SLOPES = 0.01, 10
-_WELL_AHEAD = 0.02  # in accuracy
 _MOST_CELLS = 400_000  # rows × classes: ample for two parameters
 
 
@@ -46,35 +46,33 @@ def _scaled_logits(probabilities: np.ndarray, slope: float, intercept: float) ->
 
 
 def fit_scaling(
-    probabilities: np.ndarray, truth: np.ndarray, weights: np.ndarray
+    probabilities: np.ndarray, truth: np.ndarray, domains: np.ndarray, weights: np.ndarray
 ) -> tuple[float, float]:
-    """The slope and the intercept with the least log loss. ``truth`` holds column numbers."""
+    """The slope and the intercept with the least log loss. ``truth`` holds column numbers.
+
+    An intercept moves the border between two classes. A few domains would move it to suit their own
+    shares of the classes, so it stays 0 unless they agree that it helps, by a paired t-test.
+    """
     n_rows, n_classes = probabilities.shape
     rows = np.random.default_rng(0).permutation(n_rows)[: _MOST_CELLS // n_classes]
     probabilities, truth, weights = probabilities[rows], truth[rows], weights[rows]
 
-    def loss(scaling: np.ndarray) -> float:
+    def row_losses(scaling: np.ndarray) -> np.ndarray:
         logs = log_softmax(_scaled_logits(probabilities, *scaling), axis=1)
+        return np.asarray(-logs[np.arange(len(rows)), truth])
+
+    def loss(scaling: np.ndarray) -> float:
         # A row's worth of belief in no change: rows that are all right would ask for certainty.
         prior = np.sum((scaling - [1, 0]) ** 2) / (2 * len(rows))
-        return float(prior - np.average(logs[np.arange(len(rows)), truth], weights=weights))
+        return float(prior + np.average(row_losses(scaling), weights=weights))
 
-    intercepts = (None, None) if n_classes == 2 else (0, 0)
-    slope, intercept = optimize.minimize(loss, [1, 0], bounds=[_SLOPES, intercepts]).x
-    return float(slope), float(intercept)
-
-
-def accurate_thresholds(
-    probabilities: np.ndarray, truth: np.ndarray, weights: np.ndarray, scaling: tuple[float, float]
-) -> np.ndarray:
-    """Those that pick the likeliest class, unless the model's own border is well ahead of them.
-
-    One domain of confident errors can drag the scaling so far that every row gets the same class.
-    """
-    even = np.full(probabilities.shape[1], 1 / probabilities.shape[1])
-    own = calibrated(even[None], *scaling)[0]
-    gains = 1.0 * (decide(probabilities, own) == truth) - (decide(probabilities, even) == truth)
-    return own if np.average(gains, weights=weights) > _WELL_AHEAD else even
+    best = optimize.minimize(loss, [1, 0], bounds=[_SLOPES, (0, 0)]).x
+    if n_classes == 2:
+        moved = optimize.minimize(loss, best, bounds=[_SLOPES, (None, None)]).x
+        gains = pd.Series(row_losses(best) - row_losses(moved)).groupby(domains[rows]).mean()
+        if gains.mean() > stats.t.ppf(0.95, len(gains) - 1) * gains.sem():
+            best = moved
+    return float(best[0]), float(best[1])
 
 
 def balanced_thresholds(

@@ -130,16 +130,15 @@ class HeldOut:
     def assess(self, outputs: np.ndarray) -> Assessment:
         """Calibrate on these outputs, and score them as calibrated."""
         outputs, truth, weights = outputs[self.scored], self.truth, self._weights
+        domains = self.domains[self.scored]
         if self.classes is None:
-            residuals, domains = truth - outputs[:, 0], self.domains[self.scored]
-            margins = calibration.row_margins(residuals, domains, weights)
+            margins = calibration.row_margins(truth - outputs[:, 0], domains, weights)
             return Assessment(self.losses(outputs[:, 0]), Calibration(margins=margins), None)
-        scaling = calibration.fit_scaling(outputs, truth, weights)
+        scaling = calibration.fit_scaling(outputs, truth, domains, weights)
         probabilities = calibration.calibrated(outputs, *scaling)
-        if self.metric == ACCURACY:
-            thresholds = calibration.accurate_thresholds(probabilities, truth, weights, scaling)
-            predicted = calibration.decide(probabilities, thresholds)
-        else:
+        thresholds = np.full(len(self.classes), 1 / len(self.classes))
+        predicted = calibration.decide(probabilities, thresholds)
+        if self.metric != ACCURACY:
             thresholds = calibration.balanced_thresholds(probabilities, truth, weights)
             predicted = self._decide_by_the_others(probabilities)
         recalls = class_scores(truth, predicted)["accuracy"].rename("recall")
