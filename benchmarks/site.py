@@ -30,4 +30,4 @@ def rows() -> Iterator[Row]:
                 ours.append(first_picture(browser, site))
                 theirs.append(first_picture(browser, f"{site}/{CHARTED}"))
             work = "The front page's first picture"
-            yield compared(work, median(ours), "a Plotly chart's", median(theirs), usual=0.5)
+            yield compared(work, median(ours), "a Plotly chart's", median(theirs), usual=0.3)

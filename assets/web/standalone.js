@@ -50,7 +50,9 @@ function mountDragged(parentElement, part, data) {
 
 async function mount(parentElement) {
   const { part, packed } = parentElement.dataset;
-  const data = await unpack(packed);
+  const { shared = {}, ...data } = await unpack(packed);
+  // A site keeps each large value once, in a script of its own.
+  for (const key in shared) data[key] = await unpack(window.zsdaShared[shared[key]]);
   if (data.dragged && part === "chart") parentElement.style.minHeight = ""; // it chooses its own height
   if (part === "player") return mountPlayer(parentElement, data);
   if (data.dragged) return mountDragged(parentElement, part, data);

@@ -7,7 +7,8 @@ import pytest
 from typer.testing import CliRunner
 
 from zsda_core.cli import app
-from zsda_core.views import site
+from zsda_core.figures.parts import Live
+from zsda_core.views import saved_page, site, site_data
 from zsda_core.views.lessons import course
 
 MINE = """# Mine
@@ -82,7 +83,8 @@ def contents(folder):
 @pytest.fixture
 def earlier(tmp_path, monkeypatch):
     """A site, with a teacher's own files among its pages."""
-    write_site(tmp_path, monkeypatch, {"index.html": OURS, "lessons/old-1.html": OURS})
+    files = {"index.html": OURS, "lessons/old-1.html": OURS, "zsda/data/old.js": site_data.START}
+    write_site(tmp_path, monkeypatch, files)
     (tmp_path / "lessons" / "notes.html").write_text("Mine")
     (tmp_path / "lessons" / "folder.html").mkdir()
     return contents(tmp_path)
@@ -109,3 +111,12 @@ def test_no_page_takes_the_place_of_someone_elses_file(tmp_path, monkeypatch, ea
     result = write_site(tmp_path, monkeypatch, {"index.html": f"{OURS} new", taken: OURS})
     assert "not a page that zsda wrote" in result.stderr
     assert contents(tmp_path) == earlier
+
+
+def test_two_parts_with_the_same_large_value_share_one_file():
+    large = str(list(range(20_000)))
+    page = saved_page.to_html([Live("digits", large, key, "") for key in ("one", "two")])
+    light, files = site_data.set_apart(page, "../")
+    (path,) = files
+    assert light.count(f'src="../{path}"') == 2 and len(light) < 2000
+    assert saved_page.pack(large) in files[path]

@@ -134,8 +134,12 @@ def _part_to_html(part: Part) -> str:
             return fill("choice.html", choice=part)
 
 
+def pack(value: Any) -> str:
+    """For ``unpack`` in standalone.js. Frames are so alike that gzip shrinks them well."""
+    return base64.b64encode(gzip.compress(json.dumps(value).encode(), 6, mtime=0)).decode()
+
+
 def _scripted(name: str, data: dict[str, Any], style: str = "") -> str:
-    """A part that a script brings to life. Frames are so alike that gzip shrinks them well."""
-    packed = base64.b64encode(gzip.compress(json.dumps(data).encode(), 6, mtime=0)).decode()
+    """A part that a script brings to life."""
     inside = web_files.source(f"{name}.html")
-    return f'<div data-part="{name}" data-packed="{packed}" style="{style}">{inside}</div>'
+    return f'<div data-part="{name}" data-packed="{pack(data)}" style="{style}">{inside}</div>'

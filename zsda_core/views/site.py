@@ -11,7 +11,7 @@ from zsda_core.figures.parts import Part
 from zsda_core.files import atomic_path
 from zsda_core.readers.options import Progress
 from zsda_core.validation import check_choice
-from zsda_core.views import data, saved_page, start
+from zsda_core.views import data, saved_page, site_data, start
 from zsda_core.views.capls import demo
 from zsda_core.views.capls import standalone as capls
 from zsda_core.views.lessons import course
@@ -55,10 +55,10 @@ def write(folder: Path, data_names: Sequence[str], progress: Progress, warn: War
         for path, text in site.items():
             _check_replaceable(path)
             replacing.enter_context(atomic_path(path)).write_text(text, encoding="utf-8")
-    for name in ("lessons", "views"):
-        for page in (folder / name).glob("*.html"):
-            if page not in site and _is_ours(page):
-                page.unlink()
+    for pattern in ("lessons/*.html", "views/*.html", f"{site_data.FOLDER}/*.js"):
+        for old in folder.glob(pattern):
+            if old not in site and _is_ours(old):
+                old.unlink()
     return list(site)
 
 
@@ -67,8 +67,9 @@ def _check_replaceable(path: Path) -> None:
         raise ValueError(f"{path} is not a page that zsda wrote. Name a new or empty folder.")
 
 
-def _is_ours(page: Path) -> bool:
-    return page.is_file() and _MARK in page.read_bytes()[:500]
+def _is_ours(file: Path) -> bool:
+    opening = file.read_bytes()[:500] if file.is_file() else b""
+    return _MARK in opening or opening.startswith(site_data.START.encode())
 
 
 def _files(data_names: Sequence[str], progress: Progress, warn: Warn) -> dict[str, str]:
@@ -83,7 +84,8 @@ def _files(data_names: Sequence[str], progress: Progress, warn: Warn) -> dict[st
     with fitting_alike():
         for done, (path, make) in enumerate(makers.items()):
             progress("Computing the pages", done, len(makers))
-            made[path] = make()
+            made[path], shared = site_data.set_apart(make(), root="../" * path.count("/"))
+            made |= shared
     return made | {".nojekyll": ""}  # which tells GitHub Pages to publish the files as they are
 
 

@@ -69,7 +69,7 @@ def facts() -> Facts:
 
 
 @shared
-def _stored(is_writing: bool) -> str:
+def _stored() -> str:
     model, path = _models().latent, _path()
     images, labels = (array[digits.TEST_DIGITS] for array in digits.mnist())
     rows = hands().ravel()
@@ -87,7 +87,6 @@ def _stored(is_writing: bool) -> str:
             "overall": overall(),
             "tilt": _FIRST_TILT,
             "usualLean": _usual_lean(),
-            "isWriting": is_writing,
         }
     )
 
@@ -96,4 +95,5 @@ def demonstration(tilt: Sequence[float] | None = None, is_writing: bool = False)
     """With no ``tilt``, the dial turns by itself until it is touched."""
     label = "Tilted digits, as read with adaptation and without"
     dial = Dragged("tilt", DIAL_LIMITS, tilt)
-    return Live("digits", _stored(is_writing), "digits", label, 430, dial)
+    key, opening = "pads" if is_writing else "dial", as_json({"isWriting": is_writing})
+    return Live("digits", _stored(), key, label, 430, dial, opening)

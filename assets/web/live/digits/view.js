@@ -9,7 +9,7 @@ const MAP_NOTE = "Its map of the tilts it trained on. The ring is z, where it pu
 
 class View {
   constructor(root, data, part) {
-    Object.assign(this, { data, part, isWriting: data.isWriting, deal: 0, pinned: null });
+    Object.assign(this, { data, part, isWriting: part.extra.isWriting, deal: 0, pinned: null });
     this.networks = { adapted: loadModel(data.networks.adapted), baseline: loadModel(data.networks.baseline) };
     this.tilt = part.dragged.value?.[0] ?? data.tilt;
     this.linked = String(part.dragged.value);
@@ -34,7 +34,7 @@ class View {
     this.map = new TiltMap(side, data.sources, (z) => this.change({ pinned: z, sweep: null }));
     add(side, "p", { className: "note", textContent: MAP_NOTE });
 
-    if (!data.isWriting && !part.dragged.value && !wantsStillness()) this.startSweep();
+    if (!this.isWriting && !part.dragged.value && !wantsStillness()) this.startSweep();
     new IntersectionObserver((entries) => (this.isHidden = !entries.at(-1).isIntersecting)).observe(this.frame);
   }
 
