@@ -1,7 +1,9 @@
 """Signs, from no target labels, that adaptation has failed, and how well each sign does.
 
 Every sign grows with trouble. Only those in ``THRESHOLDS`` told known failures from successes,
-and their thresholds were picked on those same cases.
+and their thresholds were picked on those same cases. The others miss: ``collapse`` since runs on
+SURF features fail with all classes in use, ``distance`` since far rotations fold back among the
+sources, and ``doubt`` since no threshold carries over to other data.
 """
 
 from typing import Any
