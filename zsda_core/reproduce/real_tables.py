@@ -195,7 +195,7 @@ def _time_slots(plan: Plan, data: DomainDataset) -> Iterator[Slot]:
 
 
 def _label_slots(names: Sequence[str], plan: Plan, *tables: DomainDataset) -> Iterator[Slot]:
-    columns = {ADVICE: None, "The labels' mean": [LABELS_MEAN]}
+    columns: dict[str, Any] = {ADVICE: None, "The labels' mean": [LABELS_MEAN]}
     columns |= {label(name): [name] for name in ("constant", "linear", "centred", "latent-mixed")}
     for seed in plan.seeds(SEEDS):
         for case, data in zip(names, tables, strict=True):
