@@ -92,7 +92,8 @@ def test_every_method_runs_beside_its_baseline_and_predicts_once_saved(method):
     assert (found["accuracy"] > 0.5) == (method != "constant")
     assert (found["baseline"] or {}).get("method") == METHODS[method].baseline
     assert ("harmonic_mean" in found) == (METHODS[method].sees == "some labels")
-    assert report("predict", "m", "t.csv", "--target", "c")["accuracy"] > 0.5
+    later = report("predict", "m", "t.csv", "--target", "c")
+    assert (later["accuracy"] > 0.5) == (method != "constant")
 
 
 def test_settings_reach_the_model_and_the_baseline_stays_a_baseline():
@@ -149,7 +150,9 @@ def test_predict_scores_labels_that_alone_would_read_as_numbers(table):
     table[table["label"] != "007"].to_csv("new.csv", index=False)
     found = report("predict", "m", "new.csv")
     assert found["accuracy"] == 1
-    assert found["warnings"] == ["The model was trained on a, b, which is not held out."]
+    unusual, trained_on = found["warnings"]
+    assert unusual.startswith("Domain c is unlike every source")  # it has lost a whole class
+    assert trained_on == "The model was trained on a, b, which is not held out."
 
 
 def test_a_class_that_the_sources_lack_gets_a_warning_and_a_row(table):

@@ -38,7 +38,7 @@ EXPERIMENTS = {
         "Past the papers: structured-prediction pseudo-labels", extensions.structured_prediction
     ),
     "warning": Experiment("Past the papers: signs of failure", failure_signs.studies),
-    "real-tables": Experiment("Six real tables: all methods, and advice", real_tables.studies),
+    "real-tables": Experiment("Ten real tables: all methods, and advice", real_tables.studies),
 }
 
 TITLES = {name: experiment.title for name, experiment in EXPERIMENTS.items()} | {

@@ -13,7 +13,7 @@ _INTRODUCTION = """\
 # Results
 
 These tables say how well each method predicts a domain that it was not trained on.
-`zsda reproduce` wrote them, and [Reproducing](reproduce.md) gives the protocols. Within a run,
+`zsda reproduce` wrote them, and docs/reproduce.md in zsda gives the protocols. Within a run,
 held-out labels serve for scoring only: epochs and settings are chosen on the sources. Where a
 method's fixed design was itself chosen by held-out scores, a note under its table says so.
 
