@@ -229,8 +229,8 @@ def _against_hindsight(metric: Metric, means: pd.DataFrame) -> list[str]:
 
 def _study(name: str, title: str, tables: Sequence[str], slots: Any, **details: Any) -> Study:
     first, *more = (f"table-{table}" for table in tables)
-    details = {"case_label": "Table", "more_data": more, "with_mean": False} | details
-    return Study(f"real-tables/{name}", title, first, slots, **details)
+    usual: dict[str, Any] = {"case_label": "Table", "more_data": more, "with_mean": False}
+    return Study(f"real-tables/{name}", title, first, slots, **usual | details)
 
 
 def studies(plan: Plan) -> list[Study]:
