@@ -34,10 +34,11 @@ _PROTOCOL = (
     "mean squared error."
 )
 _DEFAULTS = (
-    "One set of defaults serves all ten tables. The small network's training, the mixed model's "
-    "design and the advice's use of an average were settled after seeing scores on heart, gas, "
-    "smartwatch, vowels, parkinsons and school, which flatters them a little. So were two later "
-    "rules: when calibration may move the border (heart), and slopes from labels (parkinsons)."
+    "One set of defaults serves all ten tables. Some were settled after seeing scores on heart, "
+    "gas, smartwatch, vowels, parkinsons and school, which flatters those a little: the small "
+    "network's training, the start of the latent model's training, the mixed model's design, the "
+    "advice's use of an average, when calibration may move a border (heart), and slopes from a "
+    "target's labels (parkinsons)."
 )
 
 Outcomes = Mapping[Trial, Outcome]
