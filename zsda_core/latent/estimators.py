@@ -92,7 +92,7 @@ class LatentDomainRegressor(Regressor, LatentEstimator):
     --------
     >>> from zsda_core.datasets.synthetic import drifting_curves
     >>> data = drifting_curves()
-    >>> model = LatentDomainRegressor(max_epochs=100, random_state=0).fit(*data.pack(target="0.5"))
+    >>> model = LatentDomainRegressor(random_state=0).fit(*data.pack(target="0.5"))
     >>> unseen = data.rows("0.5")
     >>> model.score(data.X[unseen], data.y[unseen]) > 0.8
     True
