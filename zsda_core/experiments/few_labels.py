@@ -124,3 +124,13 @@ def label_curve(
 ) -> LabelCurve:
     *_, curve = iter_label_curve(model, data, domain, counts, seed)
     return curve
+
+
+def scores_of_the_mean(
+    data: DomainDataset, domain: str, curve: LabelCurve, seed: int = 0
+) -> list[float | None]:
+    """The control for numbers: at each count, predict the labels' mean and read no feature."""
+    aside, scored = set_aside(data, domain, max(curve.counts), seed), curve.found[0].rows
+    means = [data.y[aside[:count]].mean() for count in curve.counts[1:]]
+    found = [Evaluation(None, data, scored, np.full(len(scored), mean)) for mean in means]
+    return [None, *(each.score for each in found)]

@@ -97,7 +97,9 @@ def probe_scores(metric: Metric, path: Path, title: str) -> go.Figure:
     return figure(traces, {"title_text": title}, score_axis(metric), frames)
 
 
-def label_scores(metric: Metric, ours: LabelCurve, rival: LabelCurve) -> go.Figure:
+def label_scores(
+    metric: Metric, ours: LabelCurve, rival: LabelCurve, means: list[float | None] | None
+) -> go.Figure:
     """Scores against the number of labels used, with a frame for each, and our 95% band."""
     counts = ours.counts
     low, high = zip(*(each.interval or (np.nan, np.nan) for each in ours.found), strict=True)
@@ -107,6 +109,8 @@ def label_scores(metric: Metric, ours: LabelCurve, rival: LabelCurve) -> go.Figu
         _line("with domain vectors", counts, [each.score for each in ours.found]),
         _line("plain rival", counts, [each.score for each in rival.found], CONTRAST, "dot"),
     ]
+    if means:
+        traces.append(_line("the labels' mean", counts, np.array(means, float), GREY, "dash"))
     across = {"title_text": "held-out labels used", "dtick": 1 if len(counts) < 12 else 5}
     return figure(traces, across, score_axis(metric), _cursor_frames(counts))
 

@@ -52,6 +52,9 @@ def test_a_partly_labelled_site_gives_its_labels_to_the_mixed_model():
     assert drawn["labels-scores"]["data"][1]["name"] == "with domain vectors"
     without, given = (float(captions[n].split("RMSE ")[1].split(",")[0]) for n in (0, 5))
     assert without > 2 and given < 1
+    control = drawn["labels-scores"]["data"][3]
+    # The mean misses the feature, whose spread is 1.
+    assert control["name"] == "the labels' mean" and given < values(control["y"])[5] < 2
     assert len(drawn["labels-map"]["frames"]) == len(captions)
 
 

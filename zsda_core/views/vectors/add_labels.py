@@ -47,7 +47,8 @@ def reveal(scene: Scene, domain: str) -> Iterator[list[Part]]:
     contours = map_overlays.labels_figure(
         scene.atlas, [each for each in posteriors if each]
     ).to_json()
-    scores = latent_curves.label_scores(metric, ours, rival).to_json()
+    means = few_labels.scores_of_the_mean(data, domain, ours) if data.classes is None else None
+    scores = latent_curves.label_scores(metric, ours, rival, means).to_json()
     left = Chart(contours, "labels-map", MAP_LABEL, view=f"{scene.zoom} {domain}", player="labels")
     label = "Score against the number of labels"
     right = Chart(scores, "labels-scores", label, view=domain, player="labels")
