@@ -22,6 +22,8 @@ def test_a_released_link_keeps_its_settings_and_its_charts(page, link, monkeypat
     name, _, query = link.partition("?")
     settings = parse_qs(query, keep_blank_values=True)
     shown, retired = page(name, **settings), dict.fromkeys(RETIRED & set(settings))
+    if settings.get("learner") == ["1nn"]:
+        retired["d"] = None  # left over from another method: this one has no subspace
     assert {key: shown.settings.get(key) for key in settings} == settings | retired
     assert "is not a value" not in shown.text and not shown.test.error
     charts = set(shown.charts)
