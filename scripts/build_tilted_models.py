@@ -22,7 +22,7 @@ SET_SIZES = (3, 5, 10, 40)
 ROWS_A_KL = 1000
 # Up to which epoch each learning rate holds. An epoch is about 300 updates. These and the
 # number of rows were chosen by training on 3,500 of the sources' digits, and scoring the other 500.
-RATES = {14: 0.002, 26: 0.004, 32: 0.0005}
+RATES = {6: 0.002, 30: 0.005, 40: 0.0015, 46: 0.0003}
 # Both networks have these, and the same rows and rates.
 SETTINGS = {
     "n_hidden": 128,

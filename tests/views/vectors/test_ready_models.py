@@ -40,7 +40,7 @@ def test_the_ready_tilted_model_gains_on_digits_and_tilts_that_it_never_saw():
     ours, theirs = (
         evaluate(m, split.data, split.targets).score for m in (pair.latent, pair.baseline)
     )
-    assert ours > theirs + 0.02  # benchmarks/digits.py holds the target
+    assert ours > theirs + 0.02  # benchmarks/digits.py holds the figure
     assert tilted.overall() == pytest.approx({"adapted": ours, "baseline": theirs})
     # The map does not cross itself: each source's nearest is the next tilt, or the one before.
     means = pair.latent.source_posterior_.mean
