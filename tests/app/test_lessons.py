@@ -23,10 +23,17 @@ claims = ["adapted > baseline"]
 """
 
 
+def live_picture(data):
+    """A lesson's cloud of points has other handles than the Playground's, over the same models."""
+    if data["key"] == "cloud":
+        return json.loads(data["extra"])["stages"], (data["dragged"] or {}).get("value")
+    return data["digest"], data["dragged"]
+
+
 def pictures(page):
     """What each live part and each chart draws."""
     sent = [json.loads(item.proto.json) for item in page.test.get("bidi_component")]
-    live = [(data["digest"], data["dragged"]) for data in sent if "script" in data]
+    live = [live_picture(data) for data in sent if "script" in data]
     return live + [chart["data"] for chart in page.charts.values()]
 
 
