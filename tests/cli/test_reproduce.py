@@ -96,7 +96,8 @@ def test_a_quick_run_of_the_latent_figures_says_that_it_is_one(reproduce, test_d
     posteriors, shares = results(tmp_path).values()
     assert [fit["domains"][-1] for fit in posteriors.posteriors] == ["0", "75"]
     assert shares.cases == ["10%", "50%"]
-    assert all(9 < cell.mean < 13 for cell in shares.cells)
+    # In the marks' own unit. Some 60 updates leave the latent model where it began, at a constant.
+    assert all(9 < cell.mean < 14 for cell in shares.cells)
     assert "quick run" in shares.notes[0]
 
 

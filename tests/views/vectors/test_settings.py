@@ -32,9 +32,9 @@ def test_the_choice_of_a_model_is_parsed_from_its_own_link(query):
     assert VectorsSettings.parse(settings.link()) == settings
 
 
-@pytest.mark.parametrize("click", [None, (1.5, -2.0)])
-def test_starts_click_is_parsed_from_its_own_link(click):
-    assert StartSettings.parse(StartSettings(click).link()) == StartSettings(click)
+@pytest.mark.parametrize("settings", [StartSettings(), StartSettings((-22.5,), write=True)])
+def test_starts_dial_is_parsed_from_its_own_link(settings):
+    assert StartSettings.parse(settings.link()) == settings
 
 
 @pytest.mark.parametrize("query", ["z=1", "z=nan&z=0", "focus=7", "subset=3", "ready=20"])
