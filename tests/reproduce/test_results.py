@@ -1,4 +1,4 @@
-"""The committed results file, and the page that was written from it."""
+"""The committed results file, and the manual's digest of it."""
 
 import re
 from pathlib import Path
@@ -7,8 +7,7 @@ import numpy as np
 import pytest
 
 from zsda_core.registry import METHODS
-from zsda_core.reproduce import table_text
-from zsda_core.reproduce.catalogue import TITLES, find_studies
+from zsda_core.reproduce.catalogue import find_studies
 from zsda_core.reproduce.result_tables import read_results, write_results
 from zsda_core.reproduce.study import Plan
 
@@ -21,8 +20,16 @@ def tables():
     return read_results(STORED)
 
 
-def test_the_docs_page_is_the_results_file_in_markdown(tables):
-    assert (ROOT / "docs" / "results.md").read_text("utf-8") == table_text.markdown(tables, TITLES)
+def test_each_figure_in_the_digest_stands_in_the_table_that_it_names(tables):
+    page = (ROOT / "docs" / "results.md").read_text("utf-8")
+    rows = re.findall(r"^\|.*?\|(.*)\| `([\w/-]+)` \|$", page, re.MULTILINE)
+    assert len(rows) > 20
+    for text, name in rows:
+        (table,) = (table for table in tables if table.id == name)
+        stored = [value for cell in table.cells for value in (cell.mean, cell.paper) if value]
+        for figure in re.findall(r"\d+\.\d+|\d+,\d{3}", text):
+            digits = len(figure.partition(".")[2])
+            assert figure in {f"{value:,.{digits}f}" for value in stored}, name
 
 
 def test_reading_and_writing_change_nothing(tables, tmp_path):
