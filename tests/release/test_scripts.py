@@ -29,13 +29,20 @@ def run(monkeypatch):
     return run_script
 
 
-@pytest.mark.parametrize("name", SECOND_PRINTED)
+@pytest.mark.parametrize("name", sorted(SECOND_PRINTED.keys() - {"network"}))
 def test_a_script_of_the_second_release_prints_what_it_did(name, run):
     for found, expected in zip(run(SECOND, name), SECOND_PRINTED[name], strict=True):
         if isinstance(expected, str):
             assert_same_csv(found, expected, tolerance=1e-3)
         else:
             assert found == pytest.approx(expected, rel=1e-3)
+
+
+def test_a_script_of_the_second_release_trains_the_latent_model_as_well_as_it_did(run):
+    """Its training starts otherwise since."""
+    (found,), (expected,) = run(SECOND, "network"), SECOND_PRINTED["network"]
+    assert found.keys() == expected.keys()
+    assert all(found[name] >= expected[name] for name in expected)
 
 
 @pytest.mark.parametrize("name", ["capls", "zero-shot"])
