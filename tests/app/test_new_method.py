@@ -12,6 +12,7 @@ from zsda_core.experiments.advice.contest import Contest
 from zsda_core.experiments.split import Split
 from zsda_core.methods.built_in import BUILT_IN
 from zsda_core.methods.method import Method
+from zsda_core.processes import UnsendableError, Worker
 from zsda_core.registry import METHODS
 
 MODULE = """
@@ -66,7 +67,11 @@ def test_the_advice_has_it_in_its_place_unless_it_stands_aside():
     assert Contest(Split.of(load_dataset("rotated-digits"), "30")).aside["median"] == "Too wide."
 
 
-def test_compare_shows_its_results(page):
+def test_compare_shows_its_results(page, monkeypatch):
+    def refuse():
+        raise UnsendableError("Only this process has the new module.")
+
+    monkeypatch.setattr(Worker, "take", refuse)
     link = {"data": "turning-moons", "target": "90", "methods": "median", "trials": "1"}
     shown = page("compare", view="Run your own", **link).press("Run")
     assert shown.charts["compare-held-out"]["data"][0]["x"] == pytest.approx([100 * score()])

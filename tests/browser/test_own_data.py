@@ -135,7 +135,7 @@ def test_names_from_a_file_stay_text(visit, table):
 def test_views_of_an_upload_are_saved_as_pages_on_which_names_stay_text(
     visit, static, table, tmp_path
 ):
-    marked = "</script><i>new</i> $x$"
+    marked = "</script><i>$x$"  # Short enough to be shown whole.
     table["site"] = table["site"].replace("new", marked)
     table["label"] = table["label"].replace("NA", "<i>NA</i>")
     visitor = offer(visit(PANEL), "<i>herd.csv", table.to_csv(index=False)).press("Use these data")
@@ -157,5 +157,7 @@ def test_views_of_an_upload_are_saved_as_pages_on_which_names_stay_text(
     train_briefly(visitor).choose("focus", marked)
     atlas = saved()
     assert f"The model at the vector of {marked}" in atlas.text
+    # These sites are alike, so their vectors share one spot.
     means = atlas.traces(0)["means"]
-    assert "at the vector of north" in atlas.click_at(0, means["x"][0], means["y"][0]).text
+    moved = atlas.click_at(0, means["x"][0] + 1, means["y"][0])
+    assert f"The model at your point,\non domain {marked}" in moved.text
