@@ -13,6 +13,19 @@ def test_auto_standardises_mixed_units_and_leaves_pixels():
     assert Preprocessor.fit("auto", load_dataset("digit-sources").X).kind == "none"
 
 
+def test_a_rare_category_does_not_outweigh_its_row_in_a_network():
+    rng = np.random.default_rng(0)
+    X = np.column_stack([rng.normal(50, 9, 1000), np.arange(1000) == 0])
+    data = DomainDataset(X, X[:, 0], np.arange(1000) % 2)
+
+    def largest(**params):
+        scaling = fit_method("baseline", data, max_epochs=0, **params).preprocessor_
+        return np.abs(scaling.transform(X)).max(axis=0)
+
+    assert largest()[1] == pytest.approx(0.999)
+    assert largest(preprocessing="standardise") == pytest.approx([largest()[0], 999**0.5])
+
+
 def test_l2_keeps_an_empty_row_empty():
     X = np.array([[3.0, 4.0], [0.0, 0.0]])
     assert Preprocessor.fit("l2", X).transform(X).tolist() == [[0.6, 0.8], [0, 0]]

@@ -61,6 +61,19 @@ class Preprocessor:
         spread = np.where(varies, X.std(axis=0, dtype=np.float64), 1.0)
         return cls(kind, X.mean(axis=0, dtype=np.float64), spread)
 
+    @classmethod
+    def fit_for_network(cls, kind: str, X: np.ndarray) -> "Preprocessor":
+        """As ``fit``, but "auto" only centres a column of 0 and 1.
+
+        Standardised, a category of one row in a thousand would be worth 32 in that row. A network
+        fits such rows first, and then gives wild answers for new ones.
+        """
+        scaling = cls.fit(kind, X)
+        if kind != "auto" or scaling.scale is None:
+            return scaling
+        is_mark = ((X == 0) | (X == 1)).all(axis=0)
+        return replace(scaling, scale=np.where(is_mark, 1.0, scaling.scale))
+
     def moved(self, offset: np.ndarray) -> "Preprocessor":
         """With ``offset`` added to the point that standardising moves to zero."""
         return self if self.mean is None else replace(self, mean=self.mean + offset)

@@ -9,7 +9,9 @@ _POOLED = "The new domain is like the sources taken together."
 
 # What several entries have in common.
 _classic = partial(Method, offers={"model file"})
-_network = partial(Method, offers={"epochs", "model file"}, is_random=True, cost=obstacles.network)
+_network = partial(
+    Method, offers={"epochs", "model file"}, is_random=True, cost=obstacles.network, revision=2
+)
 _latent = partial(
     _network,
     module="latent.estimators",
@@ -56,7 +58,6 @@ _for_each_target = partial(
 
 BUILT_IN: dict[str, Method] = {
     "latent": _latent(
-        revision=2,
         label="Latent domain vectors",
         baseline="baseline",
         listed={"advice": 13, "compare": 1},
@@ -84,7 +85,6 @@ BUILT_IN: dict[str, Method] = {
         adapts=False,
     ),
     "latent-film": _latent(
-        revision=2,
         label="Latent domain vectors, FiLM",
         params={"conditioning": "film", "n_latent": 4, "max_epochs": 200},
         baseline="baseline-film",
@@ -93,7 +93,6 @@ BUILT_IN: dict[str, Method] = {
         label="FiLM's network without z", params={"network": "deep", "max_epochs": 200}
     ),
     "latent-conv": _latent(
-        revision=2,
         label="Latent domain vectors, FiLM and convolutions",
         params={"conditioning": "film", "network": "conv", "n_latent": 4, "max_epochs": 60},
         baseline="baseline-conv",
@@ -247,7 +246,6 @@ BUILT_IN: dict[str, Method] = {
         assumes="Domains have a like mix of labels, which some features predict in them all.",
         listed={"advice": 14, "playground": 7},
         cost=obstacles.small_network,
-        revision=2,
     ),
 }
 

@@ -182,7 +182,9 @@ class NetworkEstimator(TransformerMixin, BaseEstimator, ABC):
         self.source_domains_: list[str] = data.source_domains
         if data.classes is not None:
             self.classes_: np.ndarray = data.classes
-        self.preprocessor_: Preprocessor = Preprocessor.fit(self.preprocessing, X_source)
+        self.preprocessor_: Preprocessor = Preprocessor.fit_for_network(
+            self.preprocessing, X_source
+        )
         scale_targets = getattr(self, "scale_targets", False)
         self._likelihood: Likelihood = targets.fit_likelihood(data, scale_targets)
         self._architecture: Architecture = self._design(preset)

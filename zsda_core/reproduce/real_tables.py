@@ -38,7 +38,8 @@ _DEFAULTS = (
     "gas, smartwatch, vowels, parkinsons and school, which flatters those a little: the small "
     "network's training, the start of the latent model's training, the mixed model's design, the "
     "advice's use of an average, when calibration may move a border (heart), and slopes from a "
-    "target's labels (parkinsons)."
+    "target's labels (parkinsons). That networks leave columns of 0 and 1 unscaled was chosen on "
+    "the sources' validation rows, after a poor score on ames."
 )
 
 Outcomes = Mapping[Trial, Outcome]
