@@ -58,6 +58,9 @@ def test_the_scores_follow_a_mouse_and_keys_and_the_address_keeps_the_point(save
     assert across > -2.9 and up == pytest.approx(-3, abs=0.05) and visitor.caption == "a"
     assert at_rest in visitor.press("Back to its vector").text
 
+    means = visitor.traces(0)["means"]
+    assert "vector of 0,\non domain 30" in visitor.click_at(0, means["x"][0], means["y"][0]).text
+
 
 @pytest.mark.parametrize(
     ("method", "params"),

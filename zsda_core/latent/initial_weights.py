@@ -35,8 +35,9 @@ def spread_the_sources(model: LatentDomainModel, rows: TrainingRows) -> None:
     mean_weights, variance_weights = model.rho.weight.chunk(2)
     mean_bias, variance_bias = model.rho.bias.chunk(2)
 
-    # D sources span at most D − 1 directions.
-    directions = torch.linalg.svd(means - centre, full_matrices=False).Vh[: len(means) - 1]
+    # D sources span at most D − 1 directions. The SVD is on the CPU, since Apple's GPUs lack one.
+    directions = torch.linalg.svd((means - centre).cpu(), full_matrices=False).Vh
+    directions = directions[: len(means) - 1].to(means.device)
     for row, direction in zip(mean_weights, directions, strict=False):
         row.copy_(direction * row.norm())
     widest = (means @ mean_weights.T).std(dim=0, correction=0).max()
