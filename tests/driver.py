@@ -183,6 +183,11 @@ class Visit:
         self.page.get_by_role(role, name=name, exact=True).first.click()
         return self.settle()
 
+    @property
+    def stop_button(self):
+        """The page's own. While a script runs, Streamlit's header has one too."""
+        return self.page.get_by_test_id("stMain").get_by_role("button", name="Stop")
+
     def unfold(self, title):
         """Open an expander. While it grows, its buttons move from under a click."""
         self.page.locator("summary").filter(has_text=title).click()

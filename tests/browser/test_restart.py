@@ -37,7 +37,7 @@ def test_a_kill_during_a_training_and_an_upload_loses_nothing_acknowledged(visit
     state_file = app.download("Download the state file").read_text(encoding="utf-8")
     assert "epochs=3" in shared and server.token not in shared + state_file
 
-    app.start_opening(f"{training}2000").page.get_by_role("button", name="Stop").wait_for()
+    app.start_opening(f"{training}2000").stop_button.wait_for()
     second = app.second_tab().open(PANEL)
     offer(second, "more.csv", table.loc[table.index.repeat(300)].to_csv(index=False))
     workers = psutil.Process(server.process.pid).children()

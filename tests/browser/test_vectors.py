@@ -85,8 +85,8 @@ def test_training_stops_survives_a_refresh_continues_and_comes_back_as_a_file(vi
     app.page.get_by_text(re.compile(r"Epoch \d\d+ of 2000")).wait_for()
     app.chart("live-curves").locator(".js-line").first.wait_for(state="attached")
     assert visit("data").traces("apart"), "Another visitor's page is served meanwhile."
-    app.press("Stop")
-    stopped = int(app.address["stopped"][0])
+    app.stop_button.click()
+    stopped = int(app.settle().address["stopped"][0])
     assert 10 <= stopped < 2000
     drawn = app.traces("map")["means"]
     app.page.reload()
