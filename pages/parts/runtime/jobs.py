@@ -1,5 +1,6 @@
 """How a page asks for long work and follows it."""
 
+import math
 import time
 from collections.abc import Callable, Generator, Hashable, Iterator, Sequence
 from contextlib import closing
@@ -76,13 +77,15 @@ def _results(
     if work is _call:  # it is there to fill the server's own cache
         yield from work(*args)
         return
-    disk, latest, started = kept.JobDisk(key, args), None, time.monotonic()
+    disk, latest = kept.JobDisk(key, args), None
+    spare_at = time.monotonic() + _SPARE_AFTER_SECONDS
     DISK.set(disk)
     is_remote = server.is_serving and not is_directing(work)
     with closing(remote.follow(key, work, args) if is_remote else _here(work, args)) as results:
         for latest in results:
-            if server.is_serving and time.monotonic() > started + _SPARE_AFTER_SECONDS:
+            if server.is_serving and time.monotonic() > spare_at:
                 remote.start_spare()
+                spare_at = math.inf  # or each quick job that borrows the spare would start another
             yield latest
     disk.save(key, latest)
 
