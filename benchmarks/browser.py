@@ -103,7 +103,7 @@ class Bench:
                 *([first_picture(self.browser, url) for url in urls] for _ in range(LOADS)),
                 strict=True,
             )
-            usual = 1.45 if name == "start" else 2.09  # the second is the slowest page's
+            usual = 0.53 if name == "start" else 1.66  # the second is the slowest page's
             work = f"First picture: {title}"
             yield compared(work, median(ours), "a bare page", median(bare), usual)
 
@@ -121,7 +121,7 @@ def rows() -> Iterator[Row]:
     ):
         bench = Bench(browser, ours, bare, folder)
         yield bench.redraws(
-            "A CAPLS step shown", "capls", ["projection", "accuracy"], _step, usual=0.53
+            "A CAPLS step shown", "capls", ["projection", "accuracy"], _step, usual=0.5
         )
         yield bench.playback()
         yield from bench.first_pictures()

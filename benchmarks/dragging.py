@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from statistics import median
 
 from benchmarks.browser import MOVES, timed
-from benchmarks.measure import ROOT, Row
+from benchmarks.measure import ROOT, Row, compared
 from tests import driver
 from tests.browser import hands
 
@@ -112,6 +112,5 @@ def rows() -> Iterator[Row]:
             f"at least {LEAST_SPEED_UP} ×",
             click / move >= LEAST_SPEED_UP,
         )
-        frames, met = f"{work / FRAME_SECONDS:.2f} ×", work <= FRAME_SECONDS
-        yield Row("The page's part of that", f"{work:.4f} s", "a frame", frames, "at most 1 ×", met)
+        yield compared("The page's part of that", work, "a frame", FRAME_SECONDS, usual=0.98)
         yield from _crowd(browser, url)

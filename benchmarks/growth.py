@@ -2,12 +2,14 @@
 
 import tracemalloc
 from collections.abc import Callable, Iterator
+from unittest.mock import patch
 
 import numpy as np
 
 from benchmarks.measure import Row, best_time
 from zsda_core import DomainDataset, advise
 from zsda_core.inspection.shift import shift_report
+from zsda_core.processes import UnsendableError, Worker
 
 MOST = 12
 Work = Callable[[DomainDataset], object]
@@ -27,14 +29,16 @@ def costs(work: Work, shape: dict[str, int]) -> tuple[float, int]:
     seconds = best_time(lambda: work(data), repeats=1)
     tracemalloc.start()
     try:
-        work(data)
+        # The fits are made in this process, since tracemalloc cannot see into a worker.
+        with patch.object(Worker, "take", side_effect=UnsendableError):
+            work(data)
         return seconds, tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()
 
 
 def growth(name: str, work: Work, **shape: int) -> Iterator[Row]:
-    work(sites(**shape))  # so that imports count on neither side
+    costs(work, shape)  # so that imports count on neither side
     seconds, held = costs(work, shape)
     for what, size in shape.items():
         more_seconds, more_held = costs(work, shape | {what: 10 * size})

@@ -13,7 +13,7 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import connect
 
-from benchmarks.measure import NOISE, ROOT, Row, compared, memory
+from benchmarks.measure import ROOT, Row, compared, memory
 from pages.parts.runtime.environment import POLL_SECONDS
 from pages.parts.runtime.visitors import COOKIE
 from tests import driver
@@ -138,11 +138,11 @@ def rows() -> Iterator[Row]:
             server = psutil.Process(process.pid)
             sizes.append(sum(each.memory_info().rss for each in (server, *server.children())))
             work = f"A click's 95th percentile, round {number + 1}"
-            yield compared(work, ours, "a bare page", bare, usual=13 / NOISE, peak_bytes=sizes[-1])
+            yield compared(work, ours, "a bare page", bare, usual=22.6, peak_bytes=sizes[-1])
     first, second = (f"{size / 1e6:.0f} MB" for size in sizes)
     growth = sizes[1] / sizes[0]
     yield Row(
         "Memory after round 2", second, first, f"{growth:.2f} ×", "at most 1.15 ×", growth <= 1.15
     )
-    yield memory("The memory of the server and its workers", max(sizes), usual_bytes=1.7e9)
+    yield memory("The memory of the server and its workers", max(sizes), usual_bytes=1.9e9)
     yield Row("Errors", "; ".join(set(errors)) or "0", "", "", "none", not errors)
