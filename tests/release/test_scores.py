@@ -44,4 +44,6 @@ def test_a_method_scores_and_predicts_as_it_did(case):
 def test_a_trial_keeps_the_key_under_which_its_outcome_is_stored(case):
     (method, task), then = case.split(), RELEASED[case]
     trial = Trial.of(method, Split.of(pens(task), TARGET), SEED, then["params"])
-    assert (trial.key == then["trial_key"]) == (method not in MENDED)
+    # Every network's results changed on tables with columns of 0 and 1.
+    has_changed = method in MENDED or "epochs" in trial.method.offers
+    assert (trial.key != then["trial_key"]) == has_changed
