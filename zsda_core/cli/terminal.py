@@ -32,13 +32,24 @@ def show(line: str) -> None:
 
 
 def show_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """A table too wide for the screen is turned on its side, if that makes it narrower."""
+    console = _console(stderr=False)
+    lines: Sequence[Sequence[str]] = [[visible(cell) for cell in row] for row in (header, *rows)]
+    if _least_width(lines) > console.width:
+        lines = min(lines, list(zip(*lines, strict=True)), key=_least_width)
     table = Table(box=None, pad_edge=False)
-    for position, name in enumerate(header):
-        table.add_column(visible(name), justify="right" if position else "left", overflow="fold")
-    for row in rows:
-        table.add_row(*map(visible, row))
+    for position, name in enumerate(lines[0]):
+        table.add_column(name, justify="right" if position else "left", overflow="fold")
+    for line in lines[1:]:
+        table.add_row(*line)
     show("")
-    _console(stderr=False).print(table)
+    console.print(table)
+
+
+def _least_width(lines: Sequence[Sequence[str]]) -> int:
+    """With no word or number broken, and two spaces after each column."""
+    columns = (" ".join(column).split() for column in zip(*lines, strict=True))
+    return sum(max(map(len, words), default=0) + 2 for words in columns)
 
 
 def show_csv(text: str) -> None:
