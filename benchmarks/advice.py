@@ -41,7 +41,7 @@ def small_fits() -> Row:
     # The best of the rounds counts, so the time that the workers take to start does not.
     ours, theirs = in_turns([side_by_side, in_turn], rounds=2)
     work = "Ten small latent fits, a worker on each core"
-    return compared(work, ours, "ten eager PyTorch loops in turn", theirs, usual=0.56)
+    return compared(work, ours, "ten eager PyTorch loops in turn", theirs, usual=0.6)
 
 
 def rows() -> Iterator[Row]:

@@ -61,7 +61,7 @@ def adapting_row(model: LatentDomainClassifier, data: DomainDataset) -> Row:
         1000 * ours,
         "the baseline's forward pass",
         1000 * theirs,
-        usual=6.1,
+        usual=6.7,
         unit="ms",
         peak_bytes=peak_memory(adapt_and_predict),
         flops=2 * len(X) * 100 * (2 * X.shape[1] + 10 * 10),
@@ -79,7 +79,7 @@ def rows() -> Iterator[Row]:
         eager_latent.classify_equal_domains,
         packed,
         training_flops(*X.shape, n_hidden=100, n_outputs=10, depth=1),
-        usual=1.22,
+        usual=1.17,
     )
     schools = read_download("school", DATA / "school")
     X, _, _ = packed = schools.pack(sources=schools.domain_names[:70])
@@ -89,6 +89,6 @@ def rows() -> Iterator[Row]:
         eager_latent.regress_ragged_domains,
         packed,
         training_flops(*X.shape, n_hidden=10, n_outputs=1, depth=2),
-        usual=1.06,
+        usual=1.18,
     )
     yield adapting_row(classifier, digits)

@@ -46,7 +46,7 @@ def table_rows() -> Iterator[Row]:
         turns = [[cost_in_a_fresh_process(ours, path) for ours in (False, True)] for _ in range(3)]
     (bare_seconds, bare_peak), (seconds, peak) = np.min(turns, axis=0).tolist()
     work, yardstick = f"Read a {N_ROWS:,} × {N_FEATURES:,} CSV", "pandas.read_csv"
-    yield compared(f"{work}: time", seconds, yardstick, bare_seconds, usual=1.52)
+    yield compared(f"{work}: time", seconds, yardstick, bare_seconds, usual=1.71)
     yield compared(f"{work}: memory", peak / 1e6, yardstick, bare_peak / 1e6, usual=1.02, unit="MB")
 
 

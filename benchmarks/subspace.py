@@ -54,10 +54,10 @@ def office31_rows() -> Iterator[Row]:
     peak = peak_memory(lambda: model.fit(*task))
     ours = best_time(lambda: model.fit(*task), repeats=2)
     details = {"peak_bytes": peak, "flops": flops(model, len(task[0])), "seconds": ours}
-    yield compared(work, ours, "dense float64", dense_time(task, N_STEPS), usual=0.17, **details)
+    yield compared(work, ours, "dense float64", dense_time(task, N_STEPS), usual=0.21, **details)
     coral, alignment = skada_times(task)
-    yield compared(work, ours, "SKADA's CORAL", coral, usual=0.47)
-    yield compared(work, ours, "SKADA's subspace alignment (d = 128)", alignment, usual=2.4)
+    yield compared(work, ours, "SKADA's CORAL", coral, usual=0.7)
+    yield compared(work, ours, "SKADA's subspace alignment (d = 128)", alignment, usual=3.4)
 
 
 def decaf_rows() -> Iterator[Row]:
@@ -65,7 +65,7 @@ def decaf_rows() -> Iterator[Row]:
     peak = peak_memory(lambda: CAPLS().fit(*task))
     ours = best_time(lambda: CAPLS().fit(*task))
     work, yardstick = "CAPLS, DeCAF6 dslr→webcam", "dense float64 (scaled from 2 steps)"
-    yield compared(work, ours, yardstick, dense_time(task, 2), usual=0.0045, peak_bytes=peak)
+    yield compared(work, ours, yardstick, dense_time(task, 2), usual=0.0056, peak_bytes=peak)
 
 
 def office_home_sized(n_rows: int) -> Task:
@@ -89,12 +89,12 @@ def synthetic_fit(n_rows: int) -> tuple[float, int, float]:
 
 def growth_rows() -> Iterator[Row]:
     tenth, peak, _ = synthetic_fit(8_800)
-    yield memory("CAPLS, 8,800 × 2,048, 65 classes (synthetic)", peak, usual_bytes=693e6)
+    yield memory("CAPLS, 8,800 × 2,048, 65 classes (synthetic)", peak, usual_bytes=694e6)
     work = "CAPLS, 88,000 × 2,048, 65 classes (synthetic)"
     ours, peak, operations = synthetic_fit(88_000)
-    yield memory(work, peak, usual_bytes=2356e6)
+    yield memory(work, peak, usual_bytes=2394e6)
     yield compared(
-        work, ours, "a tenth of the rows", tenth, usual=5.1, flops=operations, seconds=ours
+        work, ours, "a tenth of the rows", tenth, usual=5.0, flops=operations, seconds=ours
     )
 
 
