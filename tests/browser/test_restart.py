@@ -30,7 +30,8 @@ def test_a_kill_during_a_training_and_an_upload_loses_nothing_acknowledged(visit
     app = visit(f"{PANEL}&token={server.token}")
     assert server.token not in app.page.url
     assert app.context.cookies()[0]["expires"] > time.time() + 300 * 24 * 3600
-    offer(app, "sites.csv", table.to_csv(index=False)).press("Use these data")
+    private = table.replace("north", "hideaway")  # other tests' uploads are in this store too
+    offer(app, "sites.csv", private.to_csv(index=False)).press("Use these data")
     training = f"vectors?data={app.address['data'][0]}&model=Train&epochs="
     trained = app.open(f"{training}3").traces("map")["means"]
     shared = app.press("Share this view").page.locator("code").first.inner_text()
@@ -55,9 +56,12 @@ def test_a_kill_during_a_training_and_an_upload_loses_nothing_acknowledged(visit
     assert fresh.traces("map")["means"] == trained and "cannot be opened" not in fresh.text
     assert set((server.store / "kept").glob("*.npz")) == results  # a new model is a new file
 
+    def is_on_disk():
+        return any(b"hideaway" in file.read_bytes() for file in server.store.glob("*.sqlite*"))
+
+    assert is_on_disk()
     fresh.open(PANEL).unfold("Kept on this computer").press("Remove sites (yours)")
-    assert "sites" not in fresh.text
-    assert not any(b"north" in file.read_bytes() for file in server.store.glob("*.sqlite*"))
+    assert "sites" not in fresh.text and not is_on_disk()
 
 
 def test_the_token_takes_over_what_its_browser_had_made(visit, server, table):  # noqa: F811
