@@ -65,14 +65,14 @@ class Preprocessor:
     def fit_for_network(cls, kind: str, X: np.ndarray) -> "Preprocessor":
         """As ``fit``, but "auto" only centres a column of 0 and 1.
 
-        Standardised, a category of one row in a thousand would be worth 32 in that row. A network
-        fits such rows first, and then gives wild answers for new ones.
+        If one row in a thousand holds the 1, standardising turns it into 32, where most features
+        lie within ±2. A network fits such rows first, and then gives wild answers for new ones.
         """
         scaling = cls.fit(kind, X)
         if kind != "auto" or scaling.scale is None:
             return scaling
-        is_mark = ((X == 0) | (X == 1)).all(axis=0)
-        return replace(scaling, scale=np.where(is_mark, 1.0, scaling.scale))
+        yes_or_no = np.isin(X, (0, 1)).all(axis=0)
+        return replace(scaling, scale=np.where(yes_or_no, 1.0, scaling.scale))
 
     def moved(self, offset: np.ndarray) -> "Preprocessor":
         """With ``offset`` added to the point that standardising moves to zero."""
