@@ -49,6 +49,26 @@ def test_unlabelled_rows_and_classes_without_a_source_are_left_out():
     assert sorted(np.concatenate(split_target(data, "target"))) == [2, 3, 4]
 
 
+def two_sites(y, groups):
+    X = np.random.default_rng(0).normal(size=(2 * len(y), 3))
+    domain = np.repeat(["source", "target"], len(y))
+    return DomainDataset(X, np.tile(y, 2), domain, groups=np.char.add(domain, np.tile(groups, 2)))
+
+
+@pytest.mark.parametrize("y", [np.tile([0, 1, 2], 12), np.repeat([0, 1, 2], 12)])
+def test_no_patient_is_both_learned_from_and_scored(y):
+    data = two_sites(y, np.repeat(list("abcdefghijkl"), 3))
+    result = run_zero_shot("1nn", data, "target", known=[0, 1, 2])
+    assert not set(data.groups[result.labelled_rows]) & set(data.groups[result.test_rows])
+    assert np.bincount(data.y[result.test_rows]).tolist() == [6, 6, 6]
+
+
+def test_a_target_of_one_patient_is_halved_by_rows():
+    data = two_sites(np.tile([0, 1], 4), ["a"] * 8)
+    training, test = split_target(data, "target")
+    assert sorted(data.y[training]) == sorted(data.y[test]) == [0, 0, 1, 1]
+
+
 @pytest.mark.parametrize(("n_classes", "n_known"), [(65, 35), (31, 17), (2, 1)])
 def test_the_papers_share_of_classes_is_known(n_classes, n_known):
     data = DomainDataset(np.eye(n_classes), np.arange(n_classes), ["one"] * n_classes)

@@ -1,5 +1,6 @@
 """The zero-shot condition: target labels for some classes, and a test on all of them."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,6 +12,7 @@ import pandas as pd
 from zsda_core.datasets.dataset import DomainDataset, Names
 from zsda_core.experiments.evaluation import Evaluation
 from zsda_core.metrics import class_scores
+from zsda_core.nn.rows import group_numbers
 
 # The paper makes 35 of Office-Home's 65 classes known.
 _KNOWN_SHARE = 35 / 65
@@ -90,6 +92,7 @@ def split_target(
     """The training half and the test half of each target class that the sources have too.
 
     The halves are the same for every method, seed and class split. An odd row is a test row.
+    A group stays in one half, unless it is the whole target.
     """
     _classes(data)
     targets, chosen = data.roles(target, sources)
@@ -101,8 +104,25 @@ def split_target(
             "The zero-shot condition needs a target domain with labels of the sources' classes, "
             "both to learn from and to score. Choose such a target, or use CAPLS."
         )
-    place = pd.Series(rows).groupby(data.y[rows]).cumcount().to_numpy()
-    return np.sort(rows[place % 2 == 1]), np.sort(rows[place % 2 == 0])
+    groups = group_numbers(None if data.groups is None else data.groups[rows], len(rows))
+    is_test = _deal(groups if groups.any() else np.arange(len(rows)), data.y[rows])
+    return np.sort(rows[~is_test]), np.sort(rows[is_test])
+
+
+def _deal(groups: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """Which rows are for testing. Each group in turn joins the half with less of its classes."""
+    classes = defaultdict(list)
+    for group, label in zip(groups.tolist(), y.tolist(), strict=True):
+        classes[group].append(label)
+    surplus: Counter[Any] = Counter()  # of each class: its test rows, less its training rows
+    tested = []
+    for group, labels in classes.items():
+        if sum(surplus[label] for label in labels) > 0:
+            surplus.subtract(labels)
+        else:
+            surplus.update(labels)
+            tested.append(group)
+    return np.isin(groups, tested)
 
 
 def _classes(data: DomainDataset) -> np.ndarray:
