@@ -40,6 +40,8 @@ def find_separator(lines: list[str], options: ReadOptions) -> str:
     if len(tabs) == 1 and 0 not in tabs and len(lines) > 2:
         return "\t"
     mark = max(_MARKS, key=agreement)
+    if mark != "," and agreement(",") == agreement(mark) and _leaves_commas(unquoted, mark):
+        mark = ","
     in_last_lines = {line.count(mark) for line in unquoted[-3:]}  # below a long preamble
     ends_evenly = len(in_last_lines) == 1 and 0 not in in_last_lines
     is_rare = agreement(mark) <= len(unquoted) / 2 and not ends_evenly
@@ -60,6 +62,15 @@ def _by_earlier_columns(lines: list[str], earlier: Earlier, options: ReadOptions
         if all(earlier.names_for(len(row)) for row in rows_as_before if row):
             return earlier.separator
     return None
+
+
+def _leaves_commas(lines: list[str], mark: str) -> bool:
+    """Whether most lines keep a cell such as a,1,b, whose commas are of no sentence or number."""
+
+    def is_row(cell: str) -> bool:
+        return len(re.findall(r",\S", cell)) > 1 and not is_number(cell)
+
+    return sum(any(map(is_row, line.split(mark))) for line in lines) > len(lines) / 2
 
 
 def _has_header_with_commas(lines: list[str]) -> bool:
