@@ -58,9 +58,8 @@ def test_each_classs_recall_is_told_or_else_the_lowest():
     assert re.search(r"finds \d+% of class 0, \d+% of class 1", said(quick(sites([0] * 4))))
     data = levels([0] * 4, n_rows=100)
     advice = quick(DomainDataset(data.X, data.y.round().clip(-2, 2).astype(int), data.domain))
-    assert f"{advice.recalls.min():.0%}, of held-out class {advice.recalls.idxmin()}" in said(
-        advice
-    )
+    lowest, hardest = advice.recalls.min(), advice.recalls.idxmin()
+    assert f"finds {lowest:.0%} of class {hardest}, and no less of any other" in said(advice)
 
 
 def test_features_that_say_nothing_do_not_beat_a_constant():

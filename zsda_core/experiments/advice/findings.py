@@ -165,7 +165,10 @@ def _recalls(standings: Standings, ranking: Ranking) -> str | None:
         return None
     if len(recalls) > _MOST_RECALLS:
         lowest = recalls.nsmallest(1)
-        return f"Its lowest recall is {lowest.iloc[0]:.0%}, of held-out class {lowest.index[0]}."
+        return (
+            f"In held-out sources, it finds {lowest.iloc[0]:.0%} of class {lowest.index[0]}, and "
+            "no less of any other."
+        )
     each = ", ".join(f"{share:.0%} of class {name}" for name, share in recalls.items())
     said = f"In held-out sources, it finds {each}."
     if len(thresholds) == len(recalls) == 2:
