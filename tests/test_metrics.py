@@ -72,3 +72,11 @@ def test_a_metric_must_suit_the_task():
     assert metric_for("regression", "mae").label == "MAE"
     with pytest.raises(ValueError, match="Choose from rmse, mae"):
         metric_for("regression", "auroc")
+
+
+@pytest.mark.parametrize(
+    ("score", "text"),
+    [(11.014, "11"), (999.6, "1,000"), (33_770.4, "33,800"), (0.00002, "2e-05"), (3e20, "3e+20")],
+)
+def test_an_error_in_dollars_is_written_without_an_exponent(score, text):
+    assert RMSE.text(score) == text

@@ -10,6 +10,7 @@ import pandas as pd
 from sklearn import metrics as sk
 
 from zsda_core.task import Task
+from zsda_core.words import in_digits
 
 Interval = tuple[float, float]
 
@@ -35,7 +36,7 @@ class Metric:
     unit : "%" or ""
         A score in "%" is held as a share from 0 to 1, and two of them differ by points.
     format : str
-        How to print a score. Python and Plotly both read it.
+        How to print a score.
     long_format : str, optional
         With more digits, for ``zsda run``.
     listed : bool
@@ -124,12 +125,17 @@ class Metric:
         return float(np.clip(score, *self.limits) if self.limits else score)
 
     def text(self, score: float | None) -> str:
-        return "no labels" if score is None else format(score, self.format)
+        return "no labels" if score is None else in_digits(score, self.format)
 
     @property
     def scale(self) -> int:
         """What turns a score into a number of its unit."""
         return 100 if self.unit == "%" else 1
+
+    @property
+    def chart_format(self) -> str:
+        """``format`` for Plotly, whose "r" rounds as "g" does, but writes no exponent."""
+        return "," + self.format.replace("g", "r")
 
     @property
     def brief_format(self) -> str:

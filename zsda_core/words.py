@@ -16,6 +16,14 @@ def counted(number: int, thing: str) -> str:
     return f"1 {thing}" if number == 1 else f"{number:,} {thing}s"
 
 
+def in_digits(value: float, form: str = ".3g") -> str:
+    """``format``, but with 33,800 for 3.38e+04, as far as the trillions."""
+    text = format(value, form)
+    if "e+" not in text or abs(value) >= 1e15:
+        return text
+    return format(float(text), "+,.0f" if form.startswith("+") else ",.0f")
+
+
 def percent(share: float | None) -> str:
     return "–" if share is None or math.isnan(share) else f"{share:.1%}"
 

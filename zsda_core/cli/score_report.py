@@ -14,7 +14,7 @@ from zsda_core.latent.collapse import collapse_warning
 from zsda_core.methods.protocols import Model, has_subspace, has_vectors
 from zsda_core.metrics import ACCURACY, METRICS, class_scores
 from zsda_core.nn.rows import group_numbers
-from zsda_core.words import listing
+from zsda_core.words import in_digits, listing
 
 # Further scores under the zero-shot condition. Each is an accuracy.
 _ZERO_SHOT_SCORES = ("known_accuracy", "unseen_accuracy", "harmonic_mean")
@@ -116,7 +116,7 @@ def _interval(name: str, scores: dict[str, Any]) -> str:
 
 
 def _figure(name: str, value: float | None) -> str:
-    if pd.isna(value):
+    if value is None or pd.isna(value):
         return "-"
     metric = METRICS.get(name, ACCURACY)
-    return format(value, metric.long_format or metric.format)
+    return in_digits(value, metric.long_format or metric.format)

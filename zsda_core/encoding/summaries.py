@@ -9,7 +9,7 @@ import numpy as np
 
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.readers.tables.table import numbered
-from zsda_core.words import listing
+from zsda_core.words import in_digits, listing
 
 _STATISTICS: dict[str, Any] = {"mean": np.mean, "std": np.std, "low": np.min, "high": np.max}
 _FEW_ROWS = 5
@@ -102,9 +102,9 @@ class SourceSummaries:
             return []
         first = min(examples)
         means = self.mean[:, first]
+        own, least, most = (in_digits(x, ".4g") for x in (examples[first], min(means), max(means)))
         return [
             f"In {listing(domains)}, the values of {listing(names[i] for i in sorted(examples))} "
-            f"lie far outside every source's: {names[first]} is typically {examples[first]:.4g}, "
-            f"and the sources' means run from {means.min():.4g} to {means.max():.4g}. Check the "
-            "units."
+            f"lie far outside every source's: {names[first]} is typically {own}, "
+            f"and the sources' means run from {least} to {most}. Check the units."
         ]

@@ -5,6 +5,7 @@ import numpy as np
 from zsda_core.experiments.intervals import left_out_means, margin
 from zsda_core.metrics import Metric
 from zsda_core.nn.rows import group_numbers
+from zsda_core.words import in_digits
 
 
 def gap(
@@ -37,8 +38,9 @@ def verdicts(
     form, unit = (".1f", " points") if metric.unit == "%" else (metric.format, "")
     judged: dict[str, list[str]] = {"Too close to call": [], "Behind": []}
     for method in ranked[1:]:
-        middle, low, high = (format(x, form) for x in gap(losses[method], best, metric, groups))
-        verdict = "Behind" if float(low) > 0 else "Too close to call"
+        behind = gap(losses[method], best, metric, groups)
+        middle, low, high = (in_digits(x, form) for x in behind)
+        verdict = "Behind" if float(format(behind[1], form)) > 0 else "Too close to call"
         judged[verdict].append(f"{method}, by {middle}{unit} ({low} to {high})")
     return [
         lead,

@@ -30,7 +30,7 @@ def method_scores(metric: Metric, ranking: pd.DataFrame, chosen: list[str]) -> g
     across = {
         "title_text": f"{metric.label} on held-out sources, with its 95% interval",
         "tickformat": metric.brief_format if metric.unit else None,
-        "hoverformat": metric.format,
+        "hoverformat": metric.chart_format,
     }
     downward = style.named_axis("", ranking["label"]) | {"range": [len(ranking) - 0.5, -0.5]}
     return style.figure(traces, across, downward)

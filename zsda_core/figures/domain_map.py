@@ -21,7 +21,7 @@ from zsda_core.inspection.map_reading import MapReading
 from zsda_core.latent.collapse import separation
 from zsda_core.latent.posterior import Posterior
 from zsda_core.methods.protocols import VectorModel
-from zsda_core.words import listing
+from zsda_core.words import in_digits, listing
 
 # With more domains than FEW, contours are drawn at 1σ alone. With more than CROWD, only the
 # held-out ones get a name and a contour of their own, and only if they are few.
@@ -250,7 +250,7 @@ def domain_traces(atlas: DomainMap) -> list[Trace]:
     roles = np.where(atlas.held_out, "held out", "source")
     hover = [f"{text(name)} ({role})" for name, role in zip(atlas.names, roles, strict=True)]
     if atlas.values is not None:
-        facts = (f"{v:.4g}" if isinstance(v, float) else v for v in atlas.values)
+        facts = (in_digits(v, ".4g") if isinstance(v, float) else v for v in atlas.values)
         hover = [f"{a}: {text(b)}" for a, b in zip(hover, facts, strict=True)]
     corners = _free_corners(atlas, singled_out)
     shown = [

@@ -18,12 +18,12 @@ from zsda_core.nn.history import Epoch
 
 def score_axis(metric: Metric) -> dict[str, Any]:
     ticks = {"tickformat": metric.brief_format} if metric.unit else {}
-    return {"title_text": metric.label, "hoverformat": metric.format, **ticks}
+    return {"title_text": metric.label, "hoverformat": metric.chart_format, **ticks}
 
 
 def short_format(metric: Metric) -> str:
     """For a score inside a cell or on a contour: a whole percentage, or else three digits."""
-    return metric.brief_format if metric.unit else metric.format
+    return metric.brief_format if metric.unit else metric.chart_format
 
 
 def _line(name: str, x: Any, y: Any, colour: str = OURS, dash: str = "solid") -> Trace:

@@ -11,6 +11,7 @@ from zsda_core.experiments.warning import THRESHOLDS
 from zsda_core.figures import style
 from zsda_core.figures.style import Trace
 from zsda_core.reproduce.result_tables import MEAN, Cell, Table
+from zsda_core.words import in_digits
 
 _OURS = {"symbol": "circle", "size": 9}
 _PAPER = {"symbol": "diamond-open", "size": 9, "line": {"width": 1.5}}
@@ -196,7 +197,9 @@ def _pair(cells: Sequence[Cell], places: np.ndarray, colour: str, along: str) ->
 
 
 def _hover(cell: Cell, where: str, mean: float | None, spread: float | None) -> str:
-    figure = "" if mean is None else f"{mean:.4g}" + (f" ± {spread:.2g}" if spread else "")
+    figure = "" if mean is None else in_digits(mean, ".4g")
+    if figure and spread:
+        figure += f" ± {in_digits(spread, '.2g')}"
     return f"{style.text(cell.method)}, {style.text(cell.case)}<br>{figure} {where}"
 
 

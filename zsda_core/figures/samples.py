@@ -2,7 +2,8 @@
 
 import re
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,6 +14,7 @@ from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.encoding.scaling import Preprocessor
 from zsda_core.figures import images, names, style
 from zsda_core.figures.style import Trace, figure, text, texts
+from zsda_core.words import in_digits
 
 # The most bars that count labels, and the most coloured parts in all of them.
 _MOST_BARS, _MOST_PARTS = 150, 4500
@@ -39,8 +41,8 @@ def flat_titles(data: DomainDataset) -> list[str]:
 
 
 def label_texts(data: DomainDataset, rows: np.ndarray) -> list[str]:
-    form = "{}" if data.task == "classification" else "{:.3g}"
-    return [text(form.format(data.y[row])) if data.labelled[row] else "unlabelled" for row in rows]
+    written: Callable[[Any], str] = str if data.task == "classification" else in_digits
+    return [text(written(data.y[row])) if data.labelled[row] else "unlabelled" for row in rows]
 
 
 def label_marker(data: DomainDataset, rows: np.ndarray) -> dict[str, object]:
@@ -214,7 +216,7 @@ def label_counts(data: DomainDataset, domains: Sequence[str]) -> go.Figure:
 def captions(data: DomainDataset, labels: np.ndarray) -> list[str]:
     """Labels that fit under images."""
     if data.classes is None:
-        return [f"{value:.3g}" for value in labels]
+        return [in_digits(value) for value in labels]
     return names.labels([*data.classes, *labels])[len(data.classes) :]
 
 

@@ -16,6 +16,7 @@ from zsda_core.encoding.summaries import SourceSummaries
 from zsda_core.experiments.evaluation import domain_posterior, features_for
 from zsda_core.latent.posterior import Posterior
 from zsda_core.methods.protocols import Model, has_label_vectors, has_vectors
+from zsda_core.words import in_digits
 
 # A domain is far beyond this many times the gap that 95% of the sources have to their nearest.
 _FURTHER = 2
@@ -138,8 +139,8 @@ def _by_rows(
             i = int(oddness.argmax())
             column = i + 1 if columns is None else columns[i]
             found[name] = (
-                f"its values in column {column} are about {own.size[i]:.3g} in size, and theirs "
-                f"about {np.exp(yardstick.log_size[i]):.3g}"
+                f"its values in column {column} are about {in_digits(own.size[i])} in size, and "
+                f"theirs about {in_digits(np.exp(yardstick.log_size[i]))}"
             )
         elif yardstick.gap(own) > most_gap + 3 * chance:
             found[name] = "its columns' means and spreads are far from all of theirs"

@@ -16,7 +16,7 @@ from zsda_core.inspection.shift.concept import ConceptShift, comparable, concept
 from zsda_core.inspection.shift.covariate import Separation, separation
 from zsda_core.inspection.shift.label_mix import LabelShift, label_shift
 from zsda_core.inspection.shift.sample import FEWEST_ROWS, MOST_DOMAINS, Sample
-from zsda_core.words import listing
+from zsda_core.words import in_digits, listing
 
 _MOST_DEAD_LISTED = 4
 _TOO_FEW_LABELS = "that needs labels in two domains"
@@ -154,9 +154,10 @@ class ShiftReport:
             form = ".3g"
             if self.label.of_classes:
                 form = ".0%" if values.max() >= 0.1 else ".1%" if values.max() >= 0.01 else ".2%"
+            least, most = in_digits(values.min(), form), in_digits(values.max(), form)
             return (
-                f"Label shift: {values.name} runs from {values.min():{form}} in {values.idxmin()} "
-                f"to {values.max():{form}} in {values.idxmax()}."
+                f"Label shift: {values.name} runs from {least} in {values.idxmin()} "
+                f"to {most} in {values.idxmax()}."
             )
         if self.label.obstacle:
             return f"Label shift cannot be known: {self.label.obstacle}."

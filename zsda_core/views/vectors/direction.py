@@ -16,6 +16,7 @@ from zsda_core.views.link import Link
 from zsda_core.views.phrases import plain
 from zsda_core.views.settings import Group
 from zsda_core.views.vectors.scene import MAP_LABEL, Scene, domains_of
+from zsda_core.words import in_digits
 
 _MOST_ROWS, _HEIGHT = 1000, 250
 
@@ -87,7 +88,7 @@ def _predictions(data: DomainDataset, found: Direction) -> tuple[list[str], go.F
         changes = [f"{share:.0%} of the predictions flip" for share in found.flipped]
         return changes, directions.largest(found.flips, "rows whose class flips")
     moves = np.mean(found.predicted - found.predicted[0], axis=1)
-    changes = [f"the mean prediction moves by {move:+.3g}" for move in moves]
+    changes = [f"the mean prediction moves by {in_digits(move, '+.3g')}" for move in moves]
     return changes, directions.moved_predictions(found.predicted)
 
 
