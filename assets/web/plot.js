@@ -11,7 +11,7 @@ function percent(share, digits = 0) {
   return `${isHalf ? (100 * share).toLocaleString("en", even) : (100 * share).toFixed(digits)}%`;
 }
 
-const threeDigits = (number) => String(Number(number.toPrecision(3)));
+const threeDigits = new Intl.NumberFormat("en", { maximumSignificantDigits: 3, signDisplay: "negative" }).format;
 const middleOf = (places) => [0, 1].map((axis) => places.reduce((sum, place) => sum + place[axis], 0) / places.length);
 const steps = (low, high, count) => Array.from({ length: count }, (_, i) => low + ((high - low) * i) / (count - 1));
 
