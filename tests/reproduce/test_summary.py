@@ -15,12 +15,12 @@ from zsda_core.reproduce.summary import paired_p_value, summarise
 STUDY = Study("made-up/blobs", "Blobs", "blobs", list, "Held out", claim="A")
 
 
-def table_of(data, scores, study=STUDY, **slot):
+def table_of(data, scores, study=STUDY, fitted="latent", **slot):
     """``scores`` is {(case, method): a score per seed}, with None for a trial yet to run."""
     slots, outcomes = [], {}
     for (case, method), values in scores.items():
         for seed, value in enumerate(values):
-            trial = Trial.of("latent", Split.of(data, "a"), seed=seed)
+            trial = Trial.of(fitted, Split.of(data, "a"), seed=seed)
             outcomes[trial] = value and {"score": value, "versions": {"zsda": "1"}}
             slots.append(Slot(case, method, seed, [trial], **slot))
     return summarise(study, slots, outcomes.get)
@@ -57,10 +57,15 @@ def test_means_deviations_and_paired_tests(blobs):
 
 def test_a_lost_advantage_is_reported_and_lower_is_better_for_rmse(blobs):
     scores = {("x", "A"): [11.0], ("x", "B"): [10.0]}
-    assert table_of(blobs, scores).findings == ["A is ahead of B (+1.00)."]
+    assert table_of(blobs, scores, fitted="capls").findings == ["A is ahead of B (+1.00)."]
     table = table_of(blobs, scores, replace(STUDY, metric="rmse"))
     assert table.findings == ["The advantage does not appear here: A is no better than B (+1.00)."]
     assert [cell.best for cell in table.cells] == [False, True]
+
+
+def test_one_seed_of_a_network_is_not_called_a_lead(blobs):
+    (finding,) = table_of(blobs, {("x", "A"): [11.0], ("x", "B"): [10.0]}).findings
+    assert finding == "One trial cannot tell a lead from chance: in it, A is ahead of B (+1.00)."
 
 
 def test_a_half_finished_seed_is_left_out_for_every_method(blobs):

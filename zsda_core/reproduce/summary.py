@@ -109,6 +109,7 @@ def _figures(
             "part": slot.part,
             "seed": slot.seed,
             "fit": trial.key,
+            "is_random": trial.method.is_random,
             "value": _figure(study, slot, trial, outcome),
             "chosen": ", ".join(
                 f"{name}={value}"
@@ -219,6 +220,8 @@ def _findings(study: Study, figures: pd.DataFrame) -> list[str]:
         p_value = paired_p_value(by_seed[study.claim], by_seed[rival])
         if lead <= 0:
             verdict = "The advantage does not appear here: {} is no better than {}."
+        elif p_value is None and figures["is_random"].any():
+            verdict = "One trial cannot tell a lead from chance: in it, {} is ahead of {}."
         elif p_value is not None and p_value >= LEVEL:
             verdict = "The advantage is within the noise here: {} is not clearly ahead of {}."
         else:
