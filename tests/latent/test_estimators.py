@@ -89,6 +89,12 @@ def test_the_map_starts_on_the_plane_in_which_the_sources_differ_most():
     np.testing.assert_allclose(model.module_.eta.layers[0].centre, X.mean(axis=0), atol=1e-5)
 
 
+@pytest.mark.parametrize(("conditioning", "width"), [("head", np.e), ("film", 1)])
+def test_posteriors_start_wider_than_the_prior_except_under_film(moons, conditioning, width):
+    model = LatentDomainClassifier(conditioning=conditioning, max_epochs=0).fit(*moons.pack())
+    np.testing.assert_allclose(model.source_posterior_.std, width, rtol=1e-5)
+
+
 def test_swapping_two_domains_vectors_changes_the_predictions(classifier, moons):
     for own, other in (("90", "270"), ("270", "90")):
         X, y = moons.X[moons.rows(own)], moons.y[moons.rows(own)]

@@ -190,7 +190,7 @@ class LatentEstimator(NetworkEstimator):
 
     def _start(self, network: Any, rows: TrainingRows) -> None:
         self._noise = inference.fixed_noise(self._seed, int(self.n_latent))
-        spread_the_sources(network, rows)
+        spread_the_sources(network, rows, film=self.conditioning == "film")
 
     def _assessor(self, rows: TrainingRows) -> Callable[[Any], Assessment]:
         return Assessor(rows, self.device)

@@ -18,10 +18,12 @@ from zsda_core.nn.rows import TrainingRows
 # So z is at first noise, and training narrows it only where that pays.
 _SPREAD = 0.01
 _LOG_VARIANCE = 2.0
+# Under FiLM that noise shakes every hidden layer, so there they are only as wide as the prior.
+_FILM_LOG_VARIANCE = 0.0
 
 
 @torch.no_grad()
-def spread_the_sources(model: LatentDomainModel, rows: TrainingRows) -> None:
+def spread_the_sources(model: LatentDomainModel, rows: TrainingRows, film: bool) -> None:
     """Centre η's inputs, and point ρ, faintly, along the directions in which the sources differ."""
     x = tensor_for(model, rows.X)
     for part in model.eval().eta.modules():
@@ -45,4 +47,4 @@ def spread_the_sources(model: LatentDomainModel, rows: TrainingRows) -> None:
         mean_weights *= _SPREAD / widest
     mean_bias.copy_(-mean_weights @ centre)
     variance_weights.zero_()
-    variance_bias.fill_(_LOG_VARIANCE)
+    variance_bias.fill_(_FILM_LOG_VARIANCE if film else _LOG_VARIANCE)

@@ -88,6 +88,7 @@ BUILT_IN: dict[str, Method] = {
         label="Latent domain vectors, FiLM",
         params={"conditioning": "film", "n_latent": 4, "max_epochs": 200},
         baseline="baseline-film",
+        revision=3,
     ),
     "baseline-film": _pooled(
         label="FiLM's network without z", params={"network": "deep", "max_epochs": 200}
@@ -97,6 +98,7 @@ BUILT_IN: dict[str, Method] = {
         params={"conditioning": "film", "network": "conv", "n_latent": 4, "max_epochs": 60},
         baseline="baseline-conv",
         convolves=True,
+        revision=3,
     ),
     "baseline-conv": _pooled(
         label="Convolutional network without z",
