@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -6,6 +8,8 @@ from sklearn.metrics import recall_score
 
 from zsda_core import DomainDataset, load_dataset
 from zsda_core.experiments.known_classes import random_known_classes, split_target
+from zsda_core.experiments.split import Split
+from zsda_core.experiments.trial import Trial
 from zsda_core.experiments.zero_shot import run_zero_shot
 
 
@@ -61,6 +65,12 @@ def test_no_patient_is_both_learned_from_and_scored(y):
     result = run_zero_shot("1nn", data, "target", known=[0, 1, 2])
     assert not set(data.groups[result.labelled_rows]) & set(data.groups[result.test_rows])
     assert np.bincount(data.y[result.test_rows]).tolist() == [6, 6, 6]
+
+
+def test_a_stored_trial_that_split_patients_is_not_reused():
+    data = two_sites(np.tile([0, 1], 4), list("aabbccdd"))
+    assert "halves" in Trial.of("1nn", Split.of(data, "target")).identity
+    assert "halves" not in Trial.of("1nn", Split.of(replace(data, groups=None), "target")).identity
 
 
 def test_a_target_of_one_patient_is_halved_by_rows():

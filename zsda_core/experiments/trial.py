@@ -188,6 +188,8 @@ class Trial:
             identity["revision"] = method.revision
         if self.known is not None:
             identity["known"] = sorted(map(str, self.known))
+        if self.zero_shot and self.data.groups is not None:
+            identity["halves"] = "of whole groups"
         if self.revealed:
             identity["revealed"] = list(self.revealed)
         if isinstance(method, OwnMethod):
