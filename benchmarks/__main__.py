@@ -13,6 +13,7 @@ NAMES = (
     "growth",
     "verdicts",
     "order",
+    "harm",
     "map",
     "layout",
     "reading",

@@ -113,12 +113,17 @@ def _recalls(code: int, method: str | None, part: _Part, outcomes: Outcomes) -> 
     return pd.Series(predicted[of_class] == code).groupby(part.target.domains[of_class]).mean()
 
 
-def _parts(data: DomainDataset, seed: int, plan: Plan, **options: Any) -> list[_Part]:
-    names, methods = data.domain_names, _QUICK_METHODS if plan.quick else None
-    splits = Split.of(data).folds(len(names) if len(names) < _EACH_IN_TURN_BELOW else _FOLDS)
+def splits_of(data: DomainDataset) -> list[Split]:
+    """As ``_PROTOCOL`` says."""
+    names = data.domain_names
     if data.name == "gapminder":
-        splits = [Split.of(data, sorted(names)[-_LAST_PERIODS:])]
-    splits = splits[:1] if plan.quick else splits
+        return [Split.of(data, sorted(names)[-_LAST_PERIODS:])]
+    return Split.of(data).folds(len(names) if len(names) < _EACH_IN_TURN_BELOW else _FOLDS)
+
+
+def _parts(data: DomainDataset, seed: int, plan: Plan, **options: Any) -> list[_Part]:
+    methods = _QUICK_METHODS if plan.quick else None
+    splits = splits_of(data)[:1] if plan.quick else splits_of(data)
     return [_Part(Contest(split, seed, methods=methods, **options)) for split in splits]
 
 
