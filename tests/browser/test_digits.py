@@ -144,7 +144,7 @@ def test_an_empty_pad_a_dot_and_a_scribble_move_nothing_and_all_can_be_undone(op
 def test_keys_alone_write_digits_and_turn_them(opened):
     page = opened()
     page.get_by_role("button", name="Write your own").press("Enter")
-    page.locator(".pad").first.focus()
+    drawn(page).locator(".pad").first.focus()
     page.keyboard.type("234567")
     assert answers(page) == list("234567") and abs(float(guess(page))) < 15
     for _ in range(12):
