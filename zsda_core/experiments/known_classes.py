@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from zsda_core.datasets.dataset import DomainDataset, Names
-from zsda_core.experiments.evaluation import Evaluation
+from zsda_core.experiments.evaluation import Evaluation, groups_of
 from zsda_core.metrics import class_scores
 from zsda_core.nn.rows import group_numbers
 
@@ -104,8 +104,10 @@ def split_target(
             "The zero-shot condition needs a target domain with labels of the sources' classes, "
             "both to learn from and to score. Choose such a target, or use CAPLS."
         )
-    groups = group_numbers(None if data.groups is None else data.groups[rows], len(rows))
-    is_test = _deal(groups if groups.any() else np.arange(len(rows)), data.y[rows])
+    groups = group_numbers(groups_of(data, rows), len(rows))
+    if len(np.unique(groups)) == 1:
+        groups = np.arange(len(rows))
+    is_test = _deal(groups, data.y[rows])
     return np.sort(rows[~is_test]), np.sort(rows[is_test])
 
 

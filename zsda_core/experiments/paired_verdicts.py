@@ -38,9 +38,9 @@ def verdicts(
     form, unit = (".1f", " points") if metric.unit == "%" else (metric.format, "")
     judged: dict[str, list[str]] = {"Too close to call": [], "Behind": []}
     for method in ranked[1:]:
-        behind = gap(losses[method], best, metric, groups)
-        middle, low, high = (in_digits(x, form) for x in behind)
-        verdict = "Behind" if float(format(behind[1], form)) > 0 else "Too close to call"
+        middle, low, high = (in_digits(x, form) for x in gap(losses[method], best, metric, groups))
+        # Judged as it is printed, so that an interval "from 0.0" is never called behind.
+        verdict = "Behind" if float(low.replace(",", "")) > 0 else "Too close to call"
         judged[verdict].append(f"{method}, by {middle}{unit} ({low} to {high})")
     return [
         lead,

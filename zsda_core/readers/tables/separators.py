@@ -65,7 +65,7 @@ def _by_earlier_columns(lines: list[str], earlier: Earlier, options: ReadOptions
 
 
 def _leaves_commas(lines: list[str], mark: str) -> bool:
-    """Whether most lines keep a cell such as a,1,b, whose commas are of no sentence or number."""
+    """Whether splitting at ``mark`` leaves most lines with a cell like a,1,b: an unsplit row."""
 
     def is_row(cell: str) -> bool:
         return len(re.findall(r",\S", cell)) > 1 and not is_number(cell)
