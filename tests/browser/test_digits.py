@@ -108,6 +108,26 @@ def test_the_dial_moves_by_itself_until_it_is_taken_and_its_place_is_kept(opened
     assert dial(page) == -50
 
 
+def tap_within_a_frame(handle, keys):
+    tap = "key => handle.dispatchEvent(new KeyboardEvent('keydown', {key}))"
+    handle.evaluate(f"(handle, keys) => keys.forEach({tap})", keys)
+
+
+def test_keys_that_come_faster_than_frames_all_count(opened):
+    page = opened("#tilt=20")
+    tap_within_a_frame(page.get_by_role("slider"), ["ArrowRight"] * 3)
+    assert dial(page) == 5
+
+    handle = page.locator(".plane .zsda-handle")
+    lefts = [handle.bounding_box()["x"]]
+    for taps in (1, 3):
+        tap_within_a_frame(handle, ["ArrowRight"] * taps)
+        drawn(page)
+        lefts.append(handle.bounding_box()["x"])
+    one, three = np.diff(lefts)
+    assert one > 0 and three == pytest.approx(3 * one, abs=0.1)
+
+
 def test_a_wrong_z_spoils_only_the_adapted_answers_until_it_is_let_go(opened):
     page = opened("#tilt=80")
     ours, theirs = answers(page), answers(page, "baseline")

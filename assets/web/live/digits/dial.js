@@ -5,11 +5,12 @@ const KEY_DEGREES = 5;
 
 class Dial {
   // The dial turns `most` degrees each way, and the sources reach `trained`.
-  constructor(parent, { most, trained }, { turn, release }) {
+  // `tilt()` says where it stands, which may be a frame ahead of where it is drawn.
+  constructor(parent, { most, trained }, { tilt, turn, release }) {
     const box = add(parent, "div", { className: "dial" });
     const svg = addShape(box, "svg", { viewBox: "-105 -102 210 180", "aria-hidden": true });
-    const rim = (tilt) => turned([0, -DIAL_RADIUS], tilt);
-    const arc = (tilt) => `M${rim(tilt)}A${DIAL_RADIUS},${DIAL_RADIUS} 0 1 1 ${rim(-tilt)}`;
+    const rim = (degrees) => turned([0, -DIAL_RADIUS], degrees);
+    const arc = (degrees) => `M${rim(degrees)}A${DIAL_RADIUS},${DIAL_RADIUS} 0 1 1 ${rim(-degrees)}`;
     addShape(svg, "path", { class: "beyond", d: arc(most) });
     addShape(svg, "path", { class: "trained", d: arc(trained) });
     this.needle = addShape(svg, "path", { class: "needle", d: `M0,-50V${-DIAL_RADIUS}` });
@@ -20,7 +21,7 @@ class Dial {
       const [x, y] = pointIn(svg, event);
       turn(clamp(Math.round((Math.atan2(-x, -y) * 180) / Math.PI), -most, most));
     };
-    const nudge = ([across, up]) => turn(clamp(this.tilt - KEY_DEGREES * (across + up), -most, most));
+    const nudge = ([across, up]) => turn(clamp(tilt() - KEY_DEGREES * (across + up), -most, most));
     this.knob = addHandle(box, "Turn the digits", { press: follow, move: follow, nudge, release });
     setAttributes(this.knob, { role: "slider", "aria-valuemin": -most, "aria-valuemax": most });
     // A mouse may take the dial anywhere. A finger takes the knob, so that a swipe still scrolls.
@@ -32,7 +33,6 @@ class Dial {
   }
 
   draw(tilt, caption) {
-    this.tilt = tilt;
     const [x, y] = turned([0, -DIAL_RADIUS], tilt);
     moveHandle(this.knob, [x + 105, y + 102]);
     setAttributes(this.knob, { "aria-valuenow": -tilt, "aria-valuetext": tiltInWords(tilt) });

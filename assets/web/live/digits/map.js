@@ -5,6 +5,7 @@ const MAP_MARGIN = 58;
 
 const dot = (a, b) => a[0] * b[0] + a[1] * b[1];
 const minus = (a, b) => [a[0] - b[0], a[1] - b[1]];
+const insideMap = (point) => point.map((part, k) => clamp(part, 0, MAP_SIZE[k]));
 
 // The prior is round, so no direction of z is special. These axes lay the sources out as the dial
 // has them: the last on the left, the first on the right, and the upright one on top.
@@ -36,9 +37,12 @@ class TiltMap {
     this.trail = addShape(svg, "path", { class: "trail" });
     this.rings = [2, 1].map(() => addShape(svg, "ellipse", { class: "ring" }));
 
-    const follow = (event) => moved(this.vector(pointIn(svg, event)));
-    const nudge = ([across, up]) => moved(this.vector([this.at[0] + 8 * across, this.at[1] - 8 * up]));
-    this.handle = addHandle(this.box, "Drag z", { move: follow, nudge });
+    const moveTo = (point) => {
+      this.at = insideMap(point);
+      moved(this.vector(this.at));
+    };
+    const nudge = ([across, up]) => moveTo([this.at[0] + 8 * across, this.at[1] - 8 * up]);
+    this.handle = addHandle(this.box, "Drag z", { move: (event) => moveTo(pointIn(svg, event)), nudge });
     for (const end of ["lostpointercapture", "blur"]) this.handle.addEventListener(end, () => moved(null));
   }
 
@@ -47,7 +51,7 @@ class TiltMap {
   }
 
   vector(point) {
-    const along = point.map((part, k) => this.middle[k] + (clamp(part, 0, MAP_SIZE[k]) - MAP_SIZE[k] / 2) / this.scale);
+    const along = point.map((part, k) => this.middle[k] + (part - MAP_SIZE[k] / 2) / this.scale);
     return [0, 1].map((k) => along[0] * this.axes[0][k] + along[1] * this.axes[1][k]);
   }
 
@@ -62,7 +66,7 @@ class TiltMap {
   draw(posterior, trail) {
     this.box.classList.toggle("empty", !posterior);
     if (!posterior) return;
-    const inside = (z) => this.place(z).map((part, k) => clamp(part, 0, MAP_SIZE[k]));
+    const inside = (z) => insideMap(this.place(z));
     this.at = inside(posterior.mean);
     const [across, down] = this.axes;
     const transform = `matrix(${[across[0], down[0], across[1], down[1], ...this.at]})`;

@@ -27,7 +27,7 @@ class View {
 
     const reach = { most: data.scores.tilts.at(-1), trained: data.sources.tilts.at(-1) };
     const release = () => this.isWriting || part.dragged.release([this.tilt]);
-    this.dial = new Dial(this.frame, reach, { turn: (tilt) => this.turn(tilt), release });
+    this.dial = new Dial(this.frame, reach, { tilt: () => this.dialTilt, turn: (tilt) => this.turn(tilt), release });
     this.addScores();
     const side = add(this.frame, "div", { className: "map" });
     this.guess = add(side, "p", { className: "guess" });
@@ -67,6 +67,10 @@ class View {
   change(state = {}) {
     Object.assign(this, { pinned: null }, state);
     this.part.redraw();
+  }
+
+  get dialTilt() {
+    return this.isWriting ? this.pads.turn : this.tilt;
   }
 
   turn(tilt) {
@@ -137,7 +141,7 @@ class View {
     this.map.draw(posterior, trail);
     this.drawGuess(guess);
     this.drawScores(this.isWriting ? null : this.tilt);
-    this.dial.draw(this.isWriting ? this.pads.turn : this.tilt, this.isWriting ? "turn your ink" : "turn me");
+    this.dial.draw(this.dialTilt, this.isWriting ? "turn your ink" : "turn me");
     this.verdict.setAttribute("aria-live", this.sweep ? "off" : "polite");
     setText(this.verdict, verdict);
     this.drawButtons();
