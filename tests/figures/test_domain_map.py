@@ -26,6 +26,13 @@ def test_names_at_one_place_take_a_corner_each_and_the_held_out_one_first():
     assert means["hovertext"][4] == "d4 (source)"
 
 
+def test_among_many_a_name_keeps_clear_of_other_marks():
+    others = [[x, 5] for x in range(12)]
+    means = domain_map.domain_traces(atlas_of([[5, 0], [5.3, 0.3], *others]))[-1]
+    assert means["text"][:2] == ["d0", "d1"]
+    assert means["textposition"][:2] == ["top left", "top right"]
+
+
 def test_a_close_map_fits_the_means():
     atlas = atlas_of([[0, 0], [0.1, 0.2]])
     assert (np.ptp(atlas.window(), axis=1) > 4).all()

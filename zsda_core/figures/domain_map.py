@@ -33,8 +33,8 @@ _CIRCLE = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
 _GAP = np.full((1, 2), np.nan)  # Plotly breaks a line here
 # A map's usual width over its height, and a picture's side as a share of that height.
 _ASPECT, _PICTURE_SIDE = 1.5, 0.11
-# About how much of a map's width and height one letter takes.
-_LETTER = np.array([0.013, 0.04])
+# About how much of a map's width and height one letter takes, and half a source's mark.
+_LETTER, _MARK = np.array([0.013, 0.04]), np.array([0.007, 0.01])
 _CORNERS = {
     "top right": (1, 1),
     "top left": (-1, 1),
@@ -270,15 +270,22 @@ def domain_traces(atlas: DomainMap) -> list[Trace]:
 
 
 def _free_corners(atlas: DomainMap, named: np.ndarray) -> list[str | None]:
-    """Beside each mean, where its name covers no other; None if nowhere. Held-out ones go first."""
+    """Beside each mean, where its name covers no other; None if nowhere. Held-out ones go first.
+
+    Among many, a source's name may cover no mark either.
+    """
     places = atlas.places / np.ptp(atlas.window(), axis=1)
     corners: list[str | None] = [None] * len(places)
     taken: list[tuple[np.ndarray, np.ndarray]] = []
+    marks = _MARK * np.where(atlas.held_out, 3, 1)[:, None]  # the handle rests on a held-out one
     for i in sorted(np.flatnonzero(named).tolist(), key=lambda i: not atlas.held_out[i]):
         half = _LETTER * [len(atlas.names[i]) + 1, 1] / 2
+        obstacles = list(taken)
+        if len(places) > FEW and not atlas.held_out[i]:
+            obstacles += [(places[j], marks[j]) for j in range(len(places)) if j != i]
         for corner, side in _CORNERS.items():
             centre = places[i] + (half + _LETTER / 4) * side
-            if not any((abs(centre - other) < half + reach).all() for other, reach in taken):
+            if not any((abs(centre - other) < half + reach).all() for other, reach in obstacles):
                 corners[i] = corner
                 taken.append((centre, half))
                 break
