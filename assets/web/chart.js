@@ -99,19 +99,10 @@ function slide(points, duration) {
   return land;
 }
 
-// Hides each name that would cover an earlier one. Zooming in makes room, and hovering shows all.
+// Zooming in makes room for the names that are hidden, and hovering shows all.
 function declutter(plot) {
-  const apart = (a, b) => a.right < b.left || b.right < a.left || a.bottom - 3 < b.top || b.bottom - 3 < a.top;
-  const names = [...plot.querySelectorAll(".scatterlayer .trace")]
-    .filter((trace) => trace.__data__[0].trace.meta === "names")
-    .flatMap((trace) => [...trace.querySelectorAll("text")]);
-  const boxes = names.map((name) => name.getBoundingClientRect());
-  const taken = [];
-  names.forEach((name, i) => {
-    const fits = taken.every((other) => apart(boxes[i], other));
-    name.style.visibility = fits ? "" : "hidden";
-    if (fits) taken.push(boxes[i]);
-  });
+  const traces = [...plot.querySelectorAll(".scatterlayer .trace")].filter((trace) => trace.__data__[0].trace.meta === "names");
+  hideOverlapping(traces.flatMap((trace) => [...trace.querySelectorAll("text")]));
 }
 
 class Chart {

@@ -8,3 +8,15 @@ function withBold(text) {
   const bold = (textContent) => Object.assign(document.createElement("strong"), { textContent });
   return text.split("**").map((piece, place) => (place % 2 ? bold(piece) : piece));
 }
+
+// Hides each name that would touch an earlier one. A line of text has room above and below it.
+function hideOverlapping(names) {
+  const apart = (a, b) => a.right < b.left || b.right < a.left || a.bottom - 3 < b.top || b.bottom - 3 < a.top;
+  const boxes = names.map((name) => name.getBoundingClientRect());
+  const taken = [];
+  names.forEach((name, i) => {
+    const fits = taken.every((other) => apart(boxes[i], other));
+    name.style.visibility = fits ? "" : "hidden";
+    if (fits) taken.push(boxes[i]);
+  });
+}

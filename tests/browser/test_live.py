@@ -78,6 +78,19 @@ def test_a_regressors_curve_and_errors_follow_the_handle(saved, method, params):
     assert hands.picture(visitor) != before
 
 
+def test_crowded_bars_have_names_that_stand_apart_and_the_held_out_one_has_its_own(saved):
+    data = load_dataset("drifting-curves")
+    model = fit_method("latent", data, "0.9", max_epochs=1)
+    visitor = saved(show_map(model, data, "0.9"))
+    for width in (1366, 390):
+        visitor.page.set_viewport_size({"width": width, "height": 768})
+        names = visitor.settle().page.locator(".scores .name:visible")
+        assert "0.9" in names.all_inner_texts() and names.count() > 4
+        boxes = [name.bounding_box() for name in names.all()]
+        edges = [edge for box in boxes for edge in (box["x"], box["x"] + box["width"])]
+        assert edges == sorted(edges) and edges[0] >= 0 and edges[-1] <= width
+
+
 def test_the_answers_for_an_unlabelled_domain_are_counted_on_a_plane_of_three(saved):
     data = unlabelled_target()
     model = fit_method("latent", data, "field", max_epochs=2, n_latent=3)

@@ -5,20 +5,23 @@ const OURS = "#3f90da";
 const MOST_NAMES = 13;
 
 // Bars that name themselves on hover. Few enough have their names below and their values above.
+// Of more, those are named that have room, and the hatched ones first.
 class Bars {
   constructor(parent, title, names, colours, hatched = []) {
     add(parent, "p", { className: "title", textContent: title });
     const row = add(parent, "div", { className: "bars" });
-    const every = Math.ceil(names.length / MOST_NAMES);
-    row.classList.toggle("crowded", every > 1);
     this.names = names;
     this.bars = names.map((name, i) => {
       const slot = add(row, "div", { className: "slot" });
       const bar = add(slot, "div", { className: hatched[i] ? "bar hatched" : "bar" });
       bar.style.backgroundColor = colours[i];
-      if (i % every === 0) add(slot, "span", { className: "name", textContent: name });
+      add(slot, "span", { className: "name", textContent: name });
       return bar;
     });
+    if (names.length <= MOST_NAMES) return;
+    row.classList.add("crowded");
+    const labels = [".hatched", ":not(.hatched)"].flatMap((kind) => [...row.querySelectorAll(`.bar${kind} + .name`)]);
+    new ResizeObserver(() => hideOverlapping(labels)).observe(row);
   }
 
   show(values, top, brief, full = brief) {
