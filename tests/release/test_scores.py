@@ -1,6 +1,7 @@
 """What each built-in method of the second release made of one small table, with one seed."""
 
 import pytest
+import torch
 
 from tests.release.stored import SECOND, assert_same_values, read_json
 from zsda_core import evaluate, fit_method, load_dataset
@@ -11,12 +12,18 @@ from zsda_core.experiments.zero_shot import run_zero_shot
 RELEASED = read_json(SECOND / "scores.json")
 # These were mended since, and so give other results under other keys.
 MENDED = ("label-shift", "subspace-alignment", "dann", "latent", "latent-film", "latent-conv")
+WITH_DROPOUT = ("baseline-film", "baseline-conv")
 SEED = 3
 TARGET = "east"
 # Rounding, which differs between CPUs, grows during a fit. Another seed moves values far more.
 TOLERANCE = 2e-3
 
 pytestmark = pytest.mark.filterwarnings("ignore:X does not have valid feature names")
+
+
+def drops_out_as_released():
+    kept = torch.empty(50).bernoulli_(0.8, generator=torch.Generator().manual_seed(1))
+    return kept.cumsum(0).sum() == 1039
 
 
 def pens(task):
@@ -27,6 +34,8 @@ def pens(task):
 @pytest.mark.parametrize("case", [case for case in RELEASED if case.split()[0] not in MENDED])
 def test_a_method_scores_and_predicts_as_it_did(case):
     (method, task), then = case.split(), RELEASED[case]
+    if method in WITH_DROPOUT and not drops_out_as_released():
+        pytest.skip("This build of torch draws other dropout masks from a seed.")
     data = pens(task)
     if "harmonic_mean" in then["scores"]:
         result = run_zero_shot(method, data, TARGET, seed=SEED, **then["params"])
