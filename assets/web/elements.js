@@ -9,7 +9,7 @@ function withBold(text) {
   return text.split("**").map((piece, place) => (place % 2 ? bold(piece) : piece));
 }
 
-// Hides each name that would touch an earlier one. A line of text has room above and below it.
+// Hides each name that would touch an earlier one. Boxes may share 3 px of their blank top and bottom.
 function hideOverlapping(names) {
   const apart = (a, b) => a.right < b.left || b.right < a.left || a.bottom - 3 < b.top || b.bottom - 3 < a.top;
   const boxes = names.map((name) => name.getBoundingClientRect());

@@ -22,6 +22,7 @@ pytestmark = pytest.mark.filterwarnings("ignore:X does not have valid feature na
 
 
 def drops_out_as_released():
+    """Whether a seed gives the mask that it gives in the pinned torch, whose checksum is 1039."""
     kept = torch.empty(50).bernoulli_(0.8, generator=torch.Generator().manual_seed(1))
     return kept.cumsum(0).sum() == 1039
 

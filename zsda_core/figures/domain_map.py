@@ -33,8 +33,11 @@ _CIRCLE = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
 _GAP = np.full((1, 2), np.nan)  # Plotly breaks a line here
 # A map's usual width over its height, and a picture's side as a share of that height.
 _ASPECT, _PICTURE_SIDE = 1.5, 0.11
-# About how much of a map's width and height one letter takes, and half a source's mark.
-_LETTER, _MARK = np.array([0.013, 0.04]), np.array([0.007, 0.01])
+# About how much of a map's width and height one letter takes.
+_LETTER = np.array([0.013, 0.04])
+# Likewise, the radius of a source's mark, and of the handle that rests on a held-out one.
+_MARK = np.array([0.007, 0.01])
+_HANDLE = 3 * _MARK
 _CORNERS = {
     "top right": (1, 1),
     "top left": (-1, 1),
@@ -277,12 +280,12 @@ def _free_corners(atlas: DomainMap, named: np.ndarray) -> list[str | None]:
     places = atlas.places / np.ptp(atlas.window(), axis=1)
     corners: list[str | None] = [None] * len(places)
     taken: list[tuple[np.ndarray, np.ndarray]] = []
-    marks = _MARK * np.where(atlas.held_out, 3, 1)[:, None]  # the handle rests on a held-out one
+    radii = [_HANDLE if held_out else _MARK for held_out in atlas.held_out]
     for i in sorted(np.flatnonzero(named).tolist(), key=lambda i: not atlas.held_out[i]):
         half = _LETTER * [len(atlas.names[i]) + 1, 1] / 2
         obstacles = list(taken)
         if len(places) > FEW and not atlas.held_out[i]:
-            obstacles += [(places[j], marks[j]) for j in range(len(places)) if j != i]
+            obstacles += [(places[j], radii[j]) for j in range(len(places)) if j != i]
         for corner, side in _CORNERS.items():
             centre = places[i] + (half + _LETTER / 4) * side
             if not any((abs(centre - other) < half + reach).all() for other, reach in obstacles):

@@ -5,7 +5,7 @@ const OURS = "#3f90da";
 const MOST_NAMES = 13;
 
 // Bars that name themselves on hover. Few enough have their names below and their values above.
-// Of more, those are named that have room, and the hatched ones first.
+// In a crowded row, a bar is named only if there is room, and hatched bars get that room first.
 class Bars {
   constructor(parent, title, names, colours, hatched = []) {
     add(parent, "p", { className: "title", textContent: title });
@@ -20,8 +20,9 @@ class Bars {
     });
     if (names.length <= MOST_NAMES) return;
     row.classList.add("crowded");
-    const labels = [".hatched", ":not(.hatched)"].flatMap((kind) => [...row.querySelectorAll(`.bar${kind} + .name`)]);
-    new ResizeObserver(() => hideOverlapping(labels)).observe(row);
+    const labels = [...row.querySelectorAll(".name")];
+    const hatchedFirst = [...labels.filter((_, i) => hatched[i]), ...labels.filter((_, i) => !hatched[i])];
+    new ResizeObserver(() => hideOverlapping(hatchedFirst)).observe(row);
   }
 
   show(values, top, brief, full = brief) {
