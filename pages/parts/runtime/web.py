@@ -23,14 +23,20 @@ def mount(name: str, key: str, data: dict[str, Any], **options: Any) -> None:
         isolate_styles=False,
     )
     if name in _LARGE_FIELDS:
-        digests = {field: str(_digest(data[field])) for field in _LARGE_FIELDS[name]}
-        held = st.session_state.get(f"sent {key}", {}) if server.is_serving else {}
-        st.session_state[f"sent {key}"] = digests
-        repeated = [field for field in digests if held.get(field) == digests[field]]
-        data = {field: value for field, value in data.items() if field not in repeated}
-        data["large"] = {"key": key, "digests": digests}
-        options["on_missed_change"] = lambda: st.session_state.pop(f"sent {key}", None)
+        data = _without_repeats(key, data, _LARGE_FIELDS[name])
+        options["on_missed_change"] = lambda: None
     component(key=key, data=data, **options)
+
+
+def _without_repeats(key: str, data: dict[str, Any], large: tuple[str, ...]) -> dict[str, Any]:
+    """Leave out the large fields that the tab has been sent, but not those that it has missed."""
+    digests = {field: str(_digest(data[field])) for field in large}
+    before = st.session_state.get(f"sent {key}", {}) if server.is_serving else {}
+    st.session_state[f"sent {key}"] = digests
+    missed = sent(key, "missed") or []
+    held = [f for f, digest in digests.items() if digest == before.get(f) and digest not in missed]
+    fresh = {field: value for field, value in data.items() if field not in held}
+    return fresh | {"large": {"key": key, "digests": digests}}
 
 
 @cache
