@@ -121,11 +121,11 @@ class Chart {
     this.watcher.observe(this.root);
   }
 
-  update(data, send) {
+  update(data, send, sendRelease) {
     [this.data, this.send] = [data, send];
     this.root.style.height = `${this.height}px`;
     this.root.setAttribute("aria-label", data.label);
-    if (data.dragged) (this.handle ??= new Handle(this, this.stop.signal)).update(data, send);
+    if (data.dragged) (this.handle ??= new Handle(this, this.stop.signal)).update(data, sendRelease);
     return this.draw();
   }
 
@@ -277,11 +277,11 @@ class Chart {
   }
 }
 
-export default async function ({ parentElement, data, setTriggerValue }) {
+export default async function ({ parentElement, data, setTriggerValue, setStateValue }) {
   const Plotly = await loadPlotly(data.plotly);
   const root = parentElement.querySelector(".zsda-chart");
   const chart = (root.chart ??= new Chart(parentElement, Plotly));
-  await chart.update(data, setTriggerValue);
+  await chart.update(data, setTriggerValue, setStateValue);
   // Streamlit may call this between two updates too, so close only a chart that has left the page.
   return () => setTimeout(() => root.isConnected || chart.close());
 }

@@ -9,7 +9,8 @@ const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 // A setting of a few numbers, or null; or, with no `limits`, a drawing. All parts of a page that name it see the same value.
 class Dragged {
   // `setting` is Python's `Dragged`, with the `value` that the link has and the last release `heard`.
-  // `send` tells the server, or else the address, of a release.
+  // `send` tells the server, or else the address, of a release. It sets state and is no trigger,
+  // which a click that came right behind it would wipe out.
   constructor(setting, send) {
     [this.setting, this.send] = [setting, send];
     this.shared = (window.zsdaDragged ??= {})[setting.name] ??= {};
@@ -42,7 +43,8 @@ class Dragged {
     this.shared.isHeld = false;
     this.shared.sent = Math.max(Date.now(), (this.shared.sent ?? 0) + 1);
     this.set(numbers);
-    this.send(this.setting.message ?? "release", { number: this.shared.sent, value: this.value });
+    const { message = "release", session } = this.setting;
+    this.send(message, { session, number: this.shared.sent, value: this.value });
   }
 
   // For a part that leaves the page, whose last release may never be answered.

@@ -56,12 +56,12 @@ function storedJson({ json, digest }) {
   return json ?? (stored[digest] ??= Promise.withResolvers()).promise;
 }
 
-export default async function ({ parentElement, data, setTriggerValue }) {
+export default async function ({ parentElement, data, setStateValue }) {
   const root = parentElement.querySelector(".zsda-live");
   const part = (root.live ??= new LivePart(root));
   part.newest = data;
   root.style.minHeight = `${data.height}px`;
   const json = data.digest && data.digest === part.digest ? part.json : await storedJson(data);
-  if (part.newest === data) part.update({ ...data, json }, setTriggerValue);
+  if (part.newest === data) part.update({ ...data, json }, setStateValue);
   return () => setTimeout(() => root.isConnected || part.close());
 }

@@ -44,8 +44,8 @@ function mountPlayer(parentElement, data) {
 function mountDragged(parentElement, part, data) {
   const { name, limits } = data.dragged;
   if (settings.has(name)) data.dragged.value = numbersOf(name, limits.length);
-  const setTriggerValue = (message, sent) => message === "release" && remember(name, sent.value ?? "");
-  return PARTS[part]({ parentElement, data, setTriggerValue });
+  const setStateValue = (message, sent) => message === "release" && remember(name, sent.value ?? "");
+  return PARTS[part]({ parentElement, data, setTriggerValue: nobodyListens, setStateValue });
 }
 
 async function mount(parentElement) {
@@ -56,7 +56,7 @@ async function mount(parentElement) {
   if (data.dragged && part === "chart") parentElement.style.minHeight = ""; // it chooses its own height
   if (part === "player") return mountPlayer(parentElement, data);
   if (data.dragged) return mountDragged(parentElement, part, data);
-  return PARTS[part]({ parentElement, data, setTriggerValue: nobodyListens });
+  return PARTS[part]({ parentElement, data, setTriggerValue: nobodyListens, setStateValue: nobodyListens });
 }
 
 // Players go first, so that a chart opens at the right frame. Each chart is painted before the next.

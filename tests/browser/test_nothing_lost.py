@@ -1,11 +1,25 @@
 """Back, reload, a second tab and late replies."""
 
 import random
+from functools import partial
 
 import pytest
 
 from tests import driver
 from tests.browser import hands
+
+# Holds back what the tab sends, as a bad connection would, until `letThrough()` sends it at once.
+HOLD_BACK = """() => {
+  const send = WebSocket.prototype.send;
+  window.heldBack = [];
+  WebSocket.prototype.send = function (message) {
+    heldBack.push(send.bind(this, message.slice()));
+  };
+  window.letThrough = () => {
+    WebSocket.prototype.send = send;
+    heldBack.forEach(sendNow => sendNow());
+  };
+}"""
 
 
 @pytest.mark.parametrize("delay", [0, 700])
@@ -34,6 +48,33 @@ def test_a_late_reply_takes_back_no_later_click(visit):
     )
     assert (app.settle().address["noise"], app.address["size"]) == (["0.12"], ["0.95"])
     assert shown.evaluate("seen => [...seen]") == ["0.95"]
+
+
+def arrive_together(app, *actions):
+    app.page.evaluate(HOLD_BACK)
+    for act in actions:
+        count = app.page.evaluate("heldBack.length")
+        act()
+        app.page.wait_for_function("count => heldBack.length > count", arg=count)
+    app.page.evaluate("letThrough()")
+    return app.settle()
+
+
+def test_a_click_right_behind_a_release_leaves_the_link_with_the_pictures_z(visit):
+    app = visit("vectors?data=drifting-curves&epochs=10")
+    for tab in (1, 2, 0):
+        hands.drag(app, hands.handle(app), 20, 10)
+        arrive_together(app, app.page.mouse.up, app.page.get_by_role("tab").nth(tab).click)
+        assert app.address["z"] == [str(number) for number in hands.dragged(app)]
+
+
+def test_a_click_right_behind_a_stroke_loses_no_drawing(visit):
+    app = visit("playground?held=drawn&domains=3")
+    noise = partial(app.page.locator(".st-key-set-noise input").press, "ArrowRight")
+    for x in (-1, 0, 1):
+        before = len(hands.points(app))
+        drawn = hands.points(arrive_together(app, partial(hands.dab, app, x, 0), noise))
+        assert len(hands.points(app.reload())) == len(drawn) > before
 
 
 def test_two_tabs_train_side_by_side(visit):

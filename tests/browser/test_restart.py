@@ -4,6 +4,7 @@ import time
 
 import psutil
 
+from tests.browser import hands
 from tests.browser.test_own_data import PANEL, offer, table  # noqa: F401
 from tests.driver import SMALL_RUN
 
@@ -17,6 +18,18 @@ def test_an_open_tab_outlasts_a_restart_of_the_server(visit, server):
     assert app.settle().caption.startswith("Step 2:")
     assert app.download("Download predictions").read_text().startswith("id,domain")
     assert app.press("Flips", "tab").address["capls-tab"] == ["Flips"]
+
+
+def test_a_restart_brings_back_no_stroke_that_was_cleared(visit, server):
+    app = visit("playground?held=drawn&domains=3")
+    assert len(hands.points(hands.dab(app, 0, 0).settle()))
+    # The tab reloads when it meets a new session. Here it is late, and runs the page once more.
+    app.press("Clear").page.evaluate(
+        "() => { zsdaAddress.update = to => window.isLate = to.session !== zsdaAddress.session }"
+    )
+    server.restart()
+    app.page.wait_for_function("window.isLate")
+    assert not len(hands.points(app.settle().slide("noise", "ArrowRight").reload()))
 
 
 def is_running(process):

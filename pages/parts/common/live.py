@@ -19,16 +19,25 @@ class Kept(NamedTuple):
 
 
 def _share(key: str, message: str, name: str, kept: Kept) -> tuple[dict[str, Any], dict[str, Any]]:
-    """The thing as hand.js takes it, and the callback for the part ``key``'s ``message``."""
+    """The thing as hand.js takes it, and the callback for the part ``key``'s ``message``.
 
-    def released() -> None:
-        if sent := web.sent(key, message):
-            st.session_state[f"heard {name}"] = sent["number"]
-            kept.keep(sent["value"])
+    A part repeats its last release with every click, also to the new session after a restart.
+    """
+    session = state.session().name
 
-    heard = st.session_state.get(f"heard {name}")
-    shared = {"name": name, "message": message, "value": kept.value, "heard": heard}
-    return shared, {f"on_{message}_change": released}
+    def take_new_release() -> bool:
+        sent, heard = web.sent(key, message), st.session_state.get(f"heard {name}", 0)
+        if not sent or sent["session"] != session or sent["number"] <= heard:
+            return False
+        kept.keep(sent["value"])
+        st.session_state[f"heard {name}"] = sent["number"]
+        return True
+
+    if take_new_release():  # a click that came right behind it has cut its callback short
+        st.rerun()
+    shared = {"name": name, "message": message, "session": session, "value": kept.value}
+    shared["heard"] = st.session_state.get(f"heard {name}")
+    return shared, {f"on_{message}_change": take_new_release}
 
 
 def _follow(key: str, dragged: Dragged | None, under: Any) -> tuple[Any, dict[str, Any]]:
