@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from zsda_core.figures import domain_map, map_overlays
 from zsda_core.inspection.latent_space import Plane
@@ -31,6 +32,18 @@ def test_among_many_a_name_keeps_clear_of_other_marks():
     means = domain_map.domain_traces(atlas_of([[5, 0], [5.3, 0.3], *others]))[-1]
     assert means["text"][:2] == ["d0", "d1"]
     assert means["textposition"][:2] == ["top left", "top right"]
+
+
+def test_a_held_out_name_covers_as_little_as_it_can():
+    around = [[5.5, 5.4], [5.6, 5.5], [4.5, 5.4], [4.4, 5.5], [5.5, 4.6], [5.6, 4.5], [4.5, 4.6]]
+    atlas = atlas_of([[5, 5], *around, [0, 0], [10, 10]], held_out=[0])
+    assert atlas.corners[0] == "bottom left"
+
+
+def test_names_keep_off_an_attributes_arrow():
+    atlas = atlas_of([[0, 0], [5, 5], [10, 10]])
+    rising = atlas.coloured_by("size", pd.Series([1.0, 2.0, 3.0], atlas.names))
+    assert (atlas.corners[1], rising.corners[1]) == ("top right", "top left")
 
 
 def test_a_close_map_fits_the_means():

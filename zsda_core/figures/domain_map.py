@@ -12,6 +12,7 @@ from scipy.spatial.distance import cdist
 
 from zsda_core.datasets.dataset import DomainDataset
 from zsda_core.figures import images, samples, style
+from zsda_core.figures.name_corners import CORNERS, free_corners
 from zsda_core.figures.names import labels
 from zsda_core.figures.style import GREY, INK, PAPER, Trace, text
 from zsda_core.inspection import latent_space
@@ -33,17 +34,6 @@ _CIRCLE = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
 _GAP = np.full((1, 2), np.nan)  # Plotly breaks a line here
 # A map's usual width over its height, and a picture's side as a share of that height.
 _ASPECT, _PICTURE_SIDE = 1.5, 0.11
-# About how much of a map's width and height one letter takes.
-_LETTER = np.array([0.013, 0.04])
-# Likewise, the radius of a source's mark, and of the handle that rests on a held-out one.
-_MARK = np.array([0.007, 0.01])
-_HANDLE = 3 * _MARK
-_CORNERS = {
-    "top right": (1, 1),
-    "top left": (-1, 1),
-    "bottom right": (1, -1),
-    "bottom left": (-1, -1),
-}
 
 Window = tuple[tuple[float, float], tuple[float, float]]
 
@@ -70,6 +60,21 @@ class DomainMap:
     @cached_property
     def places(self) -> np.ndarray:
         return self.plane.project(self.posterior.mean)
+
+    @cached_property
+    def singled_out(self) -> np.ndarray:
+        """Which domains have a name and a contour of their own."""
+        if len(self.names) <= CROWD:
+            return np.ones_like(self.held_out)
+        return np.asarray(self.held_out & (self.held_out.sum() <= FEW))
+
+    @cached_property
+    def corners(self) -> list[str | None]:
+        """Where each name stands beside its mean, or None."""
+        size, ends = np.ptp(self.window(), axis=1), self.direction
+        names = np.where(self.singled_out, self.names, "").tolist()
+        arrow = None if ends is None else ends / size
+        return free_corners(self.places / size, names, self.held_out, arrow, len(names) > FEW)
 
     def coloured_by(self, attribute: str, values: pd.Series) -> "DomainMap":
         """A domain that has none of ``values`` is grey."""
@@ -232,10 +237,7 @@ def contour_trace(uid: str, line: np.ndarray, colour: str, held_out: bool, fill:
 
 def domain_traces(atlas: DomainMap) -> list[Trace]:
     """Contours, then means. Held-out domains are dashed, with a diamond and a bold name."""
-    crowded = len(atlas.names) > CROWD
-    singled_out = np.ones_like(atlas.held_out)  # those with a name and a contour of their own
-    if crowded:
-        singled_out = atlas.held_out & (atlas.held_out.sum() <= FEW)
+    singled_out, corners = atlas.singled_out, atlas.corners
     # Contours that coincide must stay translucent, and those that fill the picture clear.
     fill = 0 if atlas.close or len(atlas.names) > FEW else min(0.13, 1 / len(atlas.names))
     levels = (1, 2) if len(atlas.names) <= FEW else (1,)
@@ -245,7 +247,7 @@ def domain_traces(atlas: DomainMap) -> list[Trace]:
         )
         for i in np.flatnonzero(singled_out).tolist()
     ]
-    if crowded:
+    if len(atlas.names) > CROWD:
         others = style.sample_rows(np.flatnonzero(~singled_out), MOST_CONTOURS - singled_out.sum())
         faint = [np.vstack([atlas.contours(i, [1]), _GAP]) for i in others.tolist()]
         crowd = contour_trace("crowd", np.vstack(faint), GREY, False, 0)
@@ -255,7 +257,6 @@ def domain_traces(atlas: DomainMap) -> list[Trace]:
     if atlas.values is not None:
         facts = (in_digits(v, ".4g") if isinstance(v, float) else v for v in atlas.values)
         hover = [f"{a}: {text(b)}" for a, b in zip(hover, facts, strict=True)]
-    corners = _free_corners(atlas, singled_out)
     shown = [
         (f"<b>{text(name)}</b>" if held_out else text(name)) if corner else ""
         for name, held_out, corner in zip(atlas.names, atlas.held_out, corners, strict=True)
@@ -268,31 +269,12 @@ def domain_traces(atlas: DomainMap) -> list[Trace]:
         "line": {"color": [INK if held_out else PAPER for held_out in atlas.held_out], "width": 1},
     }
     means = {"uid": "means", **xy(atlas.places), "mode": "markers+text", "marker": marker}
-    words = {"text": shown, "textposition": [corner or "top right" for corner in corners]}
+    words = {
+        "text": shown,
+        "textposition": [corner or "top right" for corner in corners],
+        "textfont": {"shadow": "auto"},  # an outline, to be read over contours
+    }
     return [*traces, means | words | {"hovertext": hover, "hoverinfo": "text"}]
-
-
-def _free_corners(atlas: DomainMap, named: np.ndarray) -> list[str | None]:
-    """Beside each mean, where its name covers no other; None if nowhere. Held-out ones go first.
-
-    Among many, a source's name may cover no mark either.
-    """
-    places = atlas.places / np.ptp(atlas.window(), axis=1)
-    corners: list[str | None] = [None] * len(places)
-    taken: list[tuple[np.ndarray, np.ndarray]] = []
-    radii = [_HANDLE if held_out else _MARK for held_out in atlas.held_out]
-    for i in sorted(np.flatnonzero(named).tolist(), key=lambda i: not atlas.held_out[i]):
-        half = _LETTER * [len(atlas.names[i]) + 1, 1] / 2
-        obstacles = list(taken)
-        if len(places) > FEW and not atlas.held_out[i]:
-            obstacles += [(places[j], radii[j]) for j in range(len(places)) if j != i]
-        for corner, side in _CORNERS.items():
-            centre = places[i] + (half + _LETTER / 4) * side
-            if not any((abs(centre - other) < half + reach).all() for other, reach in obstacles):
-                corners[i] = corner
-                taken.append((centre, half))
-                break
-    return corners
 
 
 def _remarks(atlas: DomainMap) -> list[Trace]:
@@ -337,7 +319,8 @@ def _pictures(atlas: DomainMap, side: float) -> list[dict[str, Any]]:
     """Each domain's image near its mean, away from other means and clear of names and images."""
     if not atlas.pictures or atlas.plane.is_line:
         return []
-    taken = atlas.places + side / 3  # where the names usually stand
+    to_names = np.array([CORNERS[corner] if corner else (0, 0) for corner in atlas.corners])
+    taken = atlas.places + side / 3 * to_names
     found = []
     for i, url in enumerate(atlas.pictures):
         # Of the spots on a circle around the mean, take the best. Overlap counts threefold.
