@@ -121,8 +121,8 @@ class Chart {
     this.watcher.observe(this.root);
   }
 
-  update(data, send, sendRelease) {
-    [this.data, this.send] = [data, send];
+  update(data, sendRows, sendRelease) {
+    [this.data, this.sendRows] = [data, sendRows];
     this.root.style.height = `${this.height}px`;
     this.root.setAttribute("aria-label", data.label);
     if (data.dragged) (this.handle ??= new Handle(this, this.stop.signal)).update(data, sendRelease);
@@ -231,12 +231,12 @@ class Chart {
     const rowsOf = (event) =>
       event.points.map((point) => point.customdata).filter((row) => Number.isInteger(row));
     this.plot.on("plotly_click", (event) => {
-      if (this.data.select) this.send("rows", rowsOf(event));
+      if (this.data.select) this.sendRows("rows", rowsOf(event));
     });
     this.plot.on("plotly_selected", (event) => {
       if (!event?.lassoPoints) return;
       this.putToolDown();
-      this.send("rows", rowsOf(event));
+      this.sendRows("rows", rowsOf(event));
       // The figure marks the chosen rows itself. A lasso left standing would choose again as they move.
       setTimeout(() => this.Plotly.update(this.plot, { selectedpoints: null }, { selections: [] }));
     });

@@ -9,8 +9,8 @@ const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 // A setting of a few numbers, or null; or, with no `limits`, a drawing. All parts of a page that name it see the same value.
 class Dragged {
   // `setting` is Python's `Dragged`, with the `value` that the link has and the last release `heard`.
-  // `send` tells the server, or else the address, of a release. It sets state and is no trigger,
-  // which a click that came right behind it would wipe out.
+  // `send` tells the server, or else the address, of a release. In the app it sets the part's state,
+  // which goes along with every later click, so that a quick next click cannot wipe it out.
   constructor(setting, send) {
     [this.setting, this.send] = [setting, send];
     this.shared = (window.zsdaDragged ??= {})[setting.name] ??= {};

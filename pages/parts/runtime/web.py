@@ -24,7 +24,7 @@ def mount(name: str, key: str, data: dict[str, Any], **options: Any) -> None:
     )
     if name in _LARGE_FIELDS:
         data = _without_repeats(key, data, _LARGE_FIELDS[name])
-        options["on_missed_change"] = lambda: None
+        options["on_missed_change"] = lambda: None  # a callback declares the state
     component(key=key, data=data, **options)
 
 
